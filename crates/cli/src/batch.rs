@@ -69,16 +69,9 @@ pub fn map<I: Sync, T: Send>(
     threads: usize,
     work: impl Fn(&I) -> T + Sync,
 ) -> Vec<T> {
-    let starts = (0..items.len()).step_by(parcel);
-    let parcels: Vec<_> = starts.map(|start| start..items.len().min(start + parcel)).collect();
-    let mut results = Vec::with_capacity(items.len());
-    let mut keep = |_, result| {
-        results.push(result);
-        Ok(())
-    };
-    // Only delivery can fail, and this one does not.
-    _ = spread(&parcels, threads, &|index, _| work(&items[index]), &mut keep);
-    results
+    let threads = if items.len() > parcel { irscore_threads::allowed(threads) } else { 1 };
+    let work = |parcel: &[I]| parcel.iter().map(&work).collect::<Vec<_>>();
+    irscore_threads::map(items.chunks(parcel), threads, work).into_iter().flatten().collect()
 }
 
 /// Splits the inputs into stages that run one after another: a large file, or a run of others.
@@ -110,8 +103,8 @@ fn spread<T: Send>(
     work: &(dyn Fn(usize, usize) -> T + Sync),
     deliver: &mut dyn FnMut(usize, T) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
-    if parcels.len() > 1 && threads == 0 {
-        threads = thread::available_parallelism().map_or(1, usize::from);
+    if parcels.len() > 1 {
+        threads = irscore_threads::allowed(threads);
     }
     let workers = threads.min(parcels.len());
     let (jobs, queue) = mpsc::channel::<(Range<usize>, mpsc::Sender<Vec<T>>)>();
@@ -127,7 +120,7 @@ fn spread<T: Send>(
     };
     thread::scope(|scope| {
         let wanted = if workers > 1 { workers } else { 0 };
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, serve).ok();
+        let spawn = |_| irscore_threads::spawn(scope, serve);
         let started = (0..wanted).map_while(spawn).count();
         if started == 0 {
             let mut indices = parcels.iter().cloned().flatten();

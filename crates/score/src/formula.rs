@@ -1,7 +1,7 @@
 //! The formula of llvm-reduce's `computeIRComplexityScore`, in every release.
 //!
-//! Each function hands the terms of one thing to a [`Tally`]. Totals, parts and explanations are all
-//! made from these terms, so they cannot disagree.
+//! Each function hands the terms of one thing to a [`Tally`]. Explanations are made from these terms,
+//! and so are reports, except that those add up a function's operands and attachments in bulk.
 
 use irscore_ir::{
     Flag, Flags, Function, Global, GlobalKind, Instruction, Opcode, Operand, Release,
@@ -13,11 +13,6 @@ use crate::class::Class;
 /// Takes the terms of the score.
 pub trait Tally<'m> {
     fn add(&mut self, reason: Reason<'m>, cost: u64);
-
-    /// Most terms are operands, so a tally that needs no reason can save making one.
-    fn add_operand(&mut self, operand: Operand<'m>, cost: u64) {
-        self.add(Reason::Operand(operand), cost);
-    }
 }
 
 /// A named list of metadata, however long.
@@ -54,29 +49,42 @@ pub(crate) fn label<'m>(tally: &mut impl Tally<'m>) {
 }
 
 /// An instruction.
-#[inline(always)]
 pub(crate) fn instruction<'m>(it: Instruction<'m>, tally: &mut impl Tally<'m>) {
+    operation(it, tally);
+    it.operands().for_each(|each| operand(each, tally));
+    it.attachments().for_each(|attachment| tally.add(Reason::Attachment(attachment), 1));
+}
+
+/// An instruction, apart from its operands and attachments.
+#[inline(always)]
+pub(crate) fn operation<'m>(it: Instruction<'m>, tally: &mut impl Tally<'m>) {
     tally.add(Reason::Opcode(it.opcode()), 1);
     if !it.flags().is_empty() {
         counted_flags(it).iter().for_each(|flag| tally.add(Reason::Flag(flag), 1));
     }
-    for each in it.operands() {
-        operand(each, tally);
-    }
-    it.attachments().for_each(|attachment| tally.add(Reason::Attachment(attachment), 1));
 }
 
 /// An operand.
-#[inline(always)]
 pub(crate) fn operand<'m>(operand: Operand<'m>, tally: &mut impl Tally<'m>) {
     if is_counted(operand) {
-        tally.add_operand(operand, 1 + Class::of_value(operand.value()).cost());
+        tally.add(Reason::Operand(operand), operand_cost(Class::of_value(operand.value())));
     }
 }
 
+/// What an operand costs if it counts.
+#[inline]
+pub(crate) fn operand_cost(class: Class) -> u64 {
+    1 + class.cost()
+}
+
+/// The operands of an instruction that do not count.
+#[inline]
+pub(crate) fn uncounted_operands<'m>(it: Instruction<'m>) -> impl Iterator<Item = Operand<'m>> {
+    it.operands().filter(|&operand| !is_counted(operand))
+}
+
 /// From LLVM 22, a `switch` keeps its case values apart from its operands.
-#[inline(always)]
-pub(crate) fn is_counted(operand: Operand<'_>) -> bool {
+fn is_counted(operand: Operand<'_>) -> bool {
     !operand.is_case_value() || operand.instruction().function().release() < Release::Llvm22
 }
 

@@ -7,6 +7,7 @@ mod class;
 mod diff;
 mod explain;
 mod formula;
+mod operands;
 mod report;
 mod residual;
 

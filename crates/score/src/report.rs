@@ -1,12 +1,12 @@
 //! A module's scores, kept apart from the module.
 
-use std::thread;
+use irscore_ir::{Function, Module, Name, Note, Opcode, Release, Span};
 
-use irscore_ir::{Function, Module, Name, Note, Operand, Release, Span};
-
+use crate::class::Class;
 use crate::formula::{self, Tally};
+use crate::operands::Weights;
 use crate::residual::Gauge;
-use crate::{Part, Parts, Reason, Residual};
+use crate::{Part, Parts, Reason, Residual, ResidualPart};
 
 /// A module's score, by part and by function. It does not borrow from the source.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,10 +25,10 @@ impl Report {
     pub fn of(module: &Module<'_>) -> Self {
         let release = module.release();
         let gauge = Gauge::new(module);
-        let mut sums = Sums::new(&gauge);
-        module.named_metadata().for_each(|_| formula::named_metadata(&mut sums));
-        module.globals().for_each(|global| formula::global(global, release, &mut sums));
-        let (mut parts, mut residual) = (sums.parts, gauge.module_level(module));
+        let mut parts = Parts::default();
+        module.named_metadata().for_each(|_| formula::named_metadata(&mut parts));
+        module.globals().for_each(|global| formula::global(global, release, &mut parts));
+        let mut residual = gauge.module_level(module);
         let module_level = parts.total();
 
         let (functions, in_functions) = score_functions(module, &gauge);
@@ -91,62 +91,29 @@ impl Report {
 
 /// Each function's score, and the sum of their residuals.
 fn score_functions(module: &Module<'_>, gauge: &Gauge) -> (Vec<FunctionScore>, Residual) {
-    // Dealing the functions out like cards evens out their sizes.
-    let threads = module.threads();
-    let share = |first: usize| {
+    /// Small parcels let the threads finish together.
+    const PARCELS_PER_THREAD: usize = 16;
+    let weights = Weights::new(module, gauge);
+    let (count, threads) = (module.functions().len(), module.threads());
+    let parcel = count.div_ceil(if threads > 1 { threads * PARCELS_PER_THREAD } else { 1 }).max(1);
+    let parcels = irscore_threads::map((0..count).step_by(parcel), threads, |first| {
         let mut residual = Residual::default();
-        let functions = module.functions().skip(first).step_by(threads);
-        let scores: Vec<_> =
-            functions.map(|it| FunctionScore::of(it, gauge, &mut residual)).collect();
-        (scores, residual)
-    };
-    if threads == 1 {
-        return share(0);
-    }
-    let mut residual = Residual::default();
-    let mut hands: Vec<_> = thread::scope(|scope| {
-        let spawn = |first| {
-            (first > 0)
-                .then(|| thread::Builder::new().spawn_scoped(scope, move || share(first)).ok())?
-        };
-        let workers: Vec<_> = (0..threads).map(spawn).collect();
-        let shares = workers.into_iter().enumerate().map(|(first, worker)| match worker {
-            Some(worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            None => share(first),
-        });
-        shares
-            .inspect(|(_, part)| residual.add_all(part))
-            .map(|(scores, _)| scores.into_iter())
-            .collect()
+        let functions = (first..count.min(first + parcel)).filter_map(|at| module.function(at));
+        let scores = functions.map(|it| FunctionScore::of(it, gauge, &weights, &mut residual));
+        (scores.collect::<Vec<_>>(), residual)
     });
-    let mut scores = Vec::with_capacity(module.functions().len());
-    scores.extend((0..threads).cycle().map_while(|hand| hands[hand].next()));
-    (scores, residual)
+    let joined = parcels.into_iter().reduce(|(mut scores, mut residual), (more, its_residual)| {
+        scores.extend(more);
+        residual.add_all(&its_residual);
+        (scores, residual)
+    });
+    joined.unwrap_or_default()
 }
 
-/// Sums the parts of the score, and measures each operand's residual on the way.
-struct Sums<'g> {
-    parts: Parts,
-    residual: Residual,
-    gauge: &'g Gauge,
-}
-
-impl<'g> Sums<'g> {
-    fn new(gauge: &'g Gauge) -> Self {
-        Self { parts: Parts::default(), residual: Residual::default(), gauge }
-    }
-}
-
-impl Tally<'_> for Sums<'_> {
+impl Tally<'_> for Parts {
     #[inline(always)]
     fn add(&mut self, reason: Reason<'_>, cost: u64) {
-        self.parts.add(reason.part(), cost);
-    }
-
-    #[inline(always)]
-    fn add_operand(&mut self, operand: Operand<'_>, cost: u64) {
-        self.parts.add(Part::Operands, cost);
-        self.gauge.operand(operand, &mut self.residual);
+        self.add(reason.part(), cost);
     }
 }
 
@@ -161,16 +128,29 @@ pub struct FunctionScore {
 }
 
 impl FunctionScore {
-    fn of(function: Function<'_>, gauge: &Gauge, total_residual: &mut Residual) -> Self {
-        let mut sums = Sums::new(gauge);
-        formula::header(function, &mut sums);
-        gauge.header(function, &mut sums.residual);
-        function.blocks().for_each(|_| formula::label(&mut sums));
+    fn of(
+        function: Function<'_>,
+        gauge: &Gauge,
+        weights: &Weights,
+        total_residual: &mut Residual,
+    ) -> Self {
+        let (mut parts, mut residual) = (Parts::default(), Residual::default());
+        formula::header(function, &mut parts);
+        gauge.header(function, &mut residual);
+        function.blocks().for_each(|_| formula::label(&mut parts));
+        let mut operands = weights.of_operands(function);
         for instruction in function.instructions() {
-            formula::instruction(instruction, &mut sums);
-            gauge.instruction(instruction, &mut sums.residual);
+            formula::operation(instruction, &mut parts);
+            gauge.instruction(instruction, &mut residual);
+            if instruction.opcode() == Opcode::Switch {
+                let uncounted = formula::uncounted_operands(instruction);
+                let classes = uncounted.map(|operand| Class::of_value(operand.value()));
+                operands.cost -= classes.map(formula::operand_cost).sum::<u64>();
+            }
         }
-        let Sums { parts, residual, .. } = sums;
+        parts.add(Part::Operands, operands.cost);
+        parts.add(Part::Attachments, function.census().attachments());
+        residual.add(ResidualPart::Constants, operands.size);
         total_residual.add_all(&residual);
         Self {
             name: function.name().clone().into_owned(),

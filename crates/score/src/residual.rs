@@ -2,7 +2,7 @@
 
 use irscore_ir::{
     Constant, ConstantKind, DirectiveKind, Function, Global, GlobalKind, Instruction, Linkage,
-    Module, Opcode, Operand, TypeKind, Value,
+    Module, Opcode, TypeKind,
 };
 
 use crate::formula;
@@ -33,7 +33,7 @@ impl Gauge {
     }
 
     #[inline]
-    fn size(&self, constant: Constant<'_>) -> u64 {
+    pub(crate) fn size(&self, constant: Constant<'_>) -> u64 {
         self.sizes[constant.index()].into()
     }
 
@@ -91,15 +91,7 @@ impl Gauge {
             residual.add(Part::CallAttributes, instruction.attribute_count() as u64);
             residual.add(Part::Invokes, (opcode == Opcode::Invoke).into());
         } else if opcode == Opcode::Switch {
-            let uncounted = instruction.operands().filter(|&it| !formula::is_counted(it));
-            residual.add(Part::CaseValues, uncounted.count() as u64);
-        }
-    }
-
-    #[inline]
-    pub(crate) fn operand(&self, operand: Operand<'_>, residual: &mut Residual) {
-        if let Value::Constant(constant) = operand.value() {
-            residual.add(Part::Constants, self.size(constant));
+            residual.add(Part::CaseValues, formula::uncounted_operands(instruction).count() as u64);
         }
     }
 }

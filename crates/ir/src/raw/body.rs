@@ -100,6 +100,19 @@ impl PackedSlot {
         self.0 & ((1 << Self::TAG_BITS) - 1)
     }
 
+    /// Whether this is the same variant as `model`. Unlike a `match`, it never branches.
+    #[inline(always)]
+    pub fn is_like(self, model: Slot) -> bool {
+        self.tag() == model.pack().tag()
+    }
+
+    /// The constant that this is, if it is such an operand.
+    #[inline(always)]
+    pub fn constant(self) -> Option<ConstantId> {
+        let id = ConstantId::from_bits(self.0 >> Self::TAG_BITS);
+        self.is_like(Slot::Constant(id)).then_some(id)
+    }
+
     /// Whether LLVM counts this among the instruction's operands.
     #[inline]
     pub fn is_operand(self) -> bool {

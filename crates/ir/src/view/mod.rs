@@ -32,6 +32,7 @@ macro_rules! identified_by {
     };
 }
 
+mod census;
 mod constant;
 mod function;
 mod global;

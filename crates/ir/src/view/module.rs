@@ -45,6 +45,11 @@ impl<'a> Module<'a> {
         (0..self.arena.functions.len() as u32).map(|index| Function::new(&self.arena, index))
     }
 
+    /// The function with this [`Function::index`].
+    pub fn function(&self, index: usize) -> Option<Function<'_>> {
+        (index < self.arena.functions.len()).then(|| Function::new(&self.arena, index as u32))
+    }
+
     /// The variables, aliases and ifuncs, in module order.
     pub fn globals(&self) -> impl DoubleEndedIterator<Item = Global<'_>> + ExactSizeIterator {
         (0..self.arena.data.len() as u32).map(|at| Global::new(&self.arena, Definition::Data(at)))

@@ -11,7 +11,6 @@
 mod merge;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 
 use crate::Options;
 use crate::draft::Draft;
@@ -22,9 +21,6 @@ const MIN_BYTES_PER_THREAD: usize = 512 << 10;
 
 /// Small chunks let the threads finish together.
 const CHUNKS_PER_THREAD: usize = 32;
-
-/// Deep nesting needs about half of this in an unoptimised build.
-const STACK_BYTES: usize = 4 << 20;
 
 pub(crate) struct Plan {
     /// Chunk `n` runs from `cuts[n]` to `cuts[n + 1]`.
@@ -43,10 +39,8 @@ impl Plan {
             None => (rest / MIN_BYTES_PER_THREAD).min(1 + rest / (2 * head + 1)),
             Some(_) => rest,
         };
-        let threads = match options.threads {
-            0 if useful > 1 => thread::available_parallelism().map_or(1, usize::from),
-            threads => threads,
-        };
+        // Even counting the cores is too slow for a small module.
+        let threads = if useful > 1 { irscore_threads::allowed(options.threads) } else { 1 };
         let threads = threads.min(useful);
         if threads < 2 {
             return None;
@@ -63,24 +57,19 @@ impl Plan {
     /// Reads the rest of the module whose head `parser` has read.
     pub(crate) fn read<'a>(&self, parser: Parser<'a>) -> Option<Draft<'a>> {
         let shared = merge::Shared::of(&parser.draft);
-        thread::scope(|scope| {
-            // A thread that cannot be started just leaves its share to the others.
-            let workers: Vec<_> = (1..self.threads)
-                .map_while(|_| {
-                    let fork = Parser::new(parser.draft.fork(), self.cuts[0], self.code_spans);
-                    let builder = thread::Builder::new().stack_size(STACK_BYTES);
-                    builder.spawn_scoped(scope, || self.read_chunks(fork)).ok()
-                })
-                .collect();
-            let mut draft = self.read_chunks(parser)?;
-            for worker in workers {
-                let fork = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                merge::merge(&mut draft, fork?, shared)?;
-            }
-            draft.arena.helper_threads = self.threads - 1;
-            merge::restore_order(&mut draft);
-            Some(draft)
-        })
+        let fork = |_| Parser::new(parser.draft.fork(), self.cuts[0], self.code_spans);
+        let forks: Vec<_> = (1..self.threads).map(fork).collect();
+        let parsers: Vec<_> = std::iter::once(parser).chain(forks).collect();
+        let drafts =
+            irscore_threads::map(parsers.into_iter(), self.threads, |it| self.read_chunks(it));
+        let mut drafts = drafts.into_iter();
+        let mut draft = drafts.next()??;
+        draft.arena.helper_threads = self.threads - 1;
+        for fork in drafts {
+            merge::merge(&mut draft, fork?, shared)?;
+        }
+        merge::restore_order(&mut draft);
+        Some(draft)
     }
 
     fn read_chunks<'a>(&self, mut parser: Parser<'a>) -> Option<Draft<'a>> {
