@@ -21,6 +21,9 @@ pub(crate) const MAX_STRING_ATTRIBUTES: usize = 1024;
 /// Ids and aggregate indices share a word with a tag.
 pub(crate) const MAX_IDS: usize = PackedSlot::PAYLOAD_LIMIT;
 
+/// The id of a value or a block also says whether it has a name.
+pub(crate) const MAX_LOCALS: usize = MAX_IDS / 2;
+
 /// Half of the ids of nodes are for those without a usable number.
 pub(crate) const MAX_LOOSE_NODES: usize = MAX_IDS - NodeId::FIRST_LOOSE;
 

@@ -1,5 +1,9 @@
-//! Sums the operands of a whole function at once, which is several times faster than visiting each.
+//! Sums the operands and attachments of a whole function in one pass over its slots.
+//!
+//! The pass has no branch to mispredict, which makes it several times faster than visiting each
+//! operand. The tests hold it to the formula.
 
+use irscore_ir::raw::{NodeId, PackedSlot, Slot};
 use irscore_ir::{Function, Module};
 
 use crate::class::Class;
@@ -13,34 +17,41 @@ pub(crate) struct Weight {
     pub size: u64,
 }
 
-/// The weight of one use of each of a module's constants.
-pub(crate) struct Weights {
-    /// Nothing, and then each constant's.
-    constants: Vec<Weight>,
-}
+/// The weight of a slot with each tag, and then that of one use of each of a module's constants.
+pub(crate) struct Weights(Vec<Weight>);
 
 impl Weights {
     pub(crate) fn new(module: &Module<'_>, gauge: &Gauge) -> Self {
-        let weights = module.constants().map(|constant| Weight {
+        let mut weights = vec![Weight::default(); PackedSlot::TAG_COUNT];
+        for (slot, class) in [
+            (Slot::Instruction(0), Class::Instruction),
+            (Slot::Argument(0), Class::Argument),
+            (Slot::Block(0), Class::Null),
+            (Slot::InlineAsm, Class::Null),
+            (Slot::Metadata, Class::Null),
+        ] {
+            weights[slot.pack().tag()].cost = formula::operand_cost(class);
+        }
+        weights.extend(module.constants().map(|constant| Weight {
             cost: formula::operand_cost(Class::of_constant(constant)),
             size: gauge.size(constant),
-        });
-        Self { constants: std::iter::once(Weight::default()).chain(weights).collect() }
+        }));
+        Self(weights)
     }
 
     /// The weight of every operand in `function`, whether or not its release counts case values.
     pub(crate) fn of_operands(&self, function: Function<'_>) -> Weight {
-        let census = function.census();
-        let classes = [
-            (census.instruction_uses(), Class::Instruction),
-            (census.argument_uses(), Class::Argument),
-            (census.other_uses(), Class::Null),
-        ];
-        let cost = classes.map(|(uses, class)| uses * formula::operand_cost(class)).iter().sum();
-        // Adding nothing for the rest is quicker than a branch that cannot be predicted.
-        census.constant_uses().fold(Weight { cost, size: 0 }, |sum, constant| {
-            let Weight { cost, size } = self.constants[constant.map_or(0, |index| index + 1)];
+        function.body().slots.iter().fold(Weight::default(), |sum, slot| {
+            let constant = slot.constant().map(|id| PackedSlot::TAG_COUNT + id.index());
+            let Weight { cost, size } = self.0[constant.unwrap_or(slot.tag())];
             Weight { cost: sum.cost + cost, size: sum.size + size }
         })
     }
+}
+
+/// The number of attachments on the instructions of `function`.
+pub(crate) fn attachment_count(function: Function<'_>) -> u64 {
+    let model = Slot::Node(NodeId::new(0));
+    // Narrow sums fill more lanes of a vector.
+    function.body().slots.iter().map(|slot| u32::from(slot.is_like(model))).sum::<u32>().into()
 }

@@ -4,7 +4,7 @@ use irscore_ir::{Function, Module, Name, Note, Opcode, Release, Span};
 
 use crate::class::Class;
 use crate::formula::{self, Tally};
-use crate::operands::Weights;
+use crate::operands::{self, Weights};
 use crate::residual::Gauge;
 use crate::{Part, Parts, Reason, Residual, ResidualPart};
 
@@ -149,7 +149,7 @@ impl FunctionScore {
             }
         }
         parts.add(Part::Operands, operands.cost);
-        parts.add(Part::Attachments, function.census().attachments());
+        parts.add(Part::Attachments, operands::attachment_count(function));
         residual.add(ResidualPart::Constants, operands.size);
         total_residual.add_all(&residual);
         Self {

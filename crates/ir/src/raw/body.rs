@@ -95,9 +95,22 @@ impl PackedSlot {
     /// Payloads are below this. The parser refuses a module that has larger ones.
     pub const PAYLOAD_LIMIT: usize = 1 << (u32::BITS - Self::TAG_BITS);
 
-    #[inline]
-    fn tag(self) -> u32 {
-        self.0 & ((1 << Self::TAG_BITS) - 1)
+    /// What no [`Slot`] packs to.
+    pub const NOTHING: Self = Self(u32::MAX);
+
+    /// Tags are below this.
+    pub const TAG_COUNT: usize = 1 << Self::TAG_BITS;
+
+    /// The number that tells which variant this is.
+    #[inline(always)]
+    pub fn tag(self) -> usize {
+        (self.0 % Self::TAG_COUNT as u32) as usize
+    }
+
+    /// The number that the slot carries, whatever its variant.
+    #[inline(always)]
+    pub fn payload(self) -> usize {
+        (self.0 >> Self::TAG_BITS) as usize
     }
 
     /// Whether this is the same variant as `model`. Unlike a `match`, it never branches.
@@ -109,7 +122,7 @@ impl PackedSlot {
     /// The constant that this is, if it is such an operand.
     #[inline(always)]
     pub fn constant(self) -> Option<ConstantId> {
-        let id = ConstantId::from_bits(self.0 >> Self::TAG_BITS);
+        let id = ConstantId::new(self.payload());
         self.is_like(Slot::Constant(id)).then_some(id)
     }
 
@@ -187,10 +200,10 @@ macro_rules! slots {
             /// The slot that was packed.
             #[inline(always)]
             pub fn unpack(self) -> Slot {
-                let payload = self.0 >> Self::TAG_BITS;
+                let payload = self.payload() as u32;
                 match self.tag() {
                     $($tag => Slot::$Variant $((<$Payload>::from_bits(payload)))?,)*
-                    // Nothing makes the spare tag. Not panicking lets an unused result vanish.
+                    // No body holds `NOTHING`. Not panicking lets an unused result vanish.
                     _ => Slot::Metadata,
                 }
             }

@@ -20,8 +20,10 @@ impl<'m> Function<'m> {
         Self { arena, raw: &arena.functions[index as usize], index }
     }
 
+    /// The pools of its code. Not a stable interface.
+    #[doc(hidden)]
     #[inline]
-    pub(super) fn body(self) -> &'m Body {
+    pub fn body(self) -> &'m Body {
         &self.raw.body
     }
 

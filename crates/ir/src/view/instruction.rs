@@ -8,7 +8,6 @@ use crate::{Flags, Opcode, Predicate, Qualifiers, Span};
 #[derive(Clone, Copy)]
 pub struct Instruction<'m> {
     function: Function<'m>,
-    slots: &'m [PackedSlot],
     index: u32,
 }
 
@@ -17,7 +16,12 @@ identified_by!(Instruction, |it| it.function.arena, (it.function.index(), it.ind
 impl<'m> Instruction<'m> {
     #[inline]
     pub(super) fn new(function: Function<'m>, index: u32) -> Self {
-        Self { function, slots: function.body().slots_of(index as usize), index }
+        Self { function, index }
+    }
+
+    #[inline]
+    fn slots(self) -> &'m [PackedSlot] {
+        self.function.body().slots_of(self.index())
     }
 
     #[inline]
@@ -28,7 +32,7 @@ impl<'m> Instruction<'m> {
     /// Whatever `pick` finds in its slots.
     #[inline]
     fn details<T>(self, pick: impl Fn(Slot) -> Option<T>) -> impl Iterator<Item = T> {
-        self.slots.iter().filter_map(move |it| pick(it.unpack()))
+        self.slots().iter().filter_map(move |it| pick(it.unpack()))
     }
 
     #[inline]
@@ -94,14 +98,14 @@ impl<'m> Instruction<'m> {
     /// `switch` are given in every release: see [`Operand::is_case_value`].
     #[inline]
     pub fn operands(self) -> impl DoubleEndedIterator<Item = Operand<'m>> + ExactSizeIterator {
-        let operands = PackedSlot::operands(self.slots).iter().enumerate();
+        let operands = PackedSlot::operands(self.slots()).iter().enumerate();
         operands.map(move |(index, &slot)| Operand { instruction: self, slot, index: index as u32 })
     }
 
     /// Its metadata, in no particular order. No two have the same kind.
     #[inline]
     pub fn attachments(self) -> impl Iterator<Item = Attachment<'m>> {
-        let attachments = PackedSlot::attachments(self.slots);
+        let attachments = PackedSlot::attachments(self.slots());
         attachments.map(move |raw| Attachment::new(self.function.arena, raw))
     }
 

@@ -32,7 +32,6 @@ macro_rules! identified_by {
     };
 }
 
-mod census;
 mod constant;
 mod function;
 mod global;

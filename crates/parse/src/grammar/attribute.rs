@@ -122,11 +122,10 @@ impl<'a> Parser<'a> {
             _ => {}
         }
         const MEMORY: Attribute = Attribute::named("memory");
-        const NO_CAPTURE: Attribute = Attribute::named("nocapture");
         const CAPTURES: Attribute = Attribute::named("captures");
         Ok(match attribute {
             _ if position == Position::Function && attribute.bit() & MEMORY_EFFECTS != 0 => MEMORY,
-            NO_CAPTURE if self.draft.arena.release.major() >= 21 => CAPTURES,
+            Attribute::NO_CAPTURE if self.draft.arena.release.major() >= 21 => CAPTURES,
             _ => attribute,
         }
         .bit())

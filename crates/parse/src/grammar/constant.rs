@@ -2,7 +2,7 @@
 
 use irscore_ir::fold::Folder;
 use irscore_ir::raw::{ConstantData, ConstantId, TypeData, TypeId};
-use irscore_ir::{Predicate, Span};
+use irscore_ir::{Name, Predicate, Span};
 
 use super::Parser;
 use crate::draft::{BlockReference, Draft, KnownGlobals};
@@ -81,6 +81,17 @@ impl<'a> Parser<'a> {
             return self.not_a_value_of(ty, span);
         }
         let name = self.name()?;
+        self.address_of(name, ty, span)
+    }
+
+    /// The address of the global that is used at `span` as a pointer of type `ty`.
+    #[inline(always)]
+    pub(super) fn address_of(
+        &mut self,
+        name: Name<'a>,
+        ty: TypeId,
+        span: Span,
+    ) -> Result<ConstantId> {
         let symbol = self.draft.symbol(name, ty, span);
         let address = self.interned().symbols[symbol.index()].address;
         self.check_type(self.type_of(address), ty, span)?;

@@ -10,7 +10,7 @@ use super::{LocalName, Parser, UPCOMING};
 use crate::draft::{AttributeSet, FunctionAttributes, FunctionDraft};
 use crate::failure::Result;
 use crate::lex::{Attribute, Keyword, Kind, Position};
-use crate::limits::MAX_IDS;
+use crate::limits::MAX_LOCALS;
 
 impl<'a> Parser<'a> {
     /// `define ...` or `declare ...`.
@@ -37,7 +37,7 @@ impl<'a> Parser<'a> {
         if has_body {
             self.draft.functions[index].function.body = self.function_body()?;
         }
-        self.locals.clear();
+        self.scope.clear();
         self.draft.functions[index].function.global.span = self.since(start);
         Ok(())
     }
@@ -135,6 +135,7 @@ impl<'a> Parser<'a> {
         let name = self.local_definition_name()?;
         let span = self.since(start);
         self.define_local(name, Slot::Argument(index), ty, span)?;
+        self.scope.parameter_types.push(ty);
         Ok(Parameter { ty, span })
     }
 
@@ -185,7 +186,7 @@ impl<'a> Parser<'a> {
         let open = self.here();
         self.expect(Kind::OpenBrace)?;
         ensure!(!self.at(Kind::CloseBrace), self.here(), "a function's body needs a block");
-        self.locals.are_in_scope = true;
+        self.scope.is_open = true;
         loop {
             self.block()?;
             if matches!(self.peek(), Kind::CloseBrace | Kind::Keyword(Keyword::UseListOrder)) {
@@ -196,10 +197,10 @@ impl<'a> Parser<'a> {
             self.use_list_order()?;
         }
         self.expect(Kind::CloseBrace)?;
-        if self.locals.len().max(self.body.instructions.len()) >= MAX_IDS {
-            return unsupported!(open, "a function has {MAX_IDS} values or more");
+        if self.scope.len().max(self.body.instructions.len()) >= MAX_LOCALS {
+            return unsupported!(open, "a function has {MAX_LOCALS} values or more");
         }
-        self.resolve_locals()?;
+        self.resolve_locals(open)?;
         let Body { blocks, instructions, instruction_spans, slots, slot_spans, debug_records } =
             &mut self.body;
         Ok(Body {

@@ -13,9 +13,6 @@ use crate::failure::Result;
 use crate::lex::{Kind, text};
 use crate::limits::MAX_LITERAL_BYTES;
 
-/// The constants of some types and values, each in the one place that those choose.
-pub(super) type RecentNumbers = [Option<((TypeId, i64), ConstantId)>; 128];
-
 impl<'a> Parser<'a> {
     /// An integer, truncated to `ty`.
     pub(super) fn integer_literal(&mut self, ty: TypeId) -> Result<ConstantId> {
@@ -36,18 +33,16 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// A module uses the same few numbers over and over.
     #[inline(always)]
     pub(super) fn small_number(&mut self, ty: TypeId, value: i64) -> ConstantId {
-        let place = (value as usize).wrapping_add(ty.index() * 37) % self.recent_numbers.len();
-        match self.recent_numbers[place] {
-            Some((key, constant)) if key == (ty, value) => constant,
-            _ => {
-                let constant = self.interned().number(ty, value);
-                self.recent_numbers[place] = Some(((ty, value), constant));
-                constant
-            }
-        }
+        let key = (ty.index() as u128) << u64::BITS | u128::from(value.cast_unsigned());
+        self.recent.numbers.get(key).unwrap_or_else(|| self.new_number(key, ty, value))
+    }
+
+    #[inline(never)]
+    fn new_number(&mut self, key: u128, ty: TypeId, value: i64) -> ConstantId {
+        let constant = self.interned().number(ty, value);
+        self.recent.numbers.set(key, constant)
     }
 
     #[inline(never)]

@@ -1,7 +1,7 @@
 //! Metadata: tuples, references, attachments and debug records.
 
 use irscore_ir::NodeKind;
-use irscore_ir::raw::{Attachment, NamedMetadata, Node, NodeId, NodeOperand, Slot, StringId};
+use irscore_ir::raw::{Attachment, NamedMetadata, Node, NodeId, NodeOperand, Slot};
 use nom::sequence::preceded;
 
 use super::Parser;
@@ -161,20 +161,8 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     pub(super) fn attachment(&mut self) -> Result<Attachment> {
         let name = self.run(any(Kind::MetadataName, "an attachment, such as '!dbg !0'"))?;
-        let kind = match self.last_kind {
-            Some((last, kind)) if last == name => kind,
-            _ => self.attachment_kind(name),
-        };
-        Ok(Attachment { kind, node: self.node()? })
-    }
-
-    fn attachment_kind(&mut self, name: &'a [u8]) -> StringId {
         let kind = self.interned().strings.intern(text::unescape(&name[1..]));
-        match name {
-            b"!dbg" => self.location_kind = Some(kind),
-            _ => self.last_kind = Some((name, kind)),
-        }
-        kind
+        Ok(Attachment { kind, node: self.node()? })
     }
 
     /// `!name = !{!0, !1}`.

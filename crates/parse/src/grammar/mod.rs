@@ -12,7 +12,9 @@ mod instruction;
 mod literal;
 mod locals;
 mod metadata;
+mod recent;
 mod schema;
+mod scope;
 mod skim;
 mod syntax;
 mod tokens;
@@ -21,20 +23,18 @@ mod typing;
 
 use std::fmt::Display;
 
-use irscore_ir::raw::{
-    Attachment, Body, ConstantId, Interned, NodeOperand, Slot, StringId, TypeId, Types,
-};
+use irscore_ir::raw::{Attachment, Body, ConstantId, Interned, NodeOperand, Slot, TypeId, Types};
 use irscore_ir::{Name, Span};
 
 use crate::draft::Draft;
 use crate::failure::{Quoted, Result};
 use crate::lex::{Kind, scan, text};
 use crate::limits::MAX_NESTING;
-use literal::RecentNumbers;
-use locals::Locals;
+use recent::Memory;
+use scope::Scope;
 use tokens::{Mismatch, Syntax, Tokens};
 
-pub(crate) use locals::LocalName;
+pub(crate) use scope::LocalName;
 
 /// Reads entities into a draft.
 pub(crate) struct Parser<'a> {
@@ -44,14 +44,10 @@ pub(crate) struct Parser<'a> {
     pub in_order: bool,
     keeps_code_spans: bool,
     depth: u32,
-    /// The kind of `!dbg` attachments, once one has been read.
-    location_kind: Option<StringId>,
-    /// The last other kind and its text. The next is usually the same.
-    last_kind: Option<(&'a [u8], StringId)>,
-    recent_numbers: Box<RecentNumbers>,
+    recent: Box<Memory>,
     /// The function being read. Its pools are reused from one function to the next.
     body: Body,
-    locals: Locals<'a>,
+    scope: Scope<'a>,
     /// The attachments of the instruction being read.
     attachments: Vec<Attachment>,
     /// Its details that are written between its operands, and recorded after them.
@@ -70,11 +66,9 @@ impl<'a> Parser<'a> {
             in_order: true,
             keeps_code_spans,
             depth: 0,
-            location_kind: None,
-            last_kind: None,
-            recent_numbers: Box::new([None; _]),
+            recent: Box::default(),
             body: Body::default(),
-            locals: Locals::default(),
+            scope: Scope::default(),
             attachments: Vec::new(),
             details: Vec::new(),
             type_stack: Vec::new(),

@@ -61,85 +61,76 @@ const FIELD_GROUPS: &[(u8, &str)] = &[
     (LIST, "operands"),
 ];
 
-/// Each kind's required fields, and then its other ones.
-const NODES: &[(NodeKind, &str, &str)] = {
-    use NodeKind::*;
-    &[
-        (Location, "scope", "line column inlinedAt isImplicitCode atomGroup atomRank"),
-        (BasicType, "", "tag name size align flags encoding num_extra_inhabitants dataSize"),
-        (CommonBlock, "scope", "line name file declaration"),
-        (
-            CompileUnit,
-            "file",
-            "language sourceLanguageName sourceLanguageVersion producer isOptimized flags
-             runtimeVersion splitDebugFilename emissionKind enums retainedTypes globals imports
-             macros dwoId splitDebugInlining debugInfoForProfiling nameTableKind rangesBaseAddress
-             sysroot sdk",
-        ),
-        (
-            CompositeType,
-            "tag",
-            "name scope file line baseType size align offset flags elements runtimeLang enumKind
-             vtableHolder templateParams identifier discriminator dataLocation associated allocated
-             rank annotations num_extra_inhabitants specification bitStride",
-        ),
-        (
-            DerivedType,
-            "tag baseType",
-            "name scope file line size align offset flags extraData dwarfAddressSpace annotations
-             ptrAuthKey ptrAuthIsAddressDiscriminated ptrAuthExtraDiscriminator ptrAuthIsaPointer
-             ptrAuthAuthenticatesNullValues",
-        ),
-        (Enumerator, "name value", "isUnsigned"),
-        (File, "filename directory", "checksumkind checksum source"),
-        (
-            FixedPointType,
-            "",
-            "tag name size align flags encoding kind factor numerator denominator",
-        ),
-        (GenericSubrange, "", "count lowerBound upperBound stride"),
-        (
-            GlobalVariable,
-            "",
-            "name scope linkageName file line type isLocal isDefinition templateParams declaration
-             align annotations",
-        ),
-        (GlobalVariableExpression, "var expr", ""),
-        (ImportedEntity, "tag scope", "entity file line name elements"),
-        (Label, "scope name file line", "column isArtificial coroSuspendIdx"),
-        (LexicalBlock, "scope", "file line column"),
-        (LexicalBlockFile, "scope discriminator", "file"),
-        (LocalVariable, "scope", "name arg file line type flags align annotations"),
-        (Macro, "type name", "line value"),
-        (MacroFile, "file", "type line nodes"),
-        (Module, "scope name", "configMacros includePath apinotes file line isDecl"),
-        (Namespace, "scope", "name exportSymbols"),
-        (ObjCProperty, "", "name file line setter getter attributes type"),
-        (
-            StringType,
-            "",
-            "tag name size align encoding stringLength stringLengthExpression
-             stringLocationExpression",
-        ),
-        (
-            Subprogram,
-            "",
-            "name linkageName scope file line type scopeLine flags spFlags unit templateParams
-             declaration retainedNodes isLocal isDefinition isOptimized containingType virtuality
-             virtualIndex thisAdjustment thrownTypes annotations targetFuncName keyInstructions",
-        ),
-        (Subrange, "", "count lowerBound upperBound stride"),
-        (
-            SubrangeType,
-            "",
-            "name scope file line baseType size align flags lowerBound upperBound stride bias",
-        ),
-        (SubroutineType, "types", "flags cc"),
-        (TemplateTypeParameter, "type", "name defaulted"),
-        (TemplateValueParameter, "value", "tag name type defaulted"),
-        (Generic, "tag", "header operands"),
-    ]
-};
+/// Hands a macro each kind of node, the commonest first, with its fields in the order in which LLVM
+/// prints them. Only speed depends on either order.
+macro_rules! with_node_fields {
+    ($then:ident) => {
+        $then! {
+            Location { line column scope(REQUIRED) inlinedAt isImplicitCode atomGroup atomRank }
+            Subprogram {
+                name linkageName scope file line type isLocal isDefinition scopeLine containingType
+                virtuality virtualIndex thisAdjustment flags spFlags isOptimized unit templateParams
+                declaration retainedNodes thrownTypes annotations targetFuncName keyInstructions
+            }
+            LocalVariable { name arg scope(REQUIRED) file line type flags align annotations }
+            DerivedType {
+                tag(REQUIRED) name scope file line baseType(REQUIRED) size align offset flags
+                extraData dwarfAddressSpace annotations ptrAuthKey ptrAuthIsAddressDiscriminated
+                ptrAuthExtraDiscriminator ptrAuthIsaPointer ptrAuthAuthenticatesNullValues
+            }
+            SubroutineType { flags cc types(REQUIRED) }
+            LexicalBlock { scope(REQUIRED) file line column }
+            CompositeType {
+                tag(REQUIRED) name scope file line baseType size align offset num_extra_inhabitants
+                flags elements runtimeLang vtableHolder templateParams identifier discriminator
+                dataLocation associated allocated rank annotations specification enumKind bitStride
+            }
+            TemplateTypeParameter { name type(REQUIRED) defaulted }
+            LexicalBlockFile { scope(REQUIRED) file discriminator(REQUIRED) }
+            BasicType { tag name size align dataSize encoding num_extra_inhabitants flags }
+            CommonBlock { scope(REQUIRED) declaration name file line }
+            CompileUnit {
+                language sourceLanguageName sourceLanguageVersion file(REQUIRED) producer
+                isOptimized flags runtimeVersion splitDebugFilename emissionKind enums retainedTypes
+                globals imports macros dwoId splitDebugInlining debugInfoForProfiling nameTableKind
+                rangesBaseAddress sysroot sdk
+            }
+            Enumerator { name(REQUIRED) value(REQUIRED) isUnsigned }
+            File { filename(REQUIRED) directory(REQUIRED) checksumkind checksum source }
+            FixedPointType { tag name size align encoding flags kind factor numerator denominator }
+            Generic { tag(REQUIRED) header operands }
+            GenericSubrange { count lowerBound upperBound stride }
+            GlobalVariable {
+                name linkageName scope file line type isLocal isDefinition declaration
+                templateParams align annotations
+            }
+            GlobalVariableExpression { var(REQUIRED) expr(REQUIRED) }
+            ImportedEntity { tag(REQUIRED) name scope(REQUIRED) entity file line elements }
+            Label {
+                scope(REQUIRED) name(REQUIRED) file(REQUIRED) line(REQUIRED) column isArtificial
+                coroSuspendIdx
+            }
+            Macro { type(REQUIRED) line name(REQUIRED) value }
+            MacroFile { type line file(REQUIRED) nodes }
+            Module {
+                scope(REQUIRED) name(REQUIRED) configMacros includePath apinotes file line isDecl
+            }
+            Namespace { name scope(REQUIRED) exportSymbols }
+            ObjCProperty { name file line setter getter attributes type }
+            StringType {
+                tag name stringLength stringLengthExpression stringLocationExpression size align
+                encoding
+            }
+            Subrange { count lowerBound upperBound stride }
+            SubrangeType {
+                name scope file line size align flags baseType lowerBound upperBound stride bias
+            }
+            TemplateValueParameter { tag name type defaulted value(REQUIRED) }
+        }
+    };
+}
+
+pub(super) use with_node_fields;
 
 /// A field's name.
 #[derive(Clone, Copy)]
@@ -150,6 +141,10 @@ pub(super) struct Field {
 }
 
 impl Field {
+    pub(super) const fn named(name: &str) -> Self {
+        FIELDS.get(name.as_bytes(), name.len()).expect("every field is in a group")
+    }
+
     /// Its bit in a set of fields.
     #[inline]
     pub(super) const fn bit(self) -> u128 {
@@ -181,24 +176,22 @@ pub(super) static FIELDS: Fields = {
     table
 };
 
+macro_rules! schemas {
+    ($($Kind:ident { $($name:ident $(($required:ident))?)* })*) => {{
+        const REQUIRED: bool = true;
+        let mut schemas = [Schema { required: 0, known: 0 }; NodeKind::ALL.len()];
+        $($(
+            let (schema, bit) =
+                (&mut schemas[NodeKind::$Kind as usize], Field::named(stringify!($name)).bit());
+            schema.known |= bit;
+            $(schema.required |= if $required { bit } else { 0 };)?
+        )*)*
+        schemas
+    }};
+}
+
 /// Indexed by [`NodeKind`].
-pub(super) static SCHEMAS: [Schema; NodeKind::ALL.len()] = {
-    const fn set(names: &str) -> u128 {
-        let (mut names, mut set) = (names.as_bytes(), 0);
-        while let Some(name) = Fields::next_word(&mut names) {
-            set |= FIELDS.get(name, name.len()).expect("every field is in a group").bit();
-        }
-        set
-    }
-    let mut schemas = [Schema { required: 0, known: 0 }; NodeKind::ALL.len()];
-    let mut nodes = NODES;
-    while let [(kind, required, optional), others @ ..] = nodes {
-        schemas[*kind as usize] =
-            Schema { required: set(required), known: set(required) | set(optional) };
-        nodes = others;
-    }
-    schemas
-};
+pub(super) static SCHEMAS: [Schema; NodeKind::ALL.len()] = with_node_fields!(schemas);
 
 pub(super) static KINDS: WordTable<NodeKind, 128> = {
     let mut table = WordTable::new();
@@ -211,9 +204,6 @@ pub(super) static KINDS: WordTable<NodeKind, 128> = {
     }
     table
 };
-
-/// The bit of the field `spFlags`.
-pub(super) const SUBPROGRAM_FLAGS: u128 = FIELDS.get(b"spFlags", 7).expect("it is a field").bit();
 
 /// What a name means to the parser.
 #[derive(Clone, Copy, PartialEq, Eq)]

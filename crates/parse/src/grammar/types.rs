@@ -17,7 +17,7 @@ use crate::lex::{Keyword, Kind, text};
 
 /// The type that a keyword names, if it is one of those that every table starts with.
 #[inline(always)]
-pub(super) fn common_type(keyword: Keyword) -> Option<TypeId> {
+fn common_type(keyword: Keyword) -> Option<TypeId> {
     // A `match` would jump where this loads.
     const TYPES: [TypeId; 8] = [
         TypeId::PTR,
@@ -30,6 +30,17 @@ pub(super) fn common_type(keyword: Keyword) -> Option<TypeId> {
         TypeId::I64,
     ];
     TYPES.get(keyword as usize).copied()
+}
+
+/// A short signature, exactly: 16 bits for each type, after a bit that marks their start.
+#[inline(always)]
+fn signature_key(result: TypeId, parameters: &[TypeId]) -> Option<u128> {
+    (parameters.len() < 7).then_some(())?;
+    let mut key = 1u128;
+    for ty in std::iter::once(&result).chain(parameters) {
+        key = key << u16::BITS | u128::from(u16::try_from(ty.index()).ok()?);
+    }
+    Some(key)
 }
 
 impl<'a> Parser<'a> {
@@ -232,7 +243,12 @@ impl<'a> Parser<'a> {
         variadic: bool,
     ) -> TypeId {
         let types = &mut self.draft.arena.interned.types;
-        let ty = types.function(result, &self.type_stack[base..], variadic);
+        let parameters = &self.type_stack[base..];
+        let key = signature_key(result, parameters).filter(|_| !variadic);
+        let ty = key.and_then(|key| self.recent.function_types.get(key)).unwrap_or_else(|| {
+            let ty = types.function(result, parameters, variadic);
+            key.map_or(ty, |key| self.recent.function_types.set(key, ty))
+        });
         self.type_stack.truncate(base);
         ty
     }

@@ -126,6 +126,7 @@ impl Attribute {
     };
 
     pub(crate) const ALIGN: Self = Self::named("align");
+    pub(crate) const NO_CAPTURE: Self = Self::named("nocapture");
     pub(crate) const ALIGN_STACK: Self = Self::named("alignstack");
 
     /// For constants: it does not compile unless the attribute exists.

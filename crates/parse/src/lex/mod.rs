@@ -2,6 +2,7 @@
 
 mod attribute;
 pub(crate) mod scan;
+pub(crate) mod search;
 mod shortcut;
 mod table;
 pub(crate) mod text;
@@ -11,8 +12,7 @@ use irscore_ir::{Flag, FloatKind, Linkage, Opcode, Predicate, Span};
 use logos::Logos;
 
 pub(crate) use attribute::{Argument, Attribute, Position};
-pub(crate) use shortcut::plain_name;
-pub(crate) use table::WordTable;
+pub(crate) use table::{SCRAMBLE, WordTable};
 pub(crate) use words::{Keyword, Ordering, WORDS};
 
 pub(crate) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -175,6 +175,9 @@ fn next_otherwise(source: &[u8], offset: usize, bounds: &mut Bounds) -> Kind {
         [b'a'..=b'z', ..] if let Some(found) = shortcut::long_keyword(rest) => {
             bounds.set(offset, found)
         }
+        [b'%' | b'@' | b'$', ..] if let Some(found) = shortcut::name(rest) => {
+            bounds.set(offset, found)
+        }
         [0..=b' ' | b';', ..] => after_space(source, offset, bounds),
         _ => lex(source, offset, bounds),
     }
@@ -184,17 +187,12 @@ fn next_otherwise(source: &[u8], offset: usize, bounds: &mut Bounds) -> Kind {
 fn after_space(source: &[u8], offset: usize, bounds: &mut Bounds) -> Kind {
     let mut start = scan::skip_space(source, offset);
     if source.get(start) == Some(&b';') {
-        start = scan::skip_space(source, start + line_length(&source[start..]));
+        start = scan::skip_space(source, start + search::line_length(&source[start..]));
     }
-    match shortcut::token(&source[start..]) {
+    match shortcut::token(&source[start..]).or_else(|| shortcut::name(&source[start..])) {
         Some(found) => bounds.set(start, found),
         None => lex(source, start, bounds),
     }
-}
-
-#[inline(always)]
-pub(crate) fn line_length(text: &[u8]) -> usize {
-    memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())
 }
 
 /// Runs the automaton. It has no callbacks, which would cost every token a call.
@@ -241,7 +239,7 @@ fn finish_quoted(text: &[u8], opening: usize) -> (Kind, usize) {
 #[inline(never)]
 fn comment_length(text: &[u8]) -> Option<usize> {
     if text[0] == b';' {
-        return Some(line_length(text));
+        return Some(search::line_length(text));
     }
     // As in LLVM, a star hides the next character, so `**/` closes nothing.
     let mut len = "/*".len();

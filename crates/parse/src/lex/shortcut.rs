@@ -2,7 +2,7 @@
 //! costs more than running it. The tests hold every shortcut to the automaton's answer.
 
 use super::words::WORDS;
-use super::{Kind, scan};
+use super::{Kind, scan, search};
 
 /// A shortcut looks at this many bytes, and is not taken if fewer are left.
 pub(super) const WINDOW: usize = 9;
@@ -48,20 +48,18 @@ pub(super) fn long_keyword(text: &[u8]) -> Option<(Kind, usize)> {
     WORDS.get_long(head, tail).filter(|_| text[8 + len] != b'$').map(|kind| (kind, 8 + len))
 }
 
-/// The length of the unquoted name, without its sigil, that starts `text`.
+/// The same for a sigil and an unquoted name, which in C++ can run to hundreds of bytes.
 #[inline(always)]
-pub(crate) fn plain_name(text: &[u8]) -> Option<usize> {
-    static IS_IN_NAME: [bool; 256] = {
-        let (mut table, mut byte) = ([false; 256], 0u8);
-        while byte.is_ascii() {
-            table[byte as usize] =
-                byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_');
-            byte += 1;
-        }
-        table
+pub(super) fn name(text: &[u8]) -> Option<(Kind, usize)> {
+    let kind = match text.first()? {
+        b'%' => Kind::LocalName,
+        b'@' => Kind::GlobalName,
+        b'$' => Kind::ComdatName,
+        _ => return None,
     };
-    let len = text.iter().position(|&byte| !IS_IN_NAME[usize::from(byte)])?;
-    (len > 0 && !text[0].is_ascii_digit()).then_some(len)
+    let len = 1 + search::plain_name(&text[1..])?;
+    // A dollar can also start a label.
+    (text.get(len) != Some(&b':')).then_some((kind, len))
 }
 
 #[cfg(test)]
@@ -76,7 +74,7 @@ mod tests {
                 let mut bounds = Bounds(0);
                 let is_name = lex(&source, 0, &mut bounds) == Kind::LocalName;
                 let len = is_name.then(|| (bounds.0 >> 32) as usize - 1);
-                assert_eq!(plain_name(&source[1..]), len, "{source:?}");
+                assert_eq!(search::plain_name(&source[1..]), len, "{source:?}");
             }
         }
     }
@@ -87,6 +85,10 @@ mod tests {
             "",
             "%",
             "%7",
+            "%a",
+            "$",
+            "$a",
+            "@a.long-name_of$16",
             "!1234567",
             "!123456",
             "x",
@@ -103,7 +105,7 @@ mod tests {
         for (stem, rest) in stems.iter().flat_map(|stem| [(stem, ":       "), (stem, "        ")]) {
             for next in 0..=u8::MAX {
                 let source = [stem.as_bytes(), &[next], rest.as_bytes()].concat();
-                if let Some(found) = token(&source).or_else(|| long_keyword(&source)) {
+                if let Some(found) = token(&source).or(long_keyword(&source)).or(name(&source)) {
                     let mut bounds = Bounds(0);
                     let kind = lex(&source, 0, &mut bounds);
                     assert_eq!((kind, (bounds.0 >> 32) as usize), found, "{source:?}");

@@ -7,7 +7,8 @@ struct Key {
     tail: u64,
 }
 
-const SCRAMBLE: u64 = 0x9E37_79B9_7F4A_7C15;
+/// Multiplying by this spreads all of a word's bits over its highest ones.
+pub(crate) const SCRAMBLE: u64 = 0x9E37_79B9_7F4A_7C15;
 
 impl Key {
     /// The key of the first `len` bytes of `text`. It is quicker if `text` runs on past them.

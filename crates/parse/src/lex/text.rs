@@ -40,18 +40,38 @@ pub(crate) fn unescaped_bytes(mut text: &[u8]) -> impl Iterator<Item = u8> {
 }
 
 /// The same, borrowed unless there is an escape.
-#[inline]
+#[inline(never)]
 pub(crate) fn unescape(text: &[u8]) -> Cow<'_, [u8]> {
-    if text.contains(&b'\\') { unescaped_bytes(text).collect() } else { Cow::Borrowed(text) }
+    let is_plain = memchr::memchr(b'\\', text).is_none();
+    if is_plain { Cow::Borrowed(text) } else { unescaped_bytes(text).collect() }
 }
 
 /// What a name stands for, given its text after the sigil, with or without quotes.
-#[inline]
+#[inline(always)]
 pub(crate) fn unquote(text: &[u8]) -> Cow<'_, [u8]> {
     match text {
         [b'"', inside @ .., b'"'] => unescape(inside),
         _ => Cow::Borrowed(text),
     }
+}
+
+/// The same for a name that has no escapes.
+#[inline(always)]
+pub(crate) fn without_quotes(text: &[u8]) -> &[u8] {
+    if let [b'"', inside @ .., b'"'] = text { inside } else { text }
+}
+
+/// The first `len` bytes of `window` and their number, as one number, if that leaves room.
+#[inline(always)]
+pub(crate) fn short_key(window: &[u8; 16], len: usize) -> Option<u128> {
+    static MASKS: [u128; 16] = {
+        let (mut masks, mut len) = ([0; 16], 1);
+        while len < 16 {
+            (masks[len], len) = (masks[len - 1] << 8 | 0xFF, len + 1);
+        }
+        masks
+    };
+    Some(u128::from_le_bytes(*window) & MASKS.get(len)? | (len as u128) << 120)
 }
 
 #[cfg(test)]

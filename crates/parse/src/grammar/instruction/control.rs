@@ -1,7 +1,7 @@
 //! Branches, returns and exception handling.
 
 use irscore_ir::raw::{ConstantData, TypeId};
-use irscore_ir::{Opcode, Qualifier, Qualifiers};
+use irscore_ir::{Opcode, Qualifier, Qualifiers, Span};
 
 use crate::failure::Result;
 use crate::grammar::Parser;
@@ -15,9 +15,13 @@ impl Parser<'_> {
         if ty != TypeId::VOID {
             self.operand(ty)?;
         }
+        self.check_returned(ty, self.since(start)).map(|()| TypeId::VOID)
+    }
+
+    /// Refuses to return a `ty` from a function that has another result.
+    pub(in crate::grammar) fn check_returned(&self, ty: TypeId, span: Span) -> Result<()> {
         let function = self.draft.functions.last().map(|it| it.function.global.value_type);
         if let Some((result, ..)) = function.and_then(|ty| self.types().signature(ty)) {
-            let span = self.since(start);
             ensure!(
                 ty == result,
                 span,
@@ -26,7 +30,7 @@ impl Parser<'_> {
                 self.quote_type(ty)
             );
         }
-        Ok(TypeId::VOID)
+        Ok(())
     }
 
     /// `label %name`.

@@ -7,6 +7,10 @@ use crate::failure::Result;
 use crate::grammar::{Parser, UPCOMING};
 use crate::lex::{Keyword, Kind};
 
+/// What `inbounds` sets.
+pub(in crate::grammar) const IN_BOUNDS: Flags =
+    Flags::of(&[Flag::InBounds, Flag::NoUnsignedSignedWrap]);
+
 /// The first release in which `opcode` takes `flag`.
 #[inline]
 pub(in crate::grammar) fn first_release(opcode: Opcode, flag: Flag) -> Option<u32> {
@@ -31,9 +35,7 @@ pub(in crate::grammar) fn first_release(opcode: Opcode, flag: Flag) -> Option<u3
 #[inline(always)]
 pub(in crate::grammar) fn spelled_by(word: Kind) -> Option<(Flag, Flags)> {
     Some(match word {
-        Kind::Flag(Flag::InBounds) => {
-            (Flag::InBounds, Flags::of(&[Flag::InBounds, Flag::NoUnsignedSignedWrap]))
-        }
+        Kind::Flag(Flag::InBounds) => (Flag::InBounds, IN_BOUNDS),
         Kind::Flag(flag) => (flag, Flags::of(&[flag])),
         Kind::Keyword(Keyword::Fast) => (Flag::Reassociate, Flags::FAST_MATH),
         _ => return None,

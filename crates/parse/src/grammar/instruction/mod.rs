@@ -25,10 +25,7 @@ pub(super) struct Operand {
 impl Operand {
     #[inline]
     pub(super) fn constant(self) -> Option<ConstantId> {
-        match self.slot.unpack() {
-            Slot::Constant(constant) => Some(constant),
-            _ => None,
-        }
+        self.slot.constant()
     }
 }
 
@@ -58,7 +55,14 @@ impl Parser<'_> {
         if !flags.intersection(Flags::FAST_MATH).is_empty() {
             self.check_fast_math(opcode, ty, span)?;
         }
-        self.finish_instruction(
+        self.push_waiting_details();
+        for index in 0..self.attachments.len() {
+            let attachment = self.attachments[index];
+            self.push_detail(Slot::AttachmentKind(attachment.kind));
+            self.push_detail(Slot::Node(attachment.node));
+        }
+        self.attachments.clear();
+        self.add_instruction(
             name,
             Instruction { ty, first_slot, opcode, qualifiers, flags },
             span,
@@ -66,25 +70,23 @@ impl Parser<'_> {
         Ok(opcode)
     }
 
-    /// Adds an instruction whose operands are recorded, and names its result.
+    /// Records the details that were written between the operands.
     #[inline(always)]
-    pub(super) fn finish_instruction(
+    pub(super) fn push_waiting_details(&mut self) {
+        for index in 0..self.details.len() {
+            self.push_detail(self.details[index]);
+        }
+        self.details.clear();
+    }
+
+    /// Adds an instruction whose slots are recorded, and names its result.
+    #[inline(always)]
+    pub(super) fn add_instruction(
         &mut self,
         name: Option<(LocalName, Span)>,
         instruction: Instruction,
         span: Span,
     ) -> Result<()> {
-        for index in 0..self.details.len() {
-            self.push_detail(self.details[index]);
-        }
-        self.details.clear();
-        for index in 0..self.attachments.len() {
-            let attachment = self.attachments[index];
-            self.push_detail(Slot::AttachmentKind(attachment.kind));
-            self.push_detail(Slot::Node(attachment.node));
-        }
-        self.attachments.clear();
-
         let Instruction { ty, opcode, .. } = instruction;
         if ty != TypeId::VOID {
             self.define_local(
@@ -231,8 +233,7 @@ impl Parser<'_> {
     }
 
     /// A later attachment replaces an earlier one of its kind.
-    #[inline(always)]
-    pub(super) fn attach(&mut self, attachment: Attachment, span: Span) -> Result<()> {
+    fn attach(&mut self, attachment: Attachment, span: Span) -> Result<()> {
         self.attachments.retain(|earlier| earlier.kind != attachment.kind);
         self.attachments.push(attachment);
         if self.attachments.len() > MAX_ATTACHMENTS {

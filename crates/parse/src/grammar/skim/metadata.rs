@@ -1,46 +1,90 @@
-//! Metadata nodes, and debug records.
+//! Definitions of metadata nodes.
 
 use irscore_ir::raw::{Node, NodeOperand};
 use irscore_ir::{NodeKind, Span};
 
 use super::Bytes;
 use crate::grammar::Parser;
-use crate::grammar::metadata::{FIRST_WITH_RECORDS, Place};
-use crate::grammar::schema::{FIELDS, KINDS, Meaning, NAMES, SCHEMAS, SUBPROGRAM_FLAGS, takes};
-use crate::lex::scan;
+use crate::grammar::metadata::Place;
+use crate::grammar::schema::{Field, Meaning, NAMES, SCHEMAS, takes, with_node_fields};
+use crate::lex::{scan, search};
+
+/// What is known of a node from the fields read so far.
+#[derive(Default)]
+struct Fields {
+    seen: u128,
+    plain_count: u16,
+    /// Whether a flag marks it as the definition of a function.
+    defines: bool,
+}
+
+/// Tries each kind of node, and then each of its fields in the order in which LLVM prints them.
+/// That needs no lookup, and gives every field a branch of its own to predict.
+macro_rules! skim_debug_nodes {
+    ($($Kind:ident { $($name:ident $(($required:ident))?)* })*) => {
+        /// `DILocation(line: 1, scope: !2)`.
+        #[inline(always)]
+        fn skim_debug_node(&mut self, text: &mut Bytes<'a>, distinct: bool) -> Option<(NodeKind, u16)> {
+            $({
+                // Unoptimised, a closure keeps the stack frames of all the kinds apart.
+                let mut read = |text: &mut Bytes<'a>| {
+                    let mut fields = Fields::default();
+                    'fields: {
+                        $(if text.eat(concat!(stringify!($name), ": ")) {
+                            let field = const { Field::named(stringify!($name)) };
+                            self.skim_field(text, field, &mut fields)?;
+                            if !text.eat(", ") {
+                                break 'fields;
+                            }
+                        })*
+                        return None;
+                    }
+                    text.require(")")?;
+                    fields.are_settled(NodeKind::$Kind, distinct).then_some(fields.plain_count)
+                };
+                let mut after = *text;
+                if after.eat(const { NodeKind::$Kind.name() }) && after.eat("(") {
+                    let plain_count = read(&mut after)?;
+                    *text = after;
+                    return Some((NodeKind::$Kind, plain_count));
+                }
+            })*
+            (distinct && text.eat("DIAssignID()")).then_some((NodeKind::AssignId, 0))
+        }
+    };
+}
 
 impl<'a> Parser<'a> {
     /// Reads node definitions on consecutive lines that start before `end`. Gives whether it did.
     #[inline(never)]
     pub(in crate::grammar) fn skim_definitions(&mut self, end: u32) -> bool {
-        let mut line = self.bytes();
+        let (mut line, tokens) = (self.bytes(), self.tokens);
         let mut done = None;
         while self.offset_of(line) < end && self.skim_definition(&mut line).is_some() {
             done = Some(self.offset_of(line));
-            if !line.eat(b"\n") {
+            if !line.eat("\n") {
                 break;
             }
         }
         self.operand_stack.clear();
+        self.tokens = tokens;
         done.inspect(|&offset| self.seek(offset)).is_some()
     }
 
     #[inline(always)]
-    fn skim_definition(&mut self, text: &mut Bytes<'_>) -> Option<()> {
+    fn skim_definition(&mut self, text: &mut Bytes<'a>) -> Option<()> {
         let start = self.offset_of(*text);
-        text.require(b"!")?;
+        text.require("!")?;
         let number = text.number()?;
-        let distinct = !text.eat(b" = !");
+        let distinct = !text.eat(" = !");
         if distinct {
-            text.require(b" = distinct !")?;
+            text.require(" = distinct !")?;
         }
         self.operand_stack.clear();
-        let (kind, plain_field_count) = if text.eat(b"{") {
+        let (kind, plain_field_count) = if text.eat("{") {
             self.skim_tuple(text).map(|()| (NodeKind::Tuple, 0))?
         } else {
-            let kind = text.word(b'A', &KINDS)?;
-            text.require(b"(")?;
-            (kind, self.skim_fields(kind, distinct, text)?)
+            self.skim_debug_node(text, distinct)?
         };
         let span = Span::new(start, self.offset_of(*text));
         let operand_count = self.operand_stack.len() as u32;
@@ -49,98 +93,88 @@ impl<'a> Parser<'a> {
         self.draft.define_node(number, node, &self.operand_stack).then_some(())
     }
 
+    with_node_fields!(skim_debug_nodes);
+
     #[inline(always)]
-    fn skim_reference(&mut self, text: &mut Bytes<'_>) -> Option<()> {
-        let node = self.draft.use_node(text.number()?);
-        self.operand_stack.push(NodeOperand::Node(node));
+    fn skim_tuple(&mut self, text: &mut Bytes<'a>) -> Option<()> {
+        loop {
+            if text.eat("null") {
+                self.operand_stack.push(NodeOperand::Null);
+            } else {
+                self.skim_node_operand(text)?;
+            }
+            if !text.eat(", ") {
+                return text.require("}");
+            }
+        }
+    }
+
+    /// A reference, a string or an integer.
+    #[inline(always)]
+    fn skim_node_operand(&mut self, text: &mut Bytes<'a>) -> Option<()> {
+        let operand = match text.0 {
+            [b'!', b'0'..=b'9', ..] => {
+                text.require("!")?;
+                NodeOperand::Node(self.draft.use_node(text.number()?))
+            }
+            _ => text.lend(|text| self.skim_node_leaf(text))?,
+        };
+        self.operand_stack.push(operand);
         Some(())
     }
 
-    #[inline(always)]
-    fn skim_tuple(&mut self, text: &mut Bytes<'_>) -> Option<()> {
-        loop {
-            if text.eat(b"!") {
-                self.skim_reference(text)?;
-            } else {
-                text.require(b"null")?;
-                self.operand_stack.push(NodeOperand::Null);
-            }
-            if !text.eat(b", ") {
-                return text.require(b"}");
-            }
-        }
-    }
-
-    /// Gives the number of fields that hold no reference.
-    #[inline(always)]
-    fn skim_fields(&mut self, kind: NodeKind, distinct: bool, text: &mut Bytes<'_>) -> Option<u16> {
-        let schema = &SCHEMAS[kind as usize];
-        let (mut seen, mut plain_count, mut defines) = (0, 0, false);
-        let mut more = !text.eat(b")");
-        while more {
-            let field = text.word(b'A', &FIELDS)?;
-            (seen & field.bit() == 0 && text.eat(b": ")).then_some(())?;
-            seen |= field.bit();
-            let found = if text.eat(b"!") {
-                self.skim_reference(text).map(|()| takes::METADATA)?
-            } else {
-                plain_count += 1;
-                skim_plain_value(text, &mut defines)?
-            };
-            (field.takes & found != 0).then_some(())?;
-            more = text.eat(b", ");
-            (more || text.eat(b")")).then_some(())?;
-        }
-        let is_settled = match kind {
-            NodeKind::CompileUnit => false,
-            NodeKind::AssignId => distinct,
-            NodeKind::Subprogram => distinct || (seen & SUBPROGRAM_FLAGS != 0 && !defines),
-            _ => true,
-        };
-        (is_settled && seen & !schema.known == 0 && schema.required & !seen == 0)
-            .then_some(plain_count)
-    }
-
-    /// `#dbg_value(ptr %1, !2, !DIExpression(), !3)`, or the same for `#dbg_declare`.
     #[inline(never)]
-    pub(super) fn skim_debug_record(&mut self, text: &mut Bytes<'a>) -> Option<()> {
-        let start = self.offset_of(*text);
-        (self.draft.arena.release.major() >= FIRST_WITH_RECORDS).then_some(())?;
-        text.require(b"#dbg_value(").or_else(|| text.require(b"#dbg_declare("))?;
-        let ty = self.skim_type(text)?;
-        text.require(b" ")?;
-        self.skim_value(text, ty)?;
-        text.require(b", !")?;
-        self.draft.use_node(text.number()?);
-        if !text.eat(b", !DIExpression()") {
-            text.require(b", ")?;
-            self.defer(text, |parser| parser.metadata(Place::Argument))?;
+    fn skim_node_leaf(&mut self, text: &mut Bytes<'a>) -> Option<NodeOperand> {
+        matches!(text.0, [b'!', b'"', ..] | [b'i', ..]).then_some(())?;
+        self.defer(text, |parser| parser.metadata(Place::Node))?
+    }
+
+    /// The value of `field`, which is a constant, so that only the arms that suit it are compiled.
+    #[inline(always)]
+    fn skim_field(&mut self, text: &mut Bytes<'a>, field: Field, all: &mut Fields) -> Option<()> {
+        all.seen |= field.bit();
+        let may_be = |kinds| field.takes & kinds != 0;
+        match text.peek()? {
+            b'!' | b'i' if may_be(takes::METADATA) => return self.skim_node_operand(text),
+            b'0'..=b'9' if may_be(takes::INTEGER) => {
+                text.advance(scan::short_digit_run(text.0, 0)?)?
+            }
+            b'"' if may_be(takes::STRING) => {
+                text.advance(search::run_before(text.0.get(1..)?, b'"') + 2)?
+            }
+            b'A'..=b'Z' if may_be(takes::NAME) => all.defines |= text.lend(skim_names)?,
+            b't' if may_be(takes::BOOLEAN) => text.require("true")?,
+            b'f' if may_be(takes::BOOLEAN) => text.require("false")?,
+            _ if may_be(takes::METADATA) => text.require("null")?,
+            _ => return None,
         }
-        text.require(b", !")?;
-        self.draft.use_node(text.number()?);
-        text.require(b")")?;
-        self.body.debug_records.push(Span::new(start, self.offset_of(*text)));
+        all.plain_count += 1;
         Some(())
     }
 }
 
-/// Gives the kind of value that it read. `defines` is set if that marks a function's definition.
-#[inline(always)]
-fn skim_plain_value(text: &mut Bytes<'_>, defines: &mut bool) -> Option<u8> {
-    match text.peek()? {
-        b'0'..=b'9' => text.advance(scan::short_digit_run(text.0, 0)?)?,
-        b'"' => {
-            text.advance(memchr::memchr(b'"', &text.0[1..])? + 2)?;
-            return Some(takes::STRING);
-        }
-        b'A'..=b'Z' => loop {
-            *defines |= text.word(b'-', &NAMES)? == Meaning::Definition;
-            if !text.eat(b" | ") {
-                return Some(takes::NAME);
+impl Fields {
+    /// Whether these are enough for a node of this kind, with nothing left for the grammar to do.
+    #[inline(always)]
+    fn are_settled(&self, kind: NodeKind, distinct: bool) -> bool {
+        let has_flags = self.seen & const { Field::named("spFlags").bit() } != 0;
+        SCHEMAS[kind as usize].required & !self.seen == 0
+            && match kind {
+                NodeKind::CompileUnit => false,
+                NodeKind::Subprogram => distinct || (has_flags && !self.defines),
+                _ => true,
             }
-        },
-        _ if text.eat(b"true") || text.eat(b"false") => return Some(takes::BOOLEAN),
-        _ => return text.require(b"null").map(|()| takes::METADATA),
     }
-    Some(takes::INTEGER)
+}
+
+/// `DIFlagPublic | DIFlagVirtual`. Gives whether one marks the definition of a function.
+#[inline(never)]
+fn skim_names(text: &mut Bytes<'_>) -> Option<bool> {
+    let mut defines = false;
+    loop {
+        defines |= text.word(b'-', &NAMES)? == Meaning::Definition;
+        if !text.eat(" | ") {
+            return Some(defines);
+        }
+    }
 }

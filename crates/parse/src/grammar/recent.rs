@@ -1,0 +1,54 @@
+//! Remembers recent answers. A module uses the same few numbers and types over and over.
+
+use irscore_ir::raw::{ConstantId, StringId, TypeId};
+
+use crate::lex::SCRAMBLE;
+
+#[derive(Default)]
+pub(super) struct Memory {
+    /// By type and value.
+    pub numbers: Recent<ConstantId>,
+    /// By their text.
+    pub types: Recent<TypeId>,
+    /// By the types of their results and parameters.
+    pub function_types: Recent<TypeId>,
+    /// By their text.
+    pub attachment_kinds: Recent<StringId>,
+}
+
+/// Each key has one place, and takes it from the key that had it.
+pub(super) struct Recent<V>([Option<(Key, V)>; PLACES]);
+
+/// A `u128` would pad each entry for its alignment.
+type Key = (u64, u64);
+
+const PLACES: usize = 128;
+
+impl<V: Copy> Recent<V> {
+    #[inline(always)]
+    fn locate(key: u128) -> (Key, usize) {
+        let (low, high) = (key as u64, (key >> u64::BITS) as u64);
+        let hash = (low ^ high.rotate_left(23)).wrapping_mul(SCRAMBLE);
+        ((low, high), (hash >> (u64::BITS - PLACES.ilog2())) as usize)
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, key: u128) -> Option<V> {
+        let (key, place) = Self::locate(key);
+        self.0[place].filter(|&(other, _)| other == key).map(|(_, value)| value)
+    }
+
+    /// Remembers `value`, and gives it back.
+    #[inline(always)]
+    pub(super) fn set(&mut self, key: u128, value: V) -> V {
+        let (key, place) = Self::locate(key);
+        self.0[place] = Some((key, value));
+        value
+    }
+}
+
+impl<V: Copy> Default for Recent<V> {
+    fn default() -> Self {
+        Self([None; PLACES])
+    }
+}

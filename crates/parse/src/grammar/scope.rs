@@ -1,0 +1,294 @@
+//! What the local names and numbers of one function stand for.
+//!
+//! A numbered local takes four bytes, as a giant function has tens of millions of them.
+
+use std::borrow::Cow;
+
+use foldhash::HashMap;
+use irscore_ir::raw::{Body, PackedSlot, Slot, TypeId};
+use irscore_ir::{Name, Span};
+
+use crate::lex::{search, text};
+use crate::limits::MAX_LOCALS;
+
+/// A local's name as it is written. Unlike a [`Name`], it fits in registers.
+#[derive(Clone, Copy)]
+pub(crate) enum LocalName {
+    Number(u32),
+    /// The text after the sigil or before the colon, with any quotes.
+    Text(Span),
+}
+
+impl LocalName {
+    /// What the label token at `span` names, unless it is a number that is too large.
+    #[inline]
+    pub(crate) fn of_label(source: &[u8], span: Span) -> Option<Self> {
+        let span = Span::new(span.start(), span.end() - 1);
+        match &source[span.range()] {
+            digits if digits.iter().all(u8::is_ascii_digit) => {
+                text::decimal(digits).map(Self::Number)
+            }
+            _ => Some(Self::Text(span)),
+        }
+    }
+
+    pub(crate) fn resolve(self, source: &[u8]) -> Name<'_> {
+        match self {
+            Self::Number(number) => Name::from_number(number),
+            Self::Text(span) => Name::from_text(text::unquote(&source[span.range()])),
+        }
+    }
+}
+
+/// A local's place in a [`Scope`]: a position, and in the lowest bit which table that is in.
+#[derive(Clone, Copy)]
+pub(super) struct LocalId(u32);
+
+impl LocalId {
+    fn new(table: usize, position: usize) -> Self {
+        Self((position << 1 | table) as u32)
+    }
+
+    /// The detail of a `phi` that names this, until the body ends.
+    pub(super) fn incoming_block(self) -> Slot {
+        Slot::IncomingBlock(self.0)
+    }
+}
+
+/// The table whose positions are the locals' own numbers.
+const NUMBERED: usize = 0;
+/// The table of names, and of numbers that lie far beyond the rest.
+const HASHED: usize = 1;
+
+/// In a table, what has not been mentioned.
+const UNSEEN: PackedSlot = PackedSlot::NOTHING;
+
+/// A use that came before the definition.
+#[derive(Clone, Copy)]
+pub(super) struct FirstUse {
+    pub ty: TypeId,
+    pub span: Span,
+}
+
+/// What was known of a local when its definition was met.
+pub(super) enum State {
+    Unseen,
+    Awaited(FirstUse),
+    Defined,
+}
+
+#[derive(Default)]
+pub(super) struct Scope<'a> {
+    /// Whether a body is being read.
+    pub is_open: bool,
+    pub next_number: u64,
+    pub parameter_types: Vec<TypeId>,
+    /// Each local's slot. Until it is defined, a [`Slot::Forward`] with its position in `awaited`.
+    tables: [Vec<PackedSlot>; 2],
+    /// By [`text::short_key`], which is quicker to hash and compare than text.
+    short_names: HashMap<u128, LocalId>,
+    long_names: HashMap<Cow<'a, [u8]>, LocalId>,
+    far_numbers: HashMap<u32, LocalId>,
+    /// The places of locals that have since been defined are listed in `vacant`, and used again.
+    awaited: Vec<Option<FirstUse>>,
+    vacant: Vec<u32>,
+    defined_count: usize,
+}
+
+impl<'a> Scope<'a> {
+    /// No fewer than the locals that have been mentioned.
+    pub(super) fn len(&self) -> usize {
+        self.defined_count + self.awaited.len()
+    }
+
+    pub(super) fn clear(&mut self) {
+        clear(&mut self.short_names);
+        clear(&mut self.long_names);
+        clear(&mut self.far_numbers);
+        self.tables.iter_mut().for_each(Vec::clear);
+        self.parameter_types.clear();
+        self.awaited.clear();
+        self.vacant.clear();
+        (self.is_open, self.next_number, self.defined_count) = (false, 0, 0);
+    }
+
+    #[inline(always)]
+    fn slot(&mut self, LocalId(id): LocalId) -> &mut PackedSlot {
+        &mut self.tables[id as usize & 1][id as usize >> 1]
+    }
+
+    /// The place of the local called `name`, which is made if it is new.
+    #[inline(always)]
+    pub(super) fn id(&mut self, name: LocalName, source: &'a [u8]) -> LocalId {
+        match name {
+            LocalName::Number(number) if (number as usize) < self.tables[NUMBERED].len() => {
+                LocalId::new(NUMBERED, number as usize)
+            }
+            LocalName::Number(number) => self.id_of_new_number(number),
+            LocalName::Text(span) => {
+                self.id_of_text(&source[span.start() as usize..], span.range().len())
+            }
+        }
+    }
+
+    /// The name is written in the first `len` bytes of `text`.
+    #[inline(never)]
+    fn id_of_text(&mut self, text: &'a [u8], len: usize) -> LocalId {
+        match text.first_chunk::<{ search::STEP }>() {
+            Some(window @ [first, ..])
+                if *first != b'"'
+                    && let Some(key) = text::short_key(window, len) =>
+            {
+                self.id_of_short_name(key)
+            }
+            _ => self.id_of_any_name(text::unquote(&text[..len])),
+        }
+    }
+
+    #[inline(always)]
+    fn id_of_short_name(&mut self, key: u128) -> LocalId {
+        *self.short_names.entry(key).or_insert_with(|| Self::add_hashed(&mut self.tables))
+    }
+
+    #[inline(never)]
+    fn id_of_any_name(&mut self, name: Cow<'a, [u8]>) -> LocalId {
+        if name.len() < search::STEP
+            && let Some(key) = text::short_key(&search::padded(&name), name.len())
+        {
+            return self.id_of_short_name(key);
+        }
+        *self.long_names.entry(name).or_insert_with(|| Self::add_hashed(&mut self.tables))
+    }
+
+    /// Extends the numbered table, unless that would let a short text claim a large one.
+    #[inline(never)]
+    fn id_of_new_number(&mut self, number: u32) -> LocalId {
+        const SLACK: usize = 256;
+        let (start, wanted) = (self.tables[NUMBERED].len(), number as usize);
+        if wanted >= (4 * (self.len() + SLACK)).min(MAX_LOCALS - SLACK) {
+            let entry = self.far_numbers.entry(number);
+            return *entry.or_insert_with(|| Self::add_hashed(&mut self.tables));
+        }
+        self.tables[NUMBERED].resize(wanted + SLACK, UNSEEN);
+        if !self.far_numbers.is_empty() {
+            for number in start..wanted + SLACK {
+                if let Some(&id) = self.far_numbers.get(&(number as u32)) {
+                    self.tables[NUMBERED][number] = *self.slot(id);
+                }
+            }
+        }
+        LocalId::new(NUMBERED, wanted)
+    }
+
+    fn add_hashed(tables: &mut [Vec<PackedSlot>; 2]) -> LocalId {
+        tables[HASHED].push(UNSEEN);
+        LocalId::new(HASHED, tables[HASHED].len() - 1)
+    }
+
+    /// The slot of a numbered local, if it is an instruction or a parameter of type `ty`.
+    #[inline(always)]
+    pub(super) fn known(&self, number: u32, body: &Body, ty: TypeId) -> Option<PackedSlot> {
+        let slot = *self.tables[NUMBERED].get(number as usize)?;
+        (self.type_of_value(slot, body)? == ty).then_some(slot)
+    }
+
+    #[inline(always)]
+    fn type_of_value(&self, slot: PackedSlot, body: &Body) -> Option<TypeId> {
+        if slot.is_like(Slot::Instruction(0)) {
+            return body.instructions.get(slot.payload()).map(|instruction| instruction.ty);
+        }
+        self.parameter_types
+            .get(slot.payload())
+            .copied()
+            .filter(|_| slot.is_like(Slot::Argument(0)))
+    }
+
+    /// Records a use at `span`, and gives the operand and its type. A new local has the type `ty`.
+    #[inline(always)]
+    pub(super) fn mention(
+        &mut self,
+        id: LocalId,
+        body: &Body,
+        ty: TypeId,
+        span: Span,
+    ) -> (PackedSlot, TypeId) {
+        let (slot, forward) = (*self.slot(id), Slot::Forward(id.0).pack());
+        if let Some(ty) = self.type_of_value(slot, body) {
+            (slot, ty)
+        } else if slot.is_like(Slot::Block(0)) {
+            (slot, TypeId::LABEL)
+        } else if slot == UNSEEN {
+            *self.slot(id) = self.await_definition(FirstUse { ty, span });
+            (forward, ty)
+        } else {
+            (forward, self.awaited[slot.payload()].map_or(ty, |first_use| first_use.ty))
+        }
+    }
+
+    #[inline(always)]
+    fn await_definition(&mut self, first_use: FirstUse) -> PackedSlot {
+        let position = self.vacant.pop().unwrap_or_else(|| {
+            self.awaited.push(None);
+            self.awaited.len() as u32 - 1
+        });
+        self.awaited[position as usize] = Some(first_use);
+        Slot::Forward(position).pack()
+    }
+
+    /// Defines `number` if it is the next one and nothing has mentioned it, as is the rule.
+    #[inline(always)]
+    pub(super) fn define_next(&mut self, number: u32, slot: Slot) -> bool {
+        let is_next = u64::from(number) == self.next_number;
+        let place = self.tables[NUMBERED].get_mut(number as usize);
+        let Some(place @ &mut UNSEEN) = place.filter(|_| is_next) else { return false };
+        *place = slot.pack();
+        self.next_number += 1;
+        self.defined_count += 1;
+        true
+    }
+
+    /// Makes `id` stand for `slot`.
+    #[inline(always)]
+    pub(super) fn define(&mut self, id: LocalId, slot: PackedSlot) -> State {
+        self.defined_count += 1;
+        let earlier = std::mem::replace(self.slot(id), slot);
+        if !earlier.is_like(Slot::Forward(0)) {
+            return if earlier == UNSEEN { State::Unseen } else { State::Defined };
+        }
+        self.vacant.push(earlier.payload() as u32);
+        self.awaited[earlier.payload()].take().map_or(State::Unseen, State::Awaited)
+    }
+
+    /// The first use of a local that has no definition.
+    pub(super) fn first_undefined(&self) -> Option<FirstUse> {
+        self.awaited.iter().flatten().copied().min_by_key(|first_use| first_use.span)
+    }
+
+    /// Puts definitions in place of ids, unless a `phi` takes a value from what is no block.
+    pub(super) fn patch(&mut self, slots: &mut [PackedSlot]) -> Option<()> {
+        // A number that the table grew to reach may have been defined there.
+        for (number, id) in std::mem::take(&mut self.far_numbers) {
+            if let Some(&slot) = self.tables[NUMBERED].get(number as usize) {
+                *self.slot(id) = slot;
+            }
+        }
+        for slot in slots {
+            let id = LocalId(slot.payload() as u32);
+            if slot.is_like(Slot::Forward(0)) {
+                *slot = *self.slot(id);
+            } else if slot.is_like(Slot::IncomingBlock(0)) {
+                let Slot::Block(index) = self.slot(id).unpack() else { return None };
+                *slot = Slot::IncomingBlock(index).pack();
+            }
+        }
+        Some(())
+    }
+}
+
+/// Clearing takes time in proportion to the room, which one giant function can leave vast.
+fn clear<K>(map: &mut HashMap<K, LocalId>) {
+    if map.capacity() > 1024.max(16 * map.len()) {
+        *map = HashMap::default();
+    }
+    map.clear();
+}

@@ -1,0 +1,93 @@
+//! Searches of sixteen bytes at a time.
+//!
+//! Names, strings and comments mostly end within a few steps, where `memchr` would spend longer
+//! choosing a routine than running it.
+
+use wide::u8x16;
+
+/// How many bytes are looked at together.
+pub(crate) const STEP: usize = 16;
+
+/// How many bytes of `text` come before the first that `ends` marks, or else its length.
+#[inline(always)]
+fn run_until(text: &[u8], ends: impl Fn(u8x16) -> u8x16) -> usize {
+    let mut len = 0;
+    while let Some(&step) = text.get(len..).and_then(<[u8]>::first_chunk) {
+        let marks = ends(u8x16::from_array(step)).to_bitmask();
+        if marks != 0 {
+            return len + marks.trailing_zeros() as usize;
+        }
+        len += STEP;
+    }
+    let marks = ends(u8x16::from_array(padded(&text[len..]))).to_bitmask();
+    text.len().min(len + marks.trailing_zeros() as usize)
+}
+
+/// A text that is no longer than a step, and then zeros.
+#[cold]
+pub(crate) fn padded(tail: &[u8]) -> [u8; STEP] {
+    let mut step = [0; STEP];
+    step[..tail.len()].copy_from_slice(tail);
+    step
+}
+
+#[inline(always)]
+fn are(bytes: u8x16, byte: u8) -> u8x16 {
+    bytes.simd_eq(u8x16::splat(byte))
+}
+
+#[inline(always)]
+fn are_within(bytes: u8x16, first: u8, last: u8) -> u8x16 {
+    let offsets = bytes - u8x16::splat(first);
+    offsets.min(u8x16::splat(last - first)).simd_eq(offsets)
+}
+
+/// How many bytes of `text` come before the first `byte`, or else its length.
+#[inline(always)]
+pub(crate) fn run_before(text: &[u8], byte: u8) -> usize {
+    run_until(text, |bytes| are(bytes, byte))
+}
+
+/// The same for a quote or a backslash.
+#[inline(always)]
+pub(crate) fn unescaped_run(text: &[u8]) -> usize {
+    run_until(text, |bytes| are(bytes, b'"') | are(bytes, b'\\'))
+}
+
+/// The same for the end of a line.
+#[inline(always)]
+pub(crate) fn line_length(text: &[u8]) -> usize {
+    run_until(text, |bytes| are(bytes, b'\n') | are(bytes, b'\r'))
+}
+
+/// The number of spaces that `text` starts with.
+#[inline(always)]
+pub(crate) fn space_run(text: &[u8]) -> usize {
+    run_until(text, |bytes| !are(bytes, b' '))
+}
+
+/// The length of the unquoted name, without its sigil, that starts `text`.
+#[inline(always)]
+pub(crate) fn plain_name(text: &[u8]) -> Option<usize> {
+    let len = run_until(text, |bytes| {
+        let letters = are_within(bytes | u8x16::splat(b'a' - b'A'), b'a', b'z');
+        let signs = are_within(bytes, b'-', b'.') | are(bytes, b'$') | are(bytes, b'_');
+        !(letters | are_within(bytes, b'0', b'9') | signs)
+    });
+    (len > 0 && !text[0].is_ascii_digit()).then_some(len)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_run_may_end_anywhere_in_a_step_or_with_the_text() {
+        for len in 0..3 * STEP {
+            for after in ["", "\r", "\n0123456789abcdef"] {
+                assert_eq!(line_length((" ".repeat(len) + after).as_bytes()), len);
+                assert_eq!(space_run((" ".repeat(len) + after).as_bytes()), len);
+            }
+        }
+    }
+}
