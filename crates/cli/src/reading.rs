@@ -10,7 +10,7 @@ use crate::input::Input;
 use crate::output::{Format, Output};
 use crate::status::Stop;
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct Reading {
     /// Read and score as this release's llvm-reduce does
     #[arg(long, env = release_variable(), hide_env_values = true, value_name = "RELEASE")]
@@ -27,7 +27,7 @@ pub struct Reading {
 }
 
 /// The environment variable that picks the release. If it is empty, it counts as unset.
-fn release_variable() -> Option<&'static str> {
+pub fn release_variable() -> Option<&'static str> {
     Some("IRSCORE_LLVM").filter(|name| std::env::var_os(name).is_none_or(|value| !value.is_empty()))
 }
 
@@ -43,6 +43,11 @@ pub type Outcome<T> = Result<(T, Vec<Diagnostic>), Failure>;
 impl Reading {
     /// A file with more notes than this has the rest counted instead of shown.
     const MAX_WARNINGS: usize = 10;
+
+    /// With every other option at its default.
+    pub fn by(release: Release) -> Self {
+        Self { llvm: release, strict: false, threads: None }
+    }
 
     /// The limit on threads, where 0 means one for each core.
     pub fn threads(&self) -> usize {

@@ -9,7 +9,7 @@ use regex_lite::Regex;
 use crate::output::demangle::demangle;
 use crate::output::{Format, escape};
 
-#[derive(clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 pub struct Naming {
     /// Show only functions whose name, mangled or demangled, matches
     #[arg(long, value_name = "REGEX", value_parser = Regex::new, display_order = 50)]
@@ -43,14 +43,14 @@ impl Naming {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 enum Order {
     Score,
     Name,
     Module,
 }
 
-#[derive(clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 pub struct Selection {
     #[command(flatten)]
     pub naming: Naming,

@@ -11,9 +11,9 @@ mod man;
 pub mod mix;
 mod props;
 mod remarks;
-mod score;
+pub mod score;
 mod series;
-mod test;
+pub mod test;
 mod track;
 
 use crate::output::Output;

@@ -21,7 +21,7 @@ Examples:
   irscore score --total crash.ll          The bare number
   irscore score --total tests/ | sort -n  Every .ll file under a directory";
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Files, directories of .ll files, or - for standard input
@@ -44,6 +44,11 @@ pub struct Args {
 }
 
 impl Args {
+    /// With every other option at its default.
+    pub fn plain(paths: Vec<PathBuf>, total: bool, reading: Reading) -> Self {
+        Self { paths, total, format: Format::default(), selection: Selection::default(), reading }
+    }
+
     pub fn run(self, output: &mut Output) -> Result<(), Stop> {
         let inputs = Inputs::expand(&self.paths)?;
         let mut is_first = true;

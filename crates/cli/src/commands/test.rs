@@ -18,30 +18,30 @@ Examples:
 The exit code is 0 for true and 1 for false. A bad file is 2, 3 or 4, never false.
 In an interestingness test use -le, not -lt: reducers first test the unchanged file.";
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A file, or - for standard input
-    a: PathBuf,
+    pub a: PathBuf,
 
     /// How A's score must compare with B's
     #[arg(allow_hyphen_values = true)]
-    op: Operator,
+    pub op: Operator,
 
     /// A file or a number. Write ./7 for a file named 7
     #[arg(allow_negative_numbers = true)]
-    b: PathBuf,
+    pub b: PathBuf,
 
     /// Between two files, break a tie by residual and then by bytes
     #[arg(long)]
-    fine: bool,
+    pub fine: bool,
 
     #[command(flatten)]
-    reading: Reading,
+    pub reading: Reading,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Operator {
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub enum Operator {
     #[value(name = "-lt")]
     Less,
     #[value(name = "-le")]

@@ -72,7 +72,9 @@ impl HashIndex {
     #[inline]
     fn find(&self, key: impl Hash, matches: impl Fn(usize) -> bool) -> Result<usize, u32> {
         let hash = self.hasher.hash_one(key) as u32;
-        let found = self.table.find(Self::widen(hash), |&(_, position)| matches(position as usize));
+        let found = self.table.find(Self::widen(hash), |&(other, position)| {
+            other == hash && matches(position as usize)
+        });
         found.map(|&(_, position)| position as usize).ok_or(hash)
     }
 

@@ -66,7 +66,7 @@ pub struct NodePool {
 
 impl NodePool {
     /// Adds a node, and gives its position.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, node: Node, operands: &[NodeOperand]) -> usize {
         self.nodes.push(Node { first_operand: self.operands.len() as u32, ..node });
         self.operands.extend_from_slice(operands);
@@ -115,7 +115,7 @@ pub struct Metadata<'a> {
 
 impl Metadata<'_> {
     /// Adds the node that is written with `number`.
-    #[inline]
+    #[inline(always)]
     pub fn define(&mut self, number: u32, node: Node, operands: &[NodeOperand]) {
         if self.numbered.is_empty() {
             self.numbered.push(NodePool::default());

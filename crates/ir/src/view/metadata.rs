@@ -76,7 +76,8 @@ impl<'a> Arena<'a> {
     /// The text of a [`raw::NodeOperand::String`].
     pub fn string_at(&self, quote: u32) -> &'a [u8] {
         let rest = &self.source[quote as usize + 1..];
-        &rest[..memchr::memchr(b'"', rest).unwrap_or(rest.len())]
+        // Plain `memchr` would first ask the processor what it can do, which a small module notices.
+        &rest[..memchr::arch::all::memchr::One::new(b'"').find(rest).unwrap_or(rest.len())]
     }
 }
 

@@ -10,7 +10,7 @@ use num_bigint::BigInt;
 use super::tokens::string;
 use super::{Parser, UPCOMING};
 use crate::failure::Result;
-use crate::lex::{Kind, text};
+use crate::lex::{Kind, search, text};
 use crate::limits::MAX_LITERAL_BYTES;
 
 impl<'a> Parser<'a> {
@@ -103,8 +103,7 @@ impl<'a> Parser<'a> {
         self.skip();
         let escaped = self.run(string())?;
         // Most strings have no escape before their closing NUL.
-        let (plain, rest) =
-            escaped.split_at(memchr::memchr(b'\\', escaped).unwrap_or(escaped.len()));
+        let (plain, rest) = escaped.split_at(search::run_before(escaped, b'\\'));
         let start = (plain.len() as u64, plain.iter().fold(0, |bits, byte| bits | byte));
         let (len, bits) =
             text::unescaped_bytes(rest).fold(start, |(len, bits), byte| (len + 1, bits | byte));

@@ -44,7 +44,7 @@ pub(crate) struct Parser<'a> {
     pub in_order: bool,
     keeps_code_spans: bool,
     depth: u32,
-    recent: Box<Memory>,
+    recent: Memory,
     /// The function being read. Its pools are reused from one function to the next.
     body: Body,
     scope: Scope<'a>,
@@ -66,7 +66,7 @@ impl<'a> Parser<'a> {
             in_order: true,
             keeps_code_spans,
             depth: 0,
-            recent: Box::default(),
+            recent: Memory::default(),
             body: Body::default(),
             scope: Scope::default(),
             attachments: Vec::new(),

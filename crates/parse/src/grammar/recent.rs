@@ -4,27 +4,26 @@ use irscore_ir::raw::{ConstantId, StringId, TypeId};
 
 use crate::lex::SCRAMBLE;
 
+/// Each table is small, since a small module pays for every page that it touches.
 #[derive(Default)]
 pub(super) struct Memory {
     /// By type and value.
-    pub numbers: Recent<ConstantId>,
+    pub numbers: Recent<ConstantId, 128>,
     /// By their text.
-    pub types: Recent<TypeId>,
+    pub types: Recent<TypeId, 64>,
     /// By the types of their results and parameters.
-    pub function_types: Recent<TypeId>,
+    pub function_types: Recent<TypeId, 64>,
     /// By their text.
-    pub attachment_kinds: Recent<StringId>,
+    pub attachment_kinds: Recent<StringId, 32>,
 }
 
 /// Each key has one place, and takes it from the key that had it.
-pub(super) struct Recent<V>([Option<(Key, V)>; PLACES]);
+pub(super) struct Recent<V, const PLACES: usize>(Box<[Option<(Key, V)>; PLACES]>);
 
 /// A `u128` would pad each entry for its alignment.
 type Key = (u64, u64);
 
-const PLACES: usize = 128;
-
-impl<V: Copy> Recent<V> {
+impl<V: Copy, const PLACES: usize> Recent<V, PLACES> {
     #[inline(always)]
     fn locate(key: u128) -> (Key, usize) {
         let (low, high) = (key as u64, (key >> u64::BITS) as u64);
@@ -47,8 +46,8 @@ impl<V: Copy> Recent<V> {
     }
 }
 
-impl<V: Copy> Default for Recent<V> {
+impl<V: Copy, const PLACES: usize> Default for Recent<V, PLACES> {
     fn default() -> Self {
-        Self([None; PLACES])
+        Self(Box::new([None; PLACES]))
     }
 }

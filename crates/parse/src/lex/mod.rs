@@ -222,10 +222,10 @@ fn lex(source: &[u8], mut start: usize, bounds: &mut Bounds) -> Kind {
 /// The token whose opening quote, with any sigil, is the first `opening` bytes of `text`.
 #[inline(never)]
 fn finish_quoted(text: &[u8], opening: usize) -> (Kind, usize) {
-    let Some(inside) = memchr::memchr(b'"', &text[opening..]) else {
+    let len = opening + search::run_before(&text[opening..], b'"') + 1;
+    if len > text.len() {
         return (Kind::UnclosedString, opening);
-    };
-    let len = opening + inside + 1;
+    }
     match text[0] {
         b'%' => (Kind::LocalName, len),
         b'@' => (Kind::GlobalName, len),
@@ -244,7 +244,7 @@ fn comment_length(text: &[u8]) -> Option<usize> {
     // As in LLVM, a star hides the next character, so `**/` closes nothing.
     let mut len = "/*".len();
     loop {
-        len += memchr::memchr(b'*', text.get(len..)?)? + 2;
+        len += search::run_before(text.get(len..)?, b'*') + 2;
         if *text.get(len - 1)? == b'/' {
             return Some(len);
         }

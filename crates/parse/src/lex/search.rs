@@ -1,7 +1,8 @@
 //! Searches of sixteen bytes at a time.
 //!
 //! Names, strings and comments mostly end within a few steps, where `memchr` would spend longer
-//! choosing a routine than running it.
+//! choosing a routine than running it. Its first call also asks the processor what it can do, which
+//! in a virtual machine is slow enough to show in the time from start to exit.
 
 use wide::u8x16;
 

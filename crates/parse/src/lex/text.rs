@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::search;
+
 /// The value of a run of decimal digits, if it fits.
 #[inline]
 pub(crate) fn decimal<T: TryFrom<u64>>(digits: &[u8]) -> Option<T> {
@@ -42,7 +44,7 @@ pub(crate) fn unescaped_bytes(mut text: &[u8]) -> impl Iterator<Item = u8> {
 /// The same, borrowed unless there is an escape.
 #[inline(never)]
 pub(crate) fn unescape(text: &[u8]) -> Cow<'_, [u8]> {
-    let is_plain = memchr::memchr(b'\\', text).is_none();
+    let is_plain = search::run_before(text, b'\\') == text.len();
     if is_plain { Cow::Borrowed(text) } else { unescaped_bytes(text).collect() }
 }
 

@@ -7,6 +7,9 @@ use irscore_ir::raw::{
 
 use crate::draft::Draft;
 
+/// Translating fewer than this is not worth a thread.
+const FUNCTIONS_PER_PARCEL: usize = 128;
+
 /// How many ids of each kind existed at the fork, and so mean the same on every thread.
 #[derive(Clone, Copy)]
 pub(super) struct Shared {
@@ -33,7 +36,10 @@ pub(super) fn merge<'a>(draft: &mut Draft<'a>, mut fork: Draft<'a>, shared: Shar
     draft.node_numbers.absorb(&fork.node_numbers)?;
     let map = Translation::new(draft, &fork, shared)?;
 
-    fork.functions.iter_mut().for_each(|it| map.function(&mut it.function));
+    let parcels = fork.functions.chunks_mut(FUNCTIONS_PER_PARCEL);
+    irscore_threads::map(parcels, 1 + draft.arena.helper_threads, |parcel| {
+        parcel.iter_mut().for_each(|it| map.function(&mut it.function));
+    });
     fork.arena.data.iter_mut().for_each(|global| map.global(global));
     let functions = fork.functions.iter().map(|it| &it.function.global);
     for global in functions.chain(&fork.arena.data) {

@@ -21,7 +21,7 @@ pub(super) struct Intrinsic {
 impl Intrinsic {
     /// The intrinsic that `name`, without `llvm.`, stands for in the release `major`.
     pub(super) fn lookup(name: &[u8], major: u32) -> Option<Self> {
-        let dots = memchr::memrchr_iter(b'.', &name[..name.len().min(LONGEST_NAME)]);
+        let dots = (0..name.len().min(LONGEST_NAME)).rev().filter(|&at| name[at] == b'.');
         let letter = usize::from(name.first()?.checked_sub(b'a')?);
         let family = &TABLE[LETTER_STARTS.get(letter).copied()?..*LETTER_STARTS.get(letter + 1)?];
         let mut prefixes = [name.len()].into_iter().chain(dots).map(|len| &name[..len]);

@@ -1,5 +1,7 @@
 //! The command line as a whole, and its short forms.
 
+mod shortcut;
+
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
@@ -42,6 +44,9 @@ pub struct Arguments {
 pub fn parse() -> (Command, ColorChoice) {
     let mut words: Vec<OsString> = std::env::args_os().collect();
     put_command_first(&mut words);
+    if let Some(command) = shortcut::recognise(&words) {
+        return (command, ColorChoice::default());
+    }
     crate::commands::mix::respell_options(&mut words);
     let Arguments { command, color } = Arguments::parse_from(words);
     (command, color)
