@@ -1,33 +1,52 @@
-//! Spares the loader some work where that is possible. On a small file it takes longer than scoring.
+//! Links glibc statically into a release build, where that works.
+//!
+//! Scripts start the command thousands of times, and on a small file loading shared libraries takes
+//! longer than scoring. This is `-C target-feature=+crt-static` for one program, which a manifest
+//! cannot ask for. To link dynamically, set `RUSTFLAGS=-Ctarget-feature=-crt-static`.
 
-use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs, io};
 
-fn main() {
+/// What rustc links a program to. It asks for shared libraries, so each gets a stand-in: a linker
+/// script that names the static ones.
+const LIBRARIES: [&str; 7] = ["gcc_s", "util", "rt", "pthread", "m", "dl", "c"];
+const STAND_IN: &str = "GROUP(-l:libc.a -l:libm.a -l:libgcc_eh.a -l:libgcc.a)";
+
+/// Threads and unwinding are what a bad static link would break.
+const TRIAL: &str = "fn main() { assert!(std::thread::spawn(|| panic!()).join().is_err()) }";
+
+fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=crates/cli/build.rs");
-    let target = env::var("TARGET").unwrap_or_default();
-    // Only then is `cc` known to be the linker.
-    let is_native = env::var("HOST") == Ok(target.clone()) && env::var_os("RUSTC_LINKER").is_none();
-    let is_static = env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|it| it.contains("crt-static"));
-    if target.ends_with("-linux-gnu") && is_native && !is_static {
-        link_unwinder_in();
-        link_at_fixed_address();
+    let is_native =
+        variable("TARGET").ends_with("-linux-gnu") && variable("TARGET") == variable("HOST");
+    let is_decided = variable("CARGO_ENCODED_RUSTFLAGS").contains("crt-static");
+    if !is_native || is_decided || variable("PROFILE") != "release" {
+        return Ok(());
     }
+    let folder = PathBuf::from(variable("OUT_DIR"));
+    for library in LIBRARIES {
+        fs::write(folder.join(format!("lib{library}.so")), STAND_IN)?;
+    }
+    let arguments = ["-static-pie".into(), format!("-L{}", folder.display())];
+    if trial_runs(&folder, &arguments).unwrap_or(false) {
+        arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
+    }
+    Ok(())
 }
 
-/// Loading GCC's unwinder as a shared library takes a twentieth of the time from start to exit.
-fn link_unwinder_in() {
-    let Ok(found) = Command::new("cc").arg("-print-file-name=libgcc_eh.a").output() else { return };
-    // A compiler that has no such file prints the bare name.
-    if Path::new(String::from_utf8_lossy(&found.stdout).trim()).is_absolute() {
-        println!("cargo::rustc-link-lib=static:+whole-archive=gcc_eh");
-    }
+/// Whether a program that is linked with `arguments` runs. Not every system has a static glibc.
+fn trial_runs(folder: &Path, arguments: &[String]) -> io::Result<bool> {
+    let (source, program) = (folder.join("trial.rs"), folder.join("trial"));
+    fs::write(&source, TRIAL)?;
+    let mut rustc = Command::new(variable("RUSTC"));
+    rustc.arg(source).arg("-o").arg(&program);
+    rustc.args(variable("CARGO_ENCODED_RUSTFLAGS").split_terminator('\x1F'));
+    rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
+    rustc.args(arguments.iter().map(|argument| format!("-Clink-arg={argument}")));
+    Ok(rustc.output()?.status.success() && Command::new(program).output()?.status.success())
 }
 
-/// Relocating takes another twentieth. Whoever names a relocation model in `RUSTFLAGS` gets that.
-fn link_at_fixed_address() {
-    if !env::var("CARGO_ENCODED_RUSTFLAGS").is_ok_and(|it| it.contains("relocation-model")) {
-        println!("cargo::rustc-link-arg-bins=-no-pie");
-    }
+fn variable(name: &str) -> String {
+    env::var(name).unwrap_or_default()
 }
