@@ -1,6 +1,6 @@
 //! What holds for any bytes at all. The fuzzer includes this file too.
 
-use irscore::ir::{Function, Module};
+use irscore::ir::{Function, Instruction, Module, Value};
 use irscore::{Cost, Location, Options, Report, Span};
 
 /// Scores `source`, and panics unless the result is a sound report or a sound error.
@@ -37,13 +37,36 @@ pub fn check_fast_paths(source: &[u8], options: &Options) {
         Ok(module) => {
             let entries = irscore::explain(&module).map(|entry| (entry.span(), entry.cost()));
             let report = Report::of(&module);
-            Ok((entries.collect::<Vec<_>>(), report.residual().clone(), report.is_exact()))
+            let code = module.functions().flat_map(|function| function.instructions());
+            let nodes = module
+                .nodes()
+                .map(|it| (it.span(), it.kind(), it.is_distinct(), it.operands().len()));
+            let ir: (Vec<_>, Vec<_>) = (code.map(describe).collect(), nodes.collect());
+            Ok((entries.collect::<Vec<_>>(), ir, report.residual().clone(), report.is_exact()))
         }
         Err(error) => Err((error.kind(), error.location())),
     };
     if !source.windows(2).any(|pair| pair == b"/*") {
         assert_eq!(outcome(source), outcome(&tabbed.collect::<Vec<_>>()));
     }
+}
+
+/// What an instruction holds, without the ids that depend on the order of reading.
+fn describe(it: Instruction<'_>) -> String {
+    let types = [Some(it.ty()), it.type_argument()].map(|ty| ty.map(|ty| ty.to_string()));
+    let operands = it.operands().map(|operand| match operand.value() {
+        Value::Instruction(it) => (operand.span(), it.index()),
+        Value::Block(it) => (operand.span(), it.index()),
+        Value::Constant(it) => (operand.span(), it.bits().unwrap_or(0) as usize),
+        _ => (operand.span(), 0),
+    });
+    let numbers =
+        it.incoming_blocks().map(|it| it.index()).chain(it.indices().map(|it| it as usize));
+    let attachments = it.attachments().map(|it| (it.kind(), it.node().span()));
+    let lists: (Vec<_>, Vec<_>, Vec<_>) =
+        (operands.collect(), numbers.collect(), attachments.collect());
+    let words = (it.opcode(), it.flags(), it.qualifiers(), it.predicate(), it.attribute_count());
+    format!("{words:?} {types:?} {lists:?}")
 }
 
 /// Panics unless reading `source` in parallel, in chunks of `size` bytes, changes nothing.

@@ -83,6 +83,7 @@ fn wrong_types() {
             "F { a: %y = phi i8 [ ^%z, %a ]  %z = add i32 1, 1  br label %a }",
             "has type 'i32', but 'i8' is expected",
         ),
+        ("define void @f() ^{ b: %a = phi label [ %b, %a ]  ret void }", "is no block"),
         ("F { ret ^i32 0 }", "the function returns 'void', not 'i32'"),
         ("F { %y = fadd i32 ^%x, 1  ret void }", "'fadd' cannot take 'i32'"),
         ("F { ^%y = zext i32 %x to i8  ret void }", "cannot turn 'i32' into 'i8'"),

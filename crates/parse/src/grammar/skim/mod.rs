@@ -29,14 +29,16 @@ impl<'a> Parser<'a> {
         (text.0.as_ptr().addr() - self.tokens.source.as_ptr().addr()) as u32
     }
 
-    /// Lets the grammar read one thing.
+    /// Lets the grammar read one thing. It must start here, or its span would take in white space.
     #[inline(always)]
     fn defer<T>(
         &mut self,
         text: &mut Bytes<'a>,
         read: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Option<T> {
-        self.seek(self.offset_of(*text));
+        let start = self.offset_of(*text);
+        self.seek(start);
+        (self.offset() == start).then_some(())?;
         let value = read(self).ok()?;
         *text = Bytes(&self.tokens.source[self.tokens.consumed as usize..]);
         Some(value)

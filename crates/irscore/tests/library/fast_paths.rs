@@ -1,0 +1,51 @@
+//! The fast paths read printed lines, whole or damaged, just as the grammar does.
+
+use fastrand::Rng;
+use irscore::{Options, Release, ResidualPart};
+
+use crate::invariants::check_fast_paths;
+
+const PRINTED: &str = include_str!("../../../../fixtures/cases/syntax/as-printed.ll");
+
+#[test]
+fn a_word_out_of_place_is_read_as_the_grammar_reads_it() {
+    const STRAYS: [&str; 16] = [
+        "",
+        "*",
+        ":",
+        "0",
+        "\"",
+        "\\41",
+        "$",
+        "\n",
+        " ; c\n",
+        "\n  ,",
+        "\n  nounwind",
+        "\n  cleanup",
+        " addrspace(1)",
+        ", !dbg !5",
+        ", !a !{}",
+        "void",
+    ];
+    let is_word = |it: char| it.is_ascii_alphanumeric();
+    let is_edge = |&at: &usize| !PRINTED[at - 1..=at].chars().all(is_word);
+    let edges: Vec<_> = (1..PRINTED.len()).filter(is_edge).collect();
+    let pieces: Vec<_> = edges.windows(2).map(|pair| pair[0]..pair[1]).collect();
+    let mut rng = Rng::with_seed(0);
+    for _ in 0..2000 {
+        let (old, other) = (rng.choice(&pieces).unwrap(), rng.choice(&pieces).unwrap());
+        let new = if rng.bool() { &PRINTED[other.clone()] } else { rng.choice(STRAYS).unwrap() };
+        let end = if rng.bool() { old.start } else { old.end };
+        let variant = [&PRINTED[..old.start], new, &PRINTED[end..]].concat();
+        let release = *rng.choice(Release::ALL).unwrap();
+        println!("{new:?} for {:?}", old.start..end);
+        check_fast_paths(variant.as_bytes(), &Options::new().release(release));
+    }
+}
+
+#[test]
+fn a_node_in_a_line_that_is_given_up_counts_once() {
+    let source = "define void @f() {\n  br label %a, !a !{} ; late\n\na:\n  ret void\n}\n; padding";
+    let report = irscore::score(source.as_bytes(), &Options::new()).unwrap();
+    assert_eq!(report.residual().get(ResidualPart::Metadata), 1);
+}
