@@ -8,6 +8,7 @@ mod input;
 mod log;
 mod output;
 mod reading;
+mod rows;
 mod selection;
 mod status;
 mod summary;

@@ -10,12 +10,11 @@ use serde::Serialize;
 
 use crate::diagnostic::Diagnostic;
 use crate::input::{Input, Inputs};
-use crate::output::csv::{self, Field, fields};
 use crate::output::{Format, Output, json};
 use crate::reading::Reading;
+use crate::rows::Rows;
 use crate::selection::Naming;
 use crate::status::Stop;
-use crate::summary;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,10 +60,11 @@ impl Args {
             if inputs.is_lone_file && counted.rows.is_empty() {
                 out.warn(input.path(), &Diagnostic::new("no function matches --function"))?;
             }
+            let rows = Rows::new(input, self.reading.llvm, &counted.notes);
             match self.format {
                 Format::Text => self.text(out, input, &counted, inputs.is_lone_file),
-                Format::Json => self.json(out, input, &counted),
-                Format::Csv => self.csv(out, input, &counted, std::mem::take(&mut is_first)),
+                Format::Json => json(out, rows, &counted),
+                Format::Csv => csv(out, rows, &counted, std::mem::take(&mut is_first)),
             }
             .map_err(Stop::from)
         })
@@ -104,57 +104,33 @@ impl Args {
             write!(out, "{counter}")
         })
     }
+}
 
-    fn json(&self, out: &mut Output, input: &Input, counted: &Counted) -> io::Result<()> {
-        #[derive(Serialize)]
-        struct Row<P, T, C, O, N> {
-            path: P,
-            llvm: &'static str,
-            exact: bool,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            name: Option<String>,
-            #[serde(flatten)]
-            totals: T,
-            categories: C,
-            opcodes: O,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            notes: Option<N>,
-        }
-        // There can be as many notes as functions, so only the first row has them.
-        let mut notes = summary::notes(&counted.notes);
-        counted.rows.iter().try_for_each(|(name, counter)| {
-            let row = Row {
-                path: input.name(),
-                llvm: self.reading.llvm.name(),
-                exact: counted.notes.is_empty(),
-                name: name.as_ref().map(Name::to_string),
-                totals: json::Object(|| totals(counter)),
-                categories: json::Object(|| categories(counter)),
-                opcodes: json::Object(|| opcodes(counter).filter(|&(_, count)| count > 0)),
-                notes: notes.take(),
-            };
-            json::row(out, &row)
-        })
+fn json(out: &mut Output, mut rows: Rows<'_>, counted: &Counted) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Numbers<T, C, O> {
+        #[serde(flatten)]
+        totals: T,
+        categories: C,
+        opcodes: O,
     }
+    counted.rows.iter().try_for_each(|(name, counter)| {
+        let numbers = Numbers {
+            totals: json::Object(|| totals(counter)),
+            categories: json::Object(|| categories(counter)),
+            opcodes: json::Object(|| opcodes(counter).filter(|&(_, count)| count > 0)),
+        };
+        rows.json(out, name.as_ref(), numbers)
+    })
+}
 
-    fn csv(
-        &self,
-        out: &mut Output,
-        input: &Input,
-        counted: &Counted,
-        is_first: bool,
-    ) -> io::Result<()> {
-        if is_first {
-            let counter = InstructionCounter::new();
-            let names = columns(&counter).map(|(name, _)| name);
-            csv::row(out, ["path", "llvm", "exact", "name"].into_iter().chain(names))?;
-        }
-        counted.rows.iter().try_for_each(|(name, counter)| {
-            let (release, name) = (self.reading.llvm.name(), name.as_ref().map(Name::to_string));
-            let keys = fields![input.name(), release, counted.notes.is_empty(), name];
-            csv::row(out, keys.into_iter().chain(columns(counter).map(|(_, n)| Field::from(n))))
-        })
+fn csv(out: &mut Output, rows: Rows<'_>, counted: &Counted, is_first: bool) -> io::Result<()> {
+    if is_first {
+        Rows::csv_header(out, columns(&InstructionCounter::new()).map(|(name, _)| name))?;
     }
+    counted.rows.iter().try_for_each(|(name, counter)| {
+        rows.csv(out, name.as_ref(), columns(counter).map(|(_, count)| count))
+    })
 }
 
 fn totals(counter: &InstructionCounter) -> [(&'static str, u64); 3] {

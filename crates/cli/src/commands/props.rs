@@ -6,16 +6,14 @@ use std::path::PathBuf;
 use irscore::analysis::{FunctionProperties, PropertyAnalysis, ProposalProperties, Thresholds};
 use irscore::ir::{Function, Module};
 use irscore::{Name, Note};
-use serde::Serialize;
 
 use crate::batch::{self, Turn};
 use crate::input::{Input, Inputs};
-use crate::output::csv::{self, Field, fields};
 use crate::output::{Format, Output, escape, json};
 use crate::reading::Reading;
+use crate::rows::Rows;
 use crate::selection::Naming;
 use crate::status::Stop;
-use crate::summary;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -103,10 +101,19 @@ impl Args {
             if self.format == Format::Text && is_terminal && !inputs.is_lone_file {
                 writeln!(out, "==> {} <==", input.label())?;
             }
+            let (names, mut functions) = (self.set.names(), measured.functions.iter());
+            if self.format == Format::Csv && std::mem::take(&mut is_first) {
+                Rows::csv_header(out, names.iter().copied())?;
+            }
+            let mut rows = Rows::new(input, self.reading.llvm, &measured.notes);
             match self.format {
                 Format::Text => text(out, self.set, &measured, is_terminal),
-                Format::Json => self.json(out, input, &measured),
-                Format::Csv => self.csv(out, input, &measured, std::mem::take(&mut is_first)),
+                Format::Json => functions.try_for_each(|(name, values)| {
+                    rows.json(out, Some(name), json::Object(|| names.iter().zip(values)))
+                }),
+                Format::Csv => functions.try_for_each(|(name, values)| {
+                    rows.csv(out, Some(name), values.iter().copied())
+                }),
             }
             .map_err(Stop::from)
         })
@@ -139,54 +146,6 @@ impl Args {
             functions: batch::map(&shown, parcel, threads, row),
             notes: module.notes().to_vec(),
         }
-    }
-
-    fn json(&self, out: &mut Output, input: &Input, measured: &Measured) -> io::Result<()> {
-        #[derive(Serialize)]
-        struct Row<'a, F, N> {
-            path: &'a str,
-            llvm: &'static str,
-            exact: bool,
-            name: String,
-            #[serde(flatten)]
-            fields: F,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            notes: Option<N>,
-        }
-        let path = input.name();
-        // There can be as many notes as functions, so only the first row has them.
-        let mut notes = summary::notes(&measured.notes);
-        measured.functions.iter().try_for_each(|(name, values)| {
-            let row = Row {
-                path: &path,
-                llvm: self.reading.llvm.name(),
-                exact: measured.notes.is_empty(),
-                name: name.to_string(),
-                fields: json::Object(|| self.set.names().iter().zip(values)),
-                notes: notes.take(),
-            };
-            json::row(out, &row)
-        })
-    }
-
-    fn csv(
-        &self,
-        out: &mut Output,
-        input: &Input,
-        measured: &Measured,
-        is_first: bool,
-    ) -> io::Result<()> {
-        if is_first {
-            csv::row(
-                out,
-                ["path", "llvm", "exact", "name"].iter().chain(self.set.names()).copied(),
-            )?;
-        }
-        let (path, release) = (input.name(), self.reading.llvm.name());
-        measured.functions.iter().try_for_each(|(name, values)| {
-            let keys = fields![&*path, release, measured.notes.is_empty(), name.to_string()];
-            csv::row(out, keys.into_iter().chain(values.iter().map(|&value| Field::from(value))))
-        })
     }
 }
 
