@@ -4,7 +4,6 @@ mod history;
 mod plot;
 mod text;
 
-use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
@@ -12,7 +11,7 @@ use serde::Serialize;
 
 use crate::input::{self, Input, Inputs};
 use crate::output::csv::{self, fields};
-use crate::output::{Format, Output, escape, json};
+use crate::output::{Format, Output, escape, file, json};
 use crate::reading::Reading;
 use crate::status::Stop;
 use history::{History, Row};
@@ -71,7 +70,7 @@ impl Args {
             if path.as_os_str() == "-" {
                 return Ok(output.write_all(svg.unwrap_or_default().as_bytes())?);
             }
-            if let Some(Err(error)) = svg.map(|svg| fs::write(path, svg)) {
+            if let Some(Err(error)) = svg.map(|svg| file::replace(path, svg.as_bytes())) {
                 output.fail(path, &error.into(), Format::Text)?;
             }
         }
