@@ -16,7 +16,7 @@ use crate::groups::Groups;
 /// let source = b"define i32 @f(i32 %x) { %y = mul i32 %x, %x  ret i32 %y }";
 /// let module = parse(source, &Options::new())?;
 /// let function = module.functions().next().unwrap();
-/// let x = Value::Argument(function.parameters().next().unwrap());
+/// let x = Value::Parameter(function.parameters().next().unwrap());
 ///
 /// let uses = LocalUses::new(function);
 /// let places = uses.of(x).iter().filter_map(|operand| operand.span());
@@ -55,7 +55,7 @@ impl<'m> LocalUses<'m> {
 fn local_key(value: Value<'_>) -> Option<(Function<'_>, usize)> {
     match value {
         Value::Instruction(instruction) => Some((instruction.function(), instruction.index())),
-        Value::Argument(parameter) => {
+        Value::Parameter(parameter) => {
             let function = parameter.function();
             Some((function, function.instructions().len() + parameter.index()))
         }

@@ -30,11 +30,11 @@ pub fn json<'a>(input: &'a Input, report: &'a Report) -> impl Serialize {
         llvm: report.release().name(),
         score: report.score(),
         exact: report.is_exact(),
-        residual: report.residual().total(),
+        residual: report.residual(),
         bytes: report.bytes(),
         module_level: report.module_level(),
         parts: parts(report.parts()),
-        residual_parts: Object(|| report.residual().iter().map(|(part, n)| (part.name(), n))),
+        residual_parts: Object(|| report.residual_parts().iter().map(|(part, n)| (part.name(), n))),
         notes: notes(report.notes()),
     }
 }

@@ -50,7 +50,7 @@ pub use irscore_parse::{Error, ErrorKind, Options, parse};
 pub use irscore_remarks as remarks;
 pub use irscore_score::{
     Change, Cost, Diff, Entry, FunctionDiff, FunctionScore, Key, Part, Parts, Reason, Report,
-    Residual, ResidualPart, Term, explain,
+    ResidualPart, ResidualParts, Term, explain,
 };
 
 /// Control flow, dominators, loops, uses, function properties and instruction counts.

@@ -63,6 +63,7 @@ impl<R: Read> Reader<R> {
     /// Takes a YAML tag that LLVM does not write for [`Kind::Unknown`](crate::Kind::Unknown)
     /// instead of an error. [`Remark::tag`] has its text.
     #[must_use]
+    #[doc(hidden)]
     pub fn accept_any_tag(mut self) -> Self {
         self.tags = Tags::Any;
         self

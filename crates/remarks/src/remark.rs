@@ -76,6 +76,7 @@ impl Remark {
     }
 
     /// The YAML tag that gave the [kind](Self::kind), such as `!Passed`. Bitstream has none.
+    #[doc(hidden)]
     pub fn tag(&self) -> Option<Text<'_>> {
         self.fields.tag.as_ref().map(|tag| self.text(tag))
     }

@@ -30,6 +30,7 @@ impl<'a> Text<'a> {
     }
 
     /// The byte offsets at which the input spells this text, quotes included.
+    #[doc(hidden)]
     pub fn source(self) -> Range<u64> {
         self.source_start..self.source_end
     }

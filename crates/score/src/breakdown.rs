@@ -106,9 +106,6 @@ breakdown! {
 }
 
 breakdown! {
-    /// A count of what the score ignores, split by [`ResidualPart`].
-    ///
-    /// It does not depend on names, spacing or comments, and is irscore's own: LLVM has no such
-    /// number.
-    pub struct Residual of ResidualPart;
+    /// A [residual](crate::Report::residual), split by [`ResidualPart`].
+    pub struct ResidualParts of ResidualPart;
 }

@@ -27,7 +27,7 @@ impl Class {
     pub(crate) fn of_value(value: Value<'_>) -> Self {
         match value {
             Value::Instruction(_) => Self::Instruction,
-            Value::Argument(_) => Self::Argument,
+            Value::Parameter(_) => Self::Argument,
             Value::Global(_) => Self::Global,
             Value::Constant(constant) => Self::of_constant(constant),
             _ => Self::Null,

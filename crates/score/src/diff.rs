@@ -1,7 +1,7 @@
 //! What changed between two reports.
 
 use foldhash::HashMap;
-use irscore_ir::Name;
+use irscore_ir::{Name, named_enum};
 
 use crate::{FunctionScore, Part, Report, ResidualPart};
 
@@ -39,7 +39,7 @@ impl<'r> Diff<'r> {
 
     /// The change in residual.
     pub fn residual_delta(self) -> i64 {
-        delta(self.before.residual().total(), self.after.residual().total())
+        delta(self.before.residual(), self.after.residual())
     }
 
     /// The change in each part of the score, zeros included.
@@ -50,8 +50,11 @@ impl<'r> Diff<'r> {
 
     /// The change in each part of the residual, zeros included.
     pub fn residual_parts(self) -> impl Iterator<Item = (ResidualPart, i64)> {
-        let after = self.after.residual();
-        self.before.residual().iter().map(|(part, before)| (part, delta(before, after.get(part))))
+        let after = self.after.residual_parts();
+        self.before
+            .residual_parts()
+            .iter()
+            .map(|(part, before)| (part, delta(before, after.get(part))))
     }
 
     /// Every function, paired by name: those of `before` in its order, then the added ones.
@@ -87,18 +90,18 @@ pub struct FunctionDiff<'r> {
     after: Option<&'r FunctionScore>,
 }
 
-/// What happened to a function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Change {
-    /// It is only in the second module.
-    Added,
-    /// It is only in the first.
-    Removed,
-    /// A part of its score differs, or its residual does.
-    Changed,
-    /// Its numbers are the same.
-    Unchanged,
+named_enum! {
+    /// What happened to a function.
+    pub enum Change {
+        /// It is only in the second module.
+        Added = "added",
+        /// It is only in the first.
+        Removed = "removed",
+        /// A part of its score differs, or its residual does.
+        Changed = "changed",
+        /// Its numbers are the same.
+        Unchanged = "unchanged",
+    }
 }
 
 impl<'r> FunctionDiff<'r> {

@@ -11,7 +11,7 @@ mod operands;
 mod report;
 mod residual;
 
-pub use breakdown::{Part, Parts, Residual, ResidualPart};
+pub use breakdown::{Part, Parts, ResidualPart, ResidualParts};
 pub use diff::{Change, Diff, FunctionDiff};
 pub use explain::{Cost, Entry, Reason, Term, explain};
 pub use report::{FunctionScore, Key, Report};

@@ -6,14 +6,14 @@ use crate::class::Class;
 use crate::formula::{self, Tally};
 use crate::operands::{self, Weights};
 use crate::residual::Gauge;
-use crate::{Part, Parts, Reason, Residual, ResidualPart};
+use crate::{Part, Parts, Reason, ResidualPart, ResidualParts};
 
 /// A module's score, by part and by function. It does not borrow from the source.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
     release: Release,
     parts: Parts,
-    residual: Residual,
+    residual: ResidualParts,
     module_level: u64,
     bytes: u64,
     functions: Vec<FunctionScore>,
@@ -48,8 +48,16 @@ impl Report {
         &self.parts
     }
 
-    /// What the score ignores.
-    pub fn residual(&self) -> &Residual {
+    /// A count of what the score ignores.
+    ///
+    /// It does not depend on names, spacing or comments, and is irscore's own: LLVM has no such
+    /// number.
+    pub fn residual(&self) -> u64 {
+        self.residual.total()
+    }
+
+    /// The residual, by what it counts.
+    pub fn residual_parts(&self) -> &ResidualParts {
         &self.residual
     }
 
@@ -85,19 +93,19 @@ impl Report {
 
     /// What to compare to learn which of two modules is simpler.
     pub fn key(&self) -> Key {
-        Key::new(self.score(), self.residual.total(), self.bytes)
+        Key::new(self.score(), self.residual(), self.bytes)
     }
 }
 
 /// Each function's score, and the sum of their residuals.
-fn score_functions(module: &Module<'_>, gauge: &Gauge) -> (Vec<FunctionScore>, Residual) {
+fn score_functions(module: &Module<'_>, gauge: &Gauge) -> (Vec<FunctionScore>, ResidualParts) {
     /// Small parcels let the threads finish together.
     const PARCELS_PER_THREAD: usize = 16;
     let weights = Weights::new(module, gauge);
     let (count, threads) = (module.functions().len(), module.threads());
     let parcel = count.div_ceil(if threads > 1 { threads * PARCELS_PER_THREAD } else { 1 }).max(1);
     let parcels = irscore_threads::map((0..count).step_by(parcel), threads, |first| {
-        let mut residual = Residual::default();
+        let mut residual = ResidualParts::default();
         let functions = (first..count.min(first + parcel)).filter_map(|at| module.function(at));
         let scores = functions.map(|it| FunctionScore::of(it, gauge, &weights, &mut residual));
         (scores.collect::<Vec<_>>(), residual)
@@ -132,9 +140,9 @@ impl FunctionScore {
         function: Function<'_>,
         gauge: &Gauge,
         weights: &Weights,
-        total_residual: &mut Residual,
+        total_residual: &mut ResidualParts,
     ) -> Self {
-        let (mut parts, mut residual) = (Parts::default(), Residual::default());
+        let (mut parts, mut residual) = (Parts::default(), ResidualParts::default());
         formula::header(function, &mut parts);
         gauge.header(function, &mut residual);
         function.blocks().for_each(|_| formula::label(&mut parts));

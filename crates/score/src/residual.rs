@@ -6,7 +6,7 @@ use irscore_ir::{
 };
 
 use crate::formula;
-use crate::{Residual, ResidualPart as Part};
+use crate::{ResidualPart as Part, ResidualParts};
 
 /// Measures the residual of the things in one module.
 pub(crate) struct Gauge {
@@ -38,8 +38,8 @@ impl Gauge {
     }
 
     /// What lies outside the functions.
-    pub(crate) fn module_level(&self, module: &Module<'_>) -> Residual {
-        let mut residual = Residual::default();
+    pub(crate) fn module_level(&self, module: &Module<'_>) -> ResidualParts {
+        let mut residual = ResidualParts::default();
         for directive in module.directives() {
             match directive.kind() {
                 DirectiveKind::Type => residual.add(Part::NamedTypes, 1),
@@ -63,13 +63,13 @@ impl Gauge {
     }
 
     /// A function, apart from its instructions.
-    pub(crate) fn header(&self, function: Function<'_>, residual: &mut Residual) {
+    pub(crate) fn header(&self, function: Function<'_>, residual: &mut ResidualParts) {
         self.global(function.as_global(), residual);
         residual.add(Part::Parameters, function.parameters().len() as u64);
         residual.add(Part::DebugRecords, function.debug_records().len() as u64);
     }
 
-    fn global(&self, global: Global<'_>, residual: &mut Residual) {
+    fn global(&self, global: Global<'_>, residual: &mut ResidualParts) {
         let linkage = u64::from(global.linkage() != Linkage::External);
         residual.add(Part::GlobalProperties, linkage + global.properties().len() as u64);
         residual.add(Part::Constants, global.operands().map(|it| self.size(it)).sum());
@@ -80,7 +80,7 @@ impl Gauge {
 
     /// An instruction, apart from its operands.
     #[inline]
-    pub(crate) fn instruction(&self, instruction: Instruction<'_>, residual: &mut Residual) {
+    pub(crate) fn instruction(&self, instruction: Instruction<'_>, residual: &mut ResidualParts) {
         let (flags, opcode) = (instruction.flags(), instruction.opcode());
         if !flags.is_empty() {
             let uncounted = flags.len() - formula::counted_flags(instruction).len();

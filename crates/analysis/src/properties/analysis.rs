@@ -203,7 +203,7 @@ impl FunctionProperties {
     fn operand_count(&mut self, value: Value<'_>) -> &mut u64 {
         match value {
             Value::Instruction(_) => &mut self.instruction_operand_count,
-            Value::Argument(_) => &mut self.argument_operand_count,
+            Value::Parameter(_) => &mut self.argument_operand_count,
             Value::Block(_) => &mut self.basic_block_operand_count,
             Value::Global(_) => &mut self.global_value_operand_count,
             Value::InlineAsm => &mut self.inline_asm_operand_count,
@@ -221,7 +221,7 @@ impl FunctionProperties {
 
     fn add_call(&mut self, call: Instruction<'_>, thresholds: Thresholds) {
         match call.callee() {
-            Some(Value::Instruction(_) | Value::Argument(_)) => self.indirect_call_count += 1,
+            Some(Value::Instruction(_) | Value::Parameter(_)) => self.indirect_call_count += 1,
             _ => self.direct_call_count += 1,
         }
 

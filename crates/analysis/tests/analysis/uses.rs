@@ -34,7 +34,7 @@ fn locals_are_used_by_operands_alone() {
     let uses = LocalUses::new(f);
     let of = |value| uses.of(value).iter().map(|&it| describe(source, it)).collect::<Vec<_>>();
     let instruction = |index| Value::Instruction(f.instruction(index).unwrap());
-    let parameter = |index| Value::Argument(f.parameters().nth(index).unwrap());
+    let parameter = |index| Value::Parameter(f.parameters().nth(index).unwrap());
     let block = |index| Value::Block(f.block(index).unwrap());
 
     assert_eq!(of(instruction(1)), ["%i in mul at 0", "%i in mul at 1"]);
@@ -43,7 +43,7 @@ fn locals_are_used_by_operands_alone() {
     assert_eq!(of(block(1)), ["%loop in br at 0", "%loop in switch at 1"]);
     assert_eq!(of(block(3)), ["%end in switch at 3"]);
 
-    let foreign = Value::Argument(function(&module, "g").parameters().next().unwrap());
+    let foreign = Value::Parameter(function(&module, "g").parameters().next().unwrap());
     for unused in [parameter(1), block(0), instruction(0), foreign, Value::Global(f.as_global())] {
         assert_eq!(uses.of(unused), [], "{unused:?}");
     }

@@ -218,7 +218,7 @@ impl<'m> Operand<'m> {
         let function = self.instruction.function;
         match self.slot.unpack() {
             Slot::Instruction(index) => Value::Instruction(Instruction::new(function, index)),
-            Slot::Argument(index) => Value::Argument(Parameter::new(function, index)),
+            Slot::Argument(index) => Value::Parameter(Parameter::new(function, index)),
             Slot::Block(index) => Value::Block(Block::new(function, index)),
             Slot::Constant(id) => {
                 let constant = Constant::new(function.arena, id);
@@ -237,8 +237,8 @@ impl<'m> Operand<'m> {
 pub enum Value<'m> {
     /// An instruction's result.
     Instruction(Instruction<'m>),
-    /// A parameter of the function.
-    Argument(Parameter<'m>),
+    /// A parameter of the function, which LLVM calls an argument.
+    Parameter(Parameter<'m>),
     /// A label.
     Block(Block<'m>),
     /// The address of a global.
@@ -257,7 +257,7 @@ impl<'m> Value<'m> {
     pub fn ty(self) -> Option<Type<'m>> {
         match self {
             Self::Instruction(instruction) => Some(instruction.ty()),
-            Self::Argument(parameter) => Some(parameter.ty()),
+            Self::Parameter(parameter) => Some(parameter.ty()),
             Self::Global(global) => Some(global.address().ty()),
             Self::Constant(constant) => Some(constant.ty()),
             Self::Block(_) | Self::InlineAsm | Self::Metadata => None,

@@ -47,5 +47,5 @@ fn a_word_out_of_place_is_read_as_the_grammar_reads_it() {
 fn a_node_in_a_line_that_is_given_up_counts_once() {
     let source = "define void @f() {\n  br label %a, !a !{} ; late\n\na:\n  ret void\n}\n; padding";
     let report = irscore::score(source.as_bytes(), &Options::new()).unwrap();
-    assert_eq!(report.residual().get(ResidualPart::Metadata), 1);
+    assert_eq!(report.residual_parts().get(ResidualPart::Metadata), 1);
 }

@@ -42,7 +42,12 @@ pub fn check_fast_paths(source: &[u8], options: &Options) {
                 .nodes()
                 .map(|it| (it.span(), it.kind(), it.is_distinct(), it.operands().len()));
             let ir: (Vec<_>, Vec<_>) = (code.map(describe).collect(), nodes.collect());
-            Ok((entries.collect::<Vec<_>>(), ir, report.residual().clone(), report.is_exact()))
+            Ok((
+                entries.collect::<Vec<_>>(),
+                ir,
+                report.residual_parts().clone(),
+                report.is_exact(),
+            ))
         }
         Err(error) => Err((error.kind(), error.location())),
     };

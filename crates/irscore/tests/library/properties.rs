@@ -45,7 +45,7 @@ fn assert_same_numbers(fixture: &Fixture, variant: &[u8], options: &Options) {
         let report = irscore::score(source, options).unwrap();
         let functions = report.functions().iter().map(|it| (it.score(), it.residual()));
         let functions: Vec<_> = functions.collect();
-        (report.parts().clone(), report.residual().clone(), report.is_exact(), functions)
+        (report.parts().clone(), report.residual_parts().clone(), report.is_exact(), functions)
     };
     assert_eq!(numbers(variant), numbers(&fixture.source));
 }

@@ -16,7 +16,7 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 fn numbers(source: impl AsRef<[u8]>) -> (u64, u64, bool) {
     let report = irscore::score(source.as_ref(), &Options::new()).unwrap();
-    (report.score(), report.residual().total(), report.is_exact())
+    (report.score(), report.residual(), report.is_exact())
 }
 
 fn error(source: impl AsRef<[u8]>) -> Error {

@@ -6,7 +6,7 @@ mod text;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use irscore::{Change, Diff, FunctionDiff, Report};
+use irscore::{Diff, FunctionDiff, Report};
 
 use crate::input::{self, Input};
 use crate::output::{Format, Output};
@@ -130,15 +130,6 @@ fn choose<'r>(
     format: Format,
 ) -> Vec<FunctionDiff<'r>> {
     selection.apply(functions, format, |it| (it.name(), it.delta().unsigned_abs()))
-}
-
-fn change_name(change: Change) -> &'static str {
-    match change {
-        Change::Added => "added",
-        Change::Removed => "removed",
-        Change::Unchanged => "unchanged",
-        _ => "changed",
-    }
 }
 
 fn are_directories(named: &[Input]) -> Result<bool, Stop> {

@@ -5,7 +5,7 @@ use std::io;
 use irscore::{Diff, FunctionDiff, FunctionScore};
 use serde::Serialize;
 
-use super::{Pair, Side, change_name};
+use super::{Pair, Side};
 use crate::output::csv::{self, fields};
 use crate::output::{Output, json};
 use crate::summary;
@@ -26,7 +26,7 @@ impl Function {
             before: function.before().map(FunctionScore::score),
             after: function.after().map(FunctionScore::score),
             delta: function.delta(),
-            change: change_name(function.change()),
+            change: function.change().name(),
         }
     }
 }
@@ -82,5 +82,5 @@ pub fn csv(
     let each = |number: fn(&Side<'_>) -> u64| sides.map(|side| side.map(number));
     row("module_level", None, each(|side| side.report.module_level()))?;
     row("total", None, each(|side| side.report.score()))?;
-    row("residual", None, each(|side| side.report.residual().total()))
+    row("residual", None, each(|side| side.report.residual()))
 }

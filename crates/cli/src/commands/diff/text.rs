@@ -5,7 +5,7 @@ use std::path::Path;
 
 use irscore::{Change, Diff, FunctionScore, Release};
 
-use super::{Pair, change_name, choose, relative};
+use super::{Pair, choose, relative};
 use crate::output::table::{Cell, Label, Table};
 use crate::output::{Format, Output, escape, style};
 use crate::selection::Selection;
@@ -41,8 +41,8 @@ pub fn write(
     let parts = before.parts().iter().map(|(part, n)| (part.name(), n, after.parts().get(part)));
     add_parts(&mut table, "part of the score", parts);
     if diff.delta() == 0 {
-        let parts = before.residual().iter();
-        let parts = parts.map(|(part, n)| (part.name(), n, after.residual().get(part)));
+        let parts = before.residual_parts().iter();
+        let parts = parts.map(|(part, n)| (part.name(), n, after.residual_parts().get(part)));
         add_parts(&mut table, "part of the residual, which the score ignores", parts);
     }
     add_functions(&mut table, diff, selection);
@@ -87,7 +87,7 @@ fn add_functions(table: &mut Table<3>, diff: Diff<'_>, selection: &Selection) {
         let residual = |side: Option<&FunctionScore>| side.map_or(0, FunctionScore::residual);
         let residual = summary::delta(residual(function.before()), residual(function.after()));
         let label = Label::new(selection.naming.label(function.name()))
-            .remark_if(function.change() != Change::Changed, change_name(function.change()))
+            .remark_if(function.change() != Change::Changed, function.change().name())
             .remark_if(function.delta() == 0 && residual != 0, &format!("residual {residual:+}"));
         table.row(cells(before, after), label);
     }
@@ -138,8 +138,8 @@ impl<'a> Files<'a> {
             }
         };
         let label = Label::new(escape::path(path))
-            .remark_if(before.is_none(), change_name(Change::Added))
-            .remark_if(after.is_none(), change_name(Change::Removed))
+            .remark_if(before.is_none(), Change::Added.name())
+            .remark_if(after.is_none(), Change::Removed.name())
             .remark_if(before == after, &format!("residual {residual:+}"))
             .remark_if(!diff.before().is_exact() || !diff.after().is_exact(), "not exact");
         self.table.row(cells(before, after), label);
