@@ -132,7 +132,7 @@ impl<'a> Scope<'a> {
     }
 
     /// The name is written in the first `len` bytes of `text`.
-    #[inline(never)]
+    #[inline(always)]
     fn id_of_text(&mut self, text: &'a [u8], len: usize) -> LocalId {
         match text.first_chunk::<{ search::STEP }>() {
             Some(window @ [first, ..])
@@ -272,14 +272,16 @@ impl<'a> Scope<'a> {
                 *self.slot(id) = slot;
             }
         }
-        for slot in slots {
-            let id = LocalId(slot.payload() as u32);
-            if slot.is_like(Slot::Forward(0)) {
-                *slot = *self.slot(id);
-            } else if slot.is_like(Slot::IncomingBlock(0)) {
-                let Slot::Block(index) = self.slot(id).unpack() else { return None };
-                *slot = Slot::IncomingBlock(index).pack();
-            }
+        let is_id = |slot: &&mut PackedSlot| {
+            slot.is_like(Slot::Forward(0)) | slot.is_like(Slot::IncomingBlock(0))
+        };
+        for slot in slots.iter_mut().filter(is_id) {
+            let definition = *self.slot(LocalId(slot.payload() as u32));
+            *slot = match definition.unpack() {
+                _ if slot.is_like(Slot::Forward(0)) => definition,
+                Slot::Block(index) => Slot::IncomingBlock(index).pack(),
+                _ => return None,
+            };
         }
         Some(())
     }

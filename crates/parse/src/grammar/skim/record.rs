@@ -27,6 +27,12 @@ impl<'a> Parser<'a> {
 
     #[inline(always)]
     fn skim_attachment_kind(&mut self, text: &mut Bytes<'a>) -> Option<StringId> {
+        const LOCATION: u128 = u32::from_le_bytes(*b"dbg\0") as u128;
+        if text.0.starts_with(b"dbg ")
+            && let Some(kind) = self.recent.attachment_kinds.get(LOCATION)
+        {
+            return text.require("dbg").map(|()| kind);
+        }
         let short = scan::short_run(scan::word_at(text.0, 0)?, b'-');
         if let Some((word, len)) = short
             && let Some(kind) = self.recent.attachment_kinds.get(word.into())
