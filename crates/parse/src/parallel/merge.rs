@@ -1,45 +1,57 @@
-//! Moves what one thread read into another's draft.
+//! Moves what the other threads read into the first one's draft.
 
-use irscore_ir::raw::{
-    Constant, ConstantData, ConstantId, Definition, Expression, Function, Global, Id, Interned,
-    ListId, NodeId, NodeOperand, Slot, Symbol, TypeData, TypeId,
-};
+use irscore_ir::raw::{Definition, NodeOperand};
 
-use crate::draft::Draft;
+use super::translation::{Shared, Translation};
+use crate::draft::{Draft, FunctionDraft};
 
-/// Translating fewer than this is not worth a thread.
-const FUNCTIONS_PER_PARCEL: usize = 128;
-
-/// How many ids of each kind existed at the fork, and so mean the same on every thread.
-#[derive(Clone, Copy)]
-pub(super) struct Shared {
-    strings: usize,
-    types: usize,
-    constants: usize,
-    symbols: usize,
-}
-
-impl Shared {
-    pub(super) fn of(draft: &Draft<'_>) -> Self {
-        let interned = &draft.arena.interned;
-        Self {
-            strings: interned.strings.items().len(),
-            types: interned.types.table.items().len(),
-            constants: interned.constants.table.items().len(),
-            symbols: interned.symbols.len(),
-        }
+/// Gives up if two drafts define one name, or disagree on its type.
+pub(super) fn merge<'a>(
+    draft: &mut Draft<'a>,
+    forks: Vec<Draft<'a>>,
+    shared: Shared,
+) -> Option<()> {
+    let mut loose_count = draft.arena.metadata.loose.nodes.len();
+    let mut translated = Vec::new();
+    for fork in forks {
+        let map = Translation::new(draft, &fork, shared, loose_count)?;
+        loose_count += fork.arena.metadata.loose.nodes.len();
+        translated.push((fork, map));
     }
+    translate_in_bulk(&mut translated);
+    translated.into_iter().try_for_each(|(fork, map)| absorb(draft, fork, &map))?;
+    restore_order(draft);
+    Some(())
 }
 
-/// Gives up if the two drafts define one name twice or disagree on its type.
-pub(super) fn merge<'a>(draft: &mut Draft<'a>, mut fork: Draft<'a>, shared: Shared) -> Option<()> {
-    draft.node_numbers.absorb(&fork.node_numbers)?;
-    let map = Translation::new(draft, &fork, shared)?;
+/// Some work for a thread.
+enum Parcel<'p, 'a> {
+    Functions(&'p mut [FunctionDraft<'a>]),
+    Operands(&'p mut [NodeOperand]),
+}
 
-    let parcels = fork.functions.chunks_mut(FUNCTIONS_PER_PARCEL);
-    irscore_threads::map(parcels, 1 + draft.arena.helper_threads, |parcel| {
-        parcel.iter_mut().for_each(|it| map.function(&mut it.function));
+/// Translates the functions and the operands of nodes, which are nearly all that a fork holds.
+fn translate_in_bulk(forks: &mut [(Draft<'_>, Translation)]) {
+    const FUNCTIONS_PER_PARCEL: usize = 128;
+    const OPERANDS_PER_PARCEL: usize = 64 << 10;
+    let (threads, mut parcels) = (1 + forks.len(), Vec::new());
+    for (fork, map) in forks {
+        let metadata = &mut fork.arena.metadata;
+        let pools = metadata.numbered.iter_mut().chain([&mut metadata.loose]);
+        let operands = pools.flat_map(|pool| pool.operands.chunks_mut(OPERANDS_PER_PARCEL));
+        let functions = fork.functions.chunks_mut(FUNCTIONS_PER_PARCEL);
+        let all = functions.map(Parcel::Functions).chain(operands.map(Parcel::Operands));
+        parcels.extend(all.zip(std::iter::repeat(&*map)));
+    }
+    irscore_threads::map(parcels.into_iter(), threads, |(parcel, map)| match parcel {
+        Parcel::Functions(all) => all.iter_mut().for_each(|it| map.function(&mut it.function)),
+        Parcel::Operands(all) => all.iter_mut().for_each(|operand| map.node_operand(operand)),
     });
+}
+
+/// Translates the rest of a fork, and moves it all.
+fn absorb<'a>(draft: &mut Draft<'a>, mut fork: Draft<'a>, map: &Translation) -> Option<()> {
+    draft.node_numbers.absorb(&fork.node_numbers)?;
     fork.arena.data.iter_mut().for_each(|global| map.global(global));
     let functions = fork.functions.iter().map(|it| &it.function.global);
     for global in functions.chain(&fork.arena.data) {
@@ -53,9 +65,6 @@ pub(super) fn merge<'a>(draft: &mut Draft<'a>, mut fork: Draft<'a>, shared: Shar
     draft.arena.directives.append(&mut fork.arena.directives);
 
     let (mine, theirs) = (&mut draft.arena.metadata, &mut fork.arena.metadata);
-    for pool in theirs.numbered.iter_mut().chain([&mut theirs.loose]) {
-        pool.operands.iter_mut().for_each(|operand| map.node_operand(operand));
-    }
     mine.adopt_numbered(theirs);
     for node in &theirs.loose.nodes {
         mine.loose.push(*node, theirs.loose.operands_of(node));
@@ -69,7 +78,7 @@ pub(super) fn merge<'a>(draft: &mut Draft<'a>, mut fork: Draft<'a>, shared: Shar
         }
     }
     for mut reference in fork.block_references {
-        reference.function = map.constants.get(reference.function);
+        reference.function = map.constant(reference.function);
         draft.block_references.push(reference);
     }
     draft.compile_unit_count += fork.compile_unit_count;
@@ -78,169 +87,10 @@ pub(super) fn merge<'a>(draft: &mut Draft<'a>, mut fork: Draft<'a>, shared: Shar
 }
 
 /// Puts everything back in the order of the source.
-pub(super) fn restore_order(draft: &mut Draft<'_>) {
+fn restore_order(draft: &mut Draft<'_>) {
     draft.functions.sort_by_cached_key(|it| it.function.global.span);
     draft.arena.data.sort_by_key(|global| global.span);
     draft.arena.directives.sort_by_key(|directive| directive.span());
     draft.arena.metadata.named.sort_by_key(|named| named.span);
     draft.index_definitions();
-}
-
-/// The ids in the draft of one kind of thing in the fork.
-struct IdMap<T: ?Sized> {
-    shared: usize,
-    rest: Vec<Id<T>>,
-}
-
-impl<T: ?Sized> IdMap<T> {
-    fn new(shared: usize) -> Self {
-        Self { shared, rest: Vec::new() }
-    }
-
-    #[inline]
-    fn get(&self, id: Id<T>) -> Id<T> {
-        id.index().checked_sub(self.shared).map_or(id, |index| self.rest[index])
-    }
-}
-
-struct Translation {
-    strings: IdMap<[u8]>,
-    types: IdMap<TypeData>,
-    constants: IdMap<Constant>,
-    symbols: IdMap<Symbol>,
-    first_loose_node: usize,
-}
-
-impl Translation {
-    /// Interns in `draft` whatever `fork` added. Parts come before wholes, so one pass does it.
-    fn new<'a>(draft: &mut Draft<'a>, forked: &Draft<'a>, shared: Shared) -> Option<Self> {
-        let fork = &forked.arena.interned;
-        let mut map = Self {
-            strings: IdMap::new(shared.strings),
-            types: IdMap::new(shared.types),
-            constants: IdMap::new(shared.constants),
-            symbols: IdMap::new(shared.symbols),
-            first_loose_node: draft.arena.metadata.loose.nodes.len(),
-        };
-        let interned = &mut draft.arena.interned;
-        let strings = fork.strings.items()[shared.strings..].iter();
-        map.strings.rest = strings.map(|string| interned.strings.intern(string.clone())).collect();
-        for &data in &fork.types.table.items()[shared.types..] {
-            let ty = map.intern_type(interned, fork, data);
-            map.types.rest.push(ty);
-        }
-        for &Constant { ty, data } in &fork.constants.table.items()[shared.constants..] {
-            let ty = map.types.get(ty);
-            let constant = if let ConstantData::Global(symbol) = data {
-                // A symbol is made together with its address, so they come in the same order.
-                let (name, span) = (fork.names[symbol].clone(), forked.first_mention(symbol));
-                let symbol = draft.symbol_out_of_order(name, ty, span);
-                map.symbols.rest.push(symbol);
-                let address = draft.arena.interned.symbols[symbol.index()].address;
-                (draft.arena.interned.constants[address].ty == ty).then_some(address)?
-            } else {
-                map.intern_constant(&mut draft.arena.interned, fork, ty, data)
-            };
-            map.constants.rest.push(constant);
-        }
-        Some(map)
-    }
-
-    fn intern_type(
-        &self,
-        into: &mut Interned<'_>,
-        fork: &Interned<'_>,
-        mut data: TypeData,
-    ) -> TypeId {
-        let mut list = |list: &mut ListId<TypeData>| {
-            let members: Vec<_> =
-                fork.types.lists[*list].iter().map(|&it| self.types.get(it)).collect();
-            *list = into.types.lists.intern(&members);
-        };
-        match &mut data {
-            TypeData::Array { element, .. } | TypeData::Vector { element, .. } => {
-                *element = self.types.get(*element);
-            }
-            TypeData::Struct { fields, .. } => list(fields),
-            TypeData::Function { result, parameters, .. } => {
-                *result = self.types.get(*result);
-                list(parameters);
-            }
-            TypeData::Target { name, parameters } => {
-                *name = self.strings.get(*name);
-                list(parameters);
-            }
-            _ => {}
-        }
-        into.types.intern(data)
-    }
-
-    fn intern_constant(
-        &self,
-        into: &mut Interned<'_>,
-        fork: &Interned<'_>,
-        ty: TypeId,
-        mut data: ConstantData,
-    ) -> ConstantId {
-        use ConstantData::*;
-        let mut list = |list: &mut ListId<Constant>| {
-            let operands = fork.constants.lists[*list].iter().map(|&it| self.constants.get(it));
-            *list = into.constants.lists.intern(&operands.collect::<Vec<_>>());
-        };
-        match &mut data {
-            Null | Undef | Poison | Bits(_) | Global(_) => {}
-            WideBits(string) | Text(string) => *string = self.strings.get(*string),
-            Splat(one) | DsoLocalEquivalent(one) | NoCfi(one) => *one = self.constants.get(*one),
-            Packed(operands) | Aggregate(operands) | PtrAuth(operands) => list(operands),
-            Expression(self::Expression { element_type, operands, .. }) => {
-                *element_type = self.types.get(*element_type);
-                list(operands);
-            }
-            BlockAddress(function, label) => {
-                (*function, *label) = (self.constants.get(*function), self.strings.get(*label));
-            }
-        }
-        into.constants.intern(ty, data)
-    }
-
-    #[inline]
-    fn node(&self, id: NodeId) -> NodeId {
-        id.loose_position().map_or(id, |position| NodeId::loose(self.first_loose_node + position))
-    }
-
-    #[inline]
-    fn node_operand(&self, operand: &mut NodeOperand) {
-        match operand {
-            NodeOperand::Node(id) => *id = self.node(*id),
-            NodeOperand::Constant(id) => *id = self.constants.get(*id),
-            NodeOperand::Null | NodeOperand::String(_) => {}
-        }
-    }
-
-    fn global(&self, global: &mut Global) {
-        global.symbol = self.symbols.get(global.symbol);
-        global.value_type = self.types.get(global.value_type);
-        global.operands.iter_mut().for_each(|id| *id = self.constants.get(*id));
-        for attachment in &mut global.attachments {
-            attachment.kind = self.strings.get(attachment.kind);
-            attachment.node = self.node(attachment.node);
-        }
-    }
-
-    fn function(&self, function: &mut Function) {
-        self.global(&mut function.global);
-        function.parameters.iter_mut().for_each(|it| it.ty = self.types.get(it.ty));
-        function.body.instructions.iter_mut().for_each(|it| it.ty = self.types.get(it.ty));
-        for slot in &mut function.body.slots {
-            *slot = match slot.unpack() {
-                Slot::Constant(id) => Slot::Constant(self.constants.get(id)),
-                Slot::Mask(id) => Slot::Mask(self.constants.get(id)),
-                Slot::Type(id) => Slot::Type(self.types.get(id)),
-                Slot::AttachmentKind(id) => Slot::AttachmentKind(self.strings.get(id)),
-                Slot::Node(id) => Slot::Node(self.node(id)),
-                _ => continue,
-            }
-            .pack();
-        }
-    }
 }

@@ -9,6 +9,7 @@
 //! errors cannot depend on the number of threads.
 
 mod merge;
+mod translation;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -56,7 +57,7 @@ impl Plan {
 
     /// Reads the rest of the module whose head `parser` has read.
     pub(crate) fn read<'a>(&self, parser: Parser<'a>) -> Option<Draft<'a>> {
-        let shared = merge::Shared::of(&parser.draft);
+        let shared = translation::Shared::of(&parser.draft);
         let fork = |_| Parser::new(parser.draft.fork(), self.cuts[0], self.code_spans);
         let forks: Vec<_> = (1..self.threads).map(fork).collect();
         let parsers: Vec<_> = std::iter::once(parser).chain(forks).collect();
@@ -65,10 +66,7 @@ impl Plan {
         let mut drafts = drafts.into_iter();
         let mut draft = drafts.next()??;
         draft.arena.helper_threads = self.threads - 1;
-        for fork in drafts {
-            merge::merge(&mut draft, fork?, shared)?;
-        }
-        merge::restore_order(&mut draft);
+        merge::merge(&mut draft, drafts.collect::<Option<_>>()?, shared)?;
         Some(draft)
     }
 
