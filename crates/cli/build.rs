@@ -28,7 +28,8 @@ fn main() -> io::Result<()> {
     for library in LIBRARIES {
         fs::write(folder.join(format!("lib{library}.so")), STAND_IN)?;
     }
-    let arguments = ["-static-pie".into(), format!("-L{}", folder.display())];
+    // Relocating the program to a random address would add an eighth to the time from start to exit.
+    let arguments = ["-static".into(), "-no-pie".into(), format!("-L{}", folder.display())];
     if trial_runs(&folder, &arguments).unwrap_or(false) {
         arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
     }
