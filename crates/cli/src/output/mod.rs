@@ -72,6 +72,11 @@ impl Output {
     /// Reports a bad file on standard error, in the exit code and, for JSON, in a row.
     pub fn fail(&mut self, path: &Path, failure: &Failure, format: Format) -> io::Result<()> {
         self.raise(failure.status());
+        self.report(path, failure, format)
+    }
+
+    /// The same, but leaves the exit code to the caller.
+    pub fn report(&mut self, path: &Path, failure: &Failure, format: Format) -> io::Result<()> {
         self.diagnose(path, &failure.diagnostic, Severity::Error)?;
         if format == Format::Json {
             json::row(self, &json::ErrorRow { path: &path.to_string_lossy(), error: failure })?;

@@ -8,15 +8,16 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use irscore::ir::{Module, Opcode};
+use irscore::analysis::InstructionCounter;
+use irscore::ir::Module;
 use irscore::remarks::{self, InstructionMix, Reader, Remark};
 
 use self::filter::Filter;
 use self::report::{Layout, Report, Source};
 use crate::batch::Turn;
 use crate::diagnostic::{Diagnostic, Failure, Severity};
-use crate::input::{Input, Stream};
-use crate::output::{Format, Output, file, json};
+use crate::input::{self, Input, Stream};
+use crate::output::{Format, Output, file};
 use crate::reading::{Outcome, Reading};
 use crate::status::{Status, Stop};
 
@@ -97,7 +98,7 @@ pub fn respell_options(words: &mut [OsString]) {
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<(), Stop> {
         let input = Input::new(&self.path);
-        if self.would_overwrite(&input) {
+        if self.destination().is_some_and(|path| input::is_same_file(path, input.path())) {
             return Err(Stop::Usage("the output would overwrite the input".into()));
         }
         let stream = match input.stream() {
@@ -165,11 +166,6 @@ impl Args {
         self.output.as_deref().filter(|path| path.as_os_str() != "-")
     }
 
-    fn would_overwrite(&self, input: &Input) -> bool {
-        let file = |path: &Path| path.canonicalize().ok().filter(|path| path.is_file());
-        self.destination().and_then(file).is_some_and(|out| file(input.path()) == Some(out))
-    }
-
     /// With IR a failure has its usual exit code. With remarks it has llvm-remarkutil's.
     fn fail(
         &self,
@@ -179,11 +175,7 @@ impl Args {
         failure: &Failure,
     ) -> io::Result<()> {
         output.raise(if source == Source::Ir { failure.status() } else { Status::False });
-        output.diagnose(path, &failure.diagnostic, Severity::Error)?;
-        if self.format == Format::Json {
-            json::row(output, &json::ErrorRow { path: &path.to_string_lossy(), error: failure })?;
-        }
-        Ok(())
+        output.report(path, failure, self.format)
     }
 }
 
@@ -213,12 +205,11 @@ fn count_remarks(mut reader: Reader<Stream<'_>>, filter: &Filter) -> Outcome<Ins
 }
 
 fn count_opcodes(module: &Module<'_>, filter: &Filter) -> InstructionMix {
-    let mut counts = [0; Opcode::ALL.len()];
-    for function in module.functions().filter(|it| filter.matches(&it.name().to_bytes())) {
-        function.instructions().for_each(|instruction| counts[instruction.opcode() as usize] += 1);
-    }
+    let mut counter = InstructionCounter::new();
+    let functions = module.functions().filter(|it| filter.matches(&it.name().to_bytes()));
+    functions.for_each(|function| counter.add_function(function));
     let mut mix = InstructionMix::new();
-    for (opcode, count) in Opcode::ALL.iter().zip(counts).filter(|&(_, count)| count > 0) {
+    for (opcode, count) in counter.opcodes().filter(|&(_, count)| count > 0) {
         mix.add(opcode.name().as_bytes(), count);
     }
     mix
