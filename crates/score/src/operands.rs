@@ -1,7 +1,7 @@
-//! Sums the operands and attachments of a whole function in one pass over its slots.
+//! Sums the operands and attachments of a whole function straight from its slots.
 //!
-//! The pass has no branch to mispredict, which makes it several times faster than visiting each
-//! operand. The tests hold it to the formula.
+//! With no branch to mispredict, that is faster than visiting each operand. The tests hold it to the
+//! formula.
 
 use irscore_ir::raw::{NodeId, PackedSlot, Slot};
 use irscore_ir::{Function, Module};

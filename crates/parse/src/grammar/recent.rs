@@ -2,7 +2,7 @@
 
 use irscore_ir::raw::{ConstantId, StringId, TypeId};
 
-use crate::lex::SCRAMBLE;
+use crate::lex::home_slot;
 
 /// Each table is small, since a small module pays for every page that it touches.
 #[derive(Default)]
@@ -27,8 +27,7 @@ impl<V: Copy, const PLACES: usize> Recent<V, PLACES> {
     #[inline(always)]
     fn locate(key: u128) -> (Key, usize) {
         let (low, high) = (key as u64, (key >> u64::BITS) as u64);
-        let hash = (low ^ high.rotate_left(23)).wrapping_mul(SCRAMBLE);
-        ((low, high), (hash >> (u64::BITS - PLACES.ilog2())) as usize)
+        ((low, high), home_slot(low, high, PLACES))
     }
 
     #[inline(always)]

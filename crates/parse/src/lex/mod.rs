@@ -12,7 +12,7 @@ use irscore_ir::{Flag, FloatKind, Linkage, Opcode, Predicate, Span};
 use logos::Logos;
 
 pub(crate) use attribute::{Argument, Attribute, Position};
-pub(crate) use table::{SCRAMBLE, WordTable};
+pub(crate) use table::{WordTable, home_slot};
 pub(crate) use words::{Keyword, Ordering, WORDS};
 
 pub(crate) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();

@@ -8,7 +8,14 @@ struct Key {
 }
 
 /// Multiplying by this spreads all of a word's bits over its highest ones.
-pub(crate) const SCRAMBLE: u64 = 0x9E37_79B9_7F4A_7C15;
+const SCRAMBLE: u64 = 0x9E37_79B9_7F4A_7C15;
+
+/// Where a key of two words belongs in a table of `slots`, which is a power of two.
+#[inline(always)]
+pub(crate) const fn home_slot(first: u64, second: u64, slots: usize) -> usize {
+    ((first ^ second.rotate_left(23)).wrapping_mul(SCRAMBLE) >> (u64::BITS - slots.ilog2()))
+        as usize
+}
 
 impl Key {
     /// The key of the first `len` bytes of `text`. It is quicker if `text` runs on past them.
@@ -37,12 +44,6 @@ impl Key {
         };
         u64::from_le_bytes(bytes) & u64::MAX >> (8 * 8usize.saturating_sub(len))
     }
-
-    #[inline(always)]
-    const fn home(self, slots: usize) -> usize {
-        ((self.head ^ self.tail.rotate_left(23)).wrapping_mul(SCRAMBLE) >> (64 - slots.ilog2()))
-            as usize
-    }
 }
 
 /// Maps words to values. It holds no pointers, so loading the program does not touch it.
@@ -61,7 +62,7 @@ impl<V: Copy, const SLOTS: usize> WordTable<V, SLOTS> {
     /// Where `key` is, or else where it belongs.
     #[inline(always)]
     const fn slot(&self, key: Key) -> usize {
-        let mut slot = key.home(SLOTS);
+        let mut slot = home_slot(key.head, key.tail, SLOTS);
         loop {
             let Key { head, tail } = self.keys[slot];
             if (head == key.head && tail == key.tail) || head == 0 {
@@ -115,7 +116,7 @@ impl<V: Copy, const SLOTS: usize> WordTable<V, SLOTS> {
     #[inline(always)]
     pub(crate) fn get_short(&self, word: u64) -> Option<V> {
         // Only a short word has a zero in its head, so there is no tail to compare.
-        let mut slot = Key { head: word, tail: 0 }.home(SLOTS);
+        let mut slot = home_slot(word, 0, SLOTS);
         while self.keys[slot].head != word {
             self.values[slot]?;
             slot = (slot + 1) % SLOTS;

@@ -20,24 +20,24 @@ impl<'a> Parser<'a> {
     /// Reads as many lines of a body as it can. Gives whether the last one ended a block.
     #[inline(never)]
     pub(in crate::grammar) fn skim_code(&mut self) -> Result<bool> {
-        // Until a line is read, `tokens` holds the place to go back to without lexing again.
         let (mut text, tokens) = (self.bytes(), self.tokens);
-        let mut done = 0;
+        let mut done = None;
         let is_terminated = loop {
             let (start, first_slot) = (self.offset_of(text), self.body.slots.len());
             if text.peek() == Some(b'#') {
                 let Some(()) = text.lend(|text| self.skim_debug_record(text)) else { break false };
-                done = self.offset_of(text);
+                done = Some(self.offset_of(text));
                 let Some(next) = next_line(text) else { break false };
                 text = next;
             } else if let Some(Line { name, instruction, next }) = self.skim_line(&mut text) {
-                done = self.offset_of(text);
-                self.add_instruction(name, instruction, Span::new(start, done))?;
+                let span = Span::new(start, self.offset_of(text));
+                self.add_instruction(name, instruction, span)?;
+                done = Some(span.end());
                 text = next;
                 if instruction.opcode.is_terminator() {
                     let Some((name, label)) = self.skim_label(&mut text) else { break true };
                     self.begin_block(Some((name, label)), label)?;
-                    done = label.end();
+                    done = Some(label.end());
                     let Some(next) = next_line(text) else { break false };
                     text = next;
                 }
@@ -49,10 +49,7 @@ impl<'a> Parser<'a> {
                 break false;
             }
         };
-        match done {
-            0 => self.tokens = tokens,
-            _ => self.seek(done),
-        }
+        self.resume(tokens, done);
         Ok(is_terminated)
     }
 

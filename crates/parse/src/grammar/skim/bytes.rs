@@ -85,20 +85,21 @@ impl<'a> Bytes<'a> {
         (len > 0 && *inside.get(len)? == b'"').then(|| self.take(len + 2))?
     }
 
-    /// The value that `table` gives to the run of bytes that are `floor` or above.
+    /// The value that `table` gives to the word that is next.
     #[inline(always)]
     pub(super) fn word<V: Copy, const SLOTS: usize>(
         &mut self,
-        floor: u8,
         table: &WordTable<V, SLOTS>,
     ) -> Option<V> {
+        /// Spaces, commas and parentheses all sort below the hyphen.
+        const FLOOR: u8 = b'-';
         let head = scan::word_at(self.0, 0)?;
-        let (value, len) = if let Some((word, len)) = scan::short_run(head, floor) {
+        let (value, len) = if let Some((word, len)) = scan::short_run(head, FLOOR) {
             (table.get_short(word), len)
-        } else if let Some((tail, len)) = scan::short_run(scan::word_at(self.0, 8)?, floor) {
+        } else if let Some((tail, len)) = scan::short_run(scan::word_at(self.0, 8)?, FLOOR) {
             (table.get_long(head, tail), 8 + len)
         } else {
-            scan::run_at_or_above(self.0, floor).map(|len| (table.get(self.0, len), len))?
+            scan::run_at_or_above(self.0, FLOOR).map(|len| (table.get(self.0, len), len))?
         };
         self.advance(len).and(value)
     }
@@ -106,7 +107,7 @@ impl<'a> Bytes<'a> {
     /// A keyword. The caller requires something after it that no token runs on through.
     #[inline(always)]
     pub(super) fn keyword(&mut self) -> Option<Kind> {
-        self.word(b'-', &WORDS)
+        self.word(&WORDS)
     }
 }
 

@@ -224,7 +224,7 @@ impl<'a> Parser<'a> {
         self.check_cast(opcode, from, to, Span::default()).ok().map(|()| to)
     }
 
-    /// A landing pad that only cleans up, or that catches everything.
+    /// A landing pad that only cleans up, or that has one `catch`.
     fn skim_landing_pad(&mut self, text: &mut Bytes<'a>, role: &mut Qualifiers) -> Option<TypeId> {
         let ty = self.skim_type(text)?;
         text.require("\n")?;

@@ -67,8 +67,8 @@ impl<'a> Parser<'a> {
             }
         }
         self.operand_stack.clear();
-        self.tokens = tokens;
-        done.inspect(|&offset| self.seek(offset)).is_some()
+        self.resume(tokens, done);
+        done.is_some()
     }
 
     #[inline(always)]
@@ -172,7 +172,7 @@ impl Fields {
 fn skim_names(text: &mut Bytes<'_>) -> Option<bool> {
     let mut defines = false;
     loop {
-        defines |= text.word(b'-', &NAMES)? == Meaning::Definition;
+        defines |= text.word(&NAMES)? == Meaning::Definition;
         if !text.eat(" | ") {
             return Some(defines);
         }

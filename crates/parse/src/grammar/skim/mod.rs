@@ -14,6 +14,7 @@ mod operand;
 mod record;
 
 use super::Parser;
+use super::tokens::Tokens;
 use crate::failure::Result;
 use bytes::Bytes;
 
@@ -27,6 +28,16 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     fn offset_of(&self, text: Bytes<'_>) -> u32 {
         (text.0.as_ptr().addr() - self.tokens.source.as_ptr().addr()) as u32
+    }
+
+    /// Hands back to the grammar: where the last whole line ended, or else at `start` without
+    /// lexing again.
+    #[inline(always)]
+    fn resume(&mut self, start: Tokens<'a>, done: Option<u32>) {
+        match done {
+            Some(offset) => self.seek(offset),
+            None => self.tokens = start,
+        }
     }
 
     /// Lets the grammar read one thing. It must start here, or its span would take in white space.
