@@ -1,13 +1,14 @@
 //! What a bitstream file says about itself, and its table of strings.
 
-use std::ops::Range;
-
+use irscore_bitstream::Block;
 use memchr::memchr_iter;
 
-use super::container::{Block, Container};
+use super::container::Container;
 use super::{MAGIC, METADATA_BLOCK, malformed};
 use crate::remark::Span;
 use crate::{Error, ErrorKind};
+
+const FIRST_BIT: u64 = MAGIC.len() as u64 * 8;
 
 const CONTAINER_INFO: u64 = 1;
 const REMARK_VERSION: u64 = 2;
@@ -20,15 +21,15 @@ pub(super) struct StringTable(Vec<usize>);
 impl StringTable {
     /// Finds the table of a standalone file, or explains why there is none.
     pub fn find(file: &[u8]) -> Result<Self, Error> {
-        let mut container = Container::starting_at(MAGIC.len());
+        let mut container = Container::new();
         let mut metadata = Metadata::default();
         match container.next_block(file)? {
-            Some(block) if block.id == METADATA_BLOCK => {
-                metadata.read(&mut container, file, &block)?;
+            Some(block) if block.id() == METADATA_BLOCK => {
+                metadata.read(&mut container, block)?;
             }
-            _ => return Err(malformed(MAGIC.len(), "expected a metadata block")),
+            _ => return Err(malformed(FIRST_BIT, "expected a metadata block")),
         }
-        metadata.check_standalone(file)?;
+        metadata.check_standalone()?;
 
         // From LLVM 22 the table follows the remarks.
         let table = loop {
@@ -36,16 +37,17 @@ impl StringTable {
                 break table;
             }
             match container.next_block(file) {
-                Ok(Some(block)) if block.id == METADATA_BLOCK => {
-                    metadata.read(&mut container, file, &block)?;
+                Ok(Some(block)) if block.id() == METADATA_BLOCK => {
+                    metadata.read(&mut container, block)?;
                 }
                 Ok(Some(_)) => {}
                 Ok(None) => return Err(unfinished(file.len())),
-                Err(_) => return Err(unfinished(container.offset())),
+                Err(_) => return Err(unfinished(container.offset)),
             }
         };
-        let starts = memchr_iter(0, &file[table.clone()]).map(|nul| table.start + nul + 1);
-        Ok(Self([table.start].into_iter().chain(starts).collect()))
+        let start = table.first().and_then(|first| file.element_offset(first)).unwrap_or(0);
+        let starts = memchr_iter(0, table).map(|nul| start + nul + 1);
+        Ok(Self([start].into_iter().chain(starts).collect()))
     }
 
     pub fn get(&self, index: u64) -> Option<Span> {
@@ -57,29 +59,29 @@ impl StringTable {
 }
 
 #[derive(Default)]
-struct Metadata {
+struct Metadata<'a> {
     /// The container's version and type.
     container: Option<(u64, u64)>,
     remark_version: u64,
-    string_table: Option<Range<usize>>,
-    external_file: Range<usize>,
+    string_table: Option<&'a [u8]>,
+    external_file: &'a [u8],
 }
 
-impl Metadata {
-    fn read(&mut self, container: &mut Container, file: &[u8], block: &Block) -> Result<(), Error> {
-        container.read_records(file, block, |record| {
-            match (&record.values[..], record.blob.clone()) {
-                (&[CONTAINER_INFO, version, kind], None) => self.container = Some((version, kind)),
-                (&[REMARK_VERSION, version], None) => self.remark_version = version,
-                (&[STRING_TABLE], Some(table)) => self.string_table = Some(table),
-                (&[EXTERNAL_FILE], Some(path)) => self.external_file = path,
-                _ => return Err(malformed(record.offset, "unexpected metadata record")),
+impl<'a> Metadata<'a> {
+    fn read(&mut self, container: &mut Container, block: Block<'a>) -> Result<(), Error> {
+        container.read_records(block, |record| {
+            match (record.code, &record.operands[..], record.blob) {
+                (CONTAINER_INFO, &[version, kind], None) => self.container = Some((version, kind)),
+                (REMARK_VERSION, &[version], None) => self.remark_version = version,
+                (STRING_TABLE, [], Some(table)) => self.string_table = Some(table),
+                (EXTERNAL_FILE, [], Some(path)) => self.external_file = path,
+                _ => return Err(malformed(record.bit, "unexpected metadata record")),
             }
             Ok(())
         })
     }
 
-    fn check_standalone(&self, file: &[u8]) -> Result<(), Error> {
+    fn check_standalone(&self) -> Result<(), Error> {
         let unsupported = |message: String| Error::new(ErrorKind::Unsupported, message);
         let too_new = |what: &str, version: u64| {
             unsupported(format!("unknown {what} version {version}")).with_detail(
@@ -95,7 +97,7 @@ impl Metadata {
                  read the standalone file that dsymutil makes",
             )),
             Some((version @ (0 | 1), 0)) => {
-                let path = String::from_utf8_lossy(&file[self.external_file.clone()]);
+                let path = String::from_utf8_lossy(self.external_file);
                 let advice = match version {
                     0 => "run dsymutil to join the two, or compile again with YAML remarks",
                     _ => "read that file instead",
@@ -104,7 +106,7 @@ impl Metadata {
                 Err(unsupported(message).with_detail(advice))
             }
             Some((version @ 2.., _)) => Err(too_new("container", version)),
-            _ => Err(malformed(MAGIC.len(), "no valid container type")),
+            _ => Err(malformed(FIRST_BIT, "no valid container type")),
         }
     }
 }

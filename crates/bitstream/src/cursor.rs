@@ -1,0 +1,95 @@
+//! Reading the entries of one block.
+
+use std::sync::Arc;
+
+use crate::abbreviation::{Abbreviation, read_unabbreviated};
+use crate::{Bits, Block, Error};
+
+pub(crate) const END_BLOCK: u64 = 0;
+pub(crate) const ENTER_BLOCK: u64 = 1;
+pub(crate) const DEFINE_ABBREVIATION: u64 = 2;
+pub(crate) const UNABBREVIATED: u64 = 3;
+const FIRST_ABBREVIATION: u64 = 4;
+
+/// A record. One is filled again and again, so that reading does not allocate.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Record<'a> {
+    /// Where it starts, in bits from the start of the stream.
+    pub bit: u64,
+    /// What sort of record it is, among those of its block.
+    pub code: u64,
+    /// Its numbers, then those of any array. Six-bit characters have become ASCII.
+    pub operands: Vec<u64>,
+    /// The bytes that end it, if its abbreviation has a blob.
+    pub blob: Option<&'a [u8]>,
+}
+
+/// What comes next in a block.
+#[derive(Clone, Copy)]
+pub enum Entry<'a> {
+    /// A record, which is now in the caller's [`Record`].
+    Record,
+    /// A nested block, which the cursor has stepped over.
+    Block(Block<'a>),
+    /// The end of the block. Reading on is an error.
+    End,
+}
+
+/// A place in a block.
+pub struct Cursor<'a> {
+    bits: Bits<'a>,
+    id_width: u32,
+    /// From the [`BlockInfo`](crate::BlockInfo). The block's own are numbered after these.
+    inherited: Option<Arc<[Abbreviation]>>,
+    own: Vec<Abbreviation>,
+}
+
+impl<'a> Cursor<'a> {
+    pub(crate) fn new(block: Block<'a>, inherited: Option<Arc<[Abbreviation]>>) -> Self {
+        Self { bits: block.contents, id_width: block.id_width, inherited, own: Vec::new() }
+    }
+
+    /// Where the next entry starts, in bits from the start of the stream.
+    pub fn position(&self) -> u64 {
+        self.bits.position()
+    }
+
+    /// Reads the next entry, taking in any definitions of abbreviations on the way.
+    pub fn next(&mut self, record: &mut Record<'a>) -> Result<Entry<'a>, Error> {
+        loop {
+            record.bit = self.bits.position();
+            match self.bits.fixed(self.id_width) {
+                END_BLOCK => return self.end().map(|()| Entry::End),
+                ENTER_BLOCK => return Block::read(&mut self.bits).map(Entry::Block),
+                DEFINE_ABBREVIATION => self.own.push(Abbreviation::define(&mut self.bits)?),
+                id => return self.record(id, record).map(|()| Entry::Record),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn record(&mut self, id: u64, record: &mut Record<'a>) -> Result<(), Error> {
+        record.operands.clear();
+        record.blob = None;
+        // A copy can stay in registers.
+        let mut bits = self.bits;
+        if id == UNABBREVIATED {
+            read_unabbreviated(&mut bits, record)?;
+        } else {
+            let index = (id - FIRST_ABBREVIATION) as usize;
+            let inherited = self.inherited.as_deref().unwrap_or_default();
+            let found = inherited.get(index).or_else(|| self.own.get(index - inherited.len()));
+            found.ok_or_else(|| bits.error("undefined abbreviation"))?.read(&mut bits, record)?;
+        }
+        self.bits = bits;
+        bits.check()
+    }
+
+    fn end(&mut self) -> Result<(), Error> {
+        self.bits.align();
+        if self.bits.remaining() > 0 {
+            return Err(self.bits.error("a block ends before its stated length"));
+        }
+        self.bits.check()
+    }
+}
