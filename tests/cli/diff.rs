@@ -84,3 +84,42 @@ fn directories_are_compared_file_by_file() {
     ]);
     assert_eq!(pairs.collect::<serde_json::Value>(), expected);
 }
+
+#[test]
+fn a_function_s_opcodes_are_shown_as_they_came_and_went() {
+    let subtract = ADD.replace("add", "sub");
+    let scratch = Scratch::with(&[("old/a.ll", ADD), ("new/a.ll", &subtract), ("b.ll", RETURN)]);
+    assert_snapshot!(format!(
+        "{}\n\n{}",
+        scratch.irscore("old/a.ll b.ll --function f"),
+        scratch.irscore("old new --function f")
+    ));
+    let rows = scratch.irscore("old new --function f --format json").rows();
+    assert_eq!(rows[0]["functions"][0]["opcodes"], json!({"add": -1, "sub": 1}));
+}
+
+#[test]
+fn the_files_of_two_directories_are_ranked() {
+    let scratch = Scratch::with(&[("old/a.ll", RETURN), ("old/b.ll", ADD), ("new/c.ll", "")]);
+    let report = scratch.irscore("old new --top 1").success();
+    assert!(report.contains("-22  b.ll") && report.contains("-4  2 other files"), "{report}");
+}
+
+#[test]
+fn functions_can_be_paired_across_hashes_and_suffixes() {
+    let generic = |body: &str, hash: char| {
+        body.replace("@f", &format!("@_ZN5tally3sum17h{}E", hash.to_string().repeat(16)))
+    };
+    let before = [generic(ADD, '1'), generic(RETURN, '2'), ADD.replace("@f", "@g.llvm.12")];
+    let after = [generic(RETURN, '3'), generic(ADD, '4'), RETURN.replace("@f", "@g.llvm.34")];
+    let scratch = Scratch::with(&[("a.ll", &before.concat()), ("b.ll", &after.concat())]);
+    assert_snapshot!(format!(
+        "{}\n\n{}",
+        scratch.irscore("a.ll b.ll"),
+        scratch.irscore("a.ll b.ll --match demangled")
+    ));
+    let row = &scratch.irscore("a.ll b.ll --match demangled --format json").rows()[0];
+    let expected = json!({"name": "g.llvm.12", "after_name": "g.llvm.34", "before": 22, "after": 4,
+                          "delta": -18, "change": "changed"});
+    assert_eq!(row["functions"][2], expected);
+}

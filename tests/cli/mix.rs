@@ -105,7 +105,7 @@ fn a_failure_exits_with_1_and_spares_the_output_file() {
     let scratch = Scratch::with(&[("good", &good), ("bad", &bad), ("out", "earlier")]);
     scratch.write("no-table", fixture("read/no-table.21.bitstream"));
     for (arguments, complaint) in [
-        ("bad", "bad:8:7: unterminated quote\n    8 | Pass: 'open\n"),
+        ("bad", "bad:8:7: unterminated quote\n  |\n8 | Pass: 'open\n"),
         ("no-table", "the string table is missing"),
         ("missing", "missing: No such file or directory"),
         ("good --parser=bitstream", "expected the magic number 'RMRK'"),
@@ -165,4 +165,11 @@ fn bad_ir_fails_as_it_does_for_score() {
             assert_eq!((mix.code, mix.stdout, mix.stderr), (code, score.stdout, score.stderr));
         }
     }
+}
+
+#[test]
+fn a_giant_name_widens_only_its_own_row() {
+    let giant = "a".repeat(1000);
+    let input = remark(&[&format!("INST_{giant}: '2'"), "INST_ret: '1'"]);
+    assert_eq!(piped("mix", input).success(), format!("{HEADER}{giant}  2\nret          1\n"));
 }

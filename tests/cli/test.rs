@@ -53,7 +53,6 @@ fn a_number_is_never_taken_for_a_file() {
     let scratch = scratch();
     scratch.write("22", RETURN);
     assert_eq!(holding(&scratch, "add", "22"), EQUAL);
-    assert_eq!(holding(&scratch, "add", "22 --fine"), EQUAL);
     assert_eq!(holding(&scratch, "add", "./22"), GREATER);
     assert_eq!(holding(&scratch, "add", "-1"), GREATER);
     assert_eq!(holding(&scratch, "add", &"9".repeat(50)), LESS);

@@ -6,21 +6,57 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::path::{self, Path};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Failure, Kind};
-use crate::output::json;
+use crate::rows::Totals;
 
 const VERSION: u64 = 1;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// Whether text that starts with `start` can be a log. A crash can leave zeros for a row.
-fn can_be_log(start: &[u8]) -> bool {
-    let start = start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(start);
-    matches!(start.trim_ascii_start().first(), None | Some(b'{' | 0))
+/// How every row that is written begins.
+const OPENING: &[u8] = br#"{"version":1,"time":""#;
+
+/// How much of a file is looked at to tell whether it is a log.
+const SAMPLE: usize = 64 << 10;
+
+/// Whether `text` is a log: it has a row early on, or nothing but what crashes left of rows.
+fn is_log(text: &[u8]) -> bool {
+    let is_row = |line: &[u8]| {
+        let has_keys = |row: serde_json::Value| row["version"].is_u64() && row["llvm"].is_string();
+        line.starts_with(OPENING) || serde_json::from_slice(line).is_ok_and(has_keys)
+    };
+    let is_torn = |line: &[u8]| OPENING.starts_with(line.split(|&b| b == 0).next().unwrap_or(line));
+    let lines = || split(&text[..text.len().min(SAMPLE)], 1).map(|(line, _)| line);
+    lines().next().is_none_or(opens_as_json) && (lines().any(is_row) || lines().all(is_torn))
+}
+
+/// A crash can leave zeros for a row.
+fn opens_as_json(line: &[u8]) -> bool {
+    matches!(line, [b'{' | 0, ..])
+}
+
+/// The lines that are not blank, and their numbers. An editor may have added a byte order mark.
+fn split(text: &[u8], first: u64) -> impl Iterator<Item = (&[u8], u64)> {
+    let lines = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).split(|&b| b == b'\n');
+    lines.map(<[u8]>::trim_ascii).zip(first..).filter(|(line, _)| !line.is_empty())
+}
+
+/// Refuses a file that is not a log, given its start.
+pub fn check(text: &[u8]) -> Result<(), Failure> {
+    let refusal = || Failure::new(Kind::Malformed, "this is not a log that 'irscore track' wrote");
+    is_log(text).then_some(()).ok_or_else(refusal)
+}
+
+/// The version of a row, whatever else it holds.
+fn version_of(line: &[u8]) -> serde_json::Result<u64> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u64,
+    }
+    serde_json::from_slice(line).map(|row: Versioned| row.version)
 }
 
 /// A log that is open for appending, perhaps in many processes at once.
@@ -31,29 +67,36 @@ impl Appender {
     pub fn open(path: &Path) -> io::Result<Self> {
         let file = File::options().read(true).append(true).create(true).open(path)?;
         let mut start = Vec::new();
-        (&file).take(file.metadata()?.len().min(64)).read_to_end(&mut start)?;
-        if !can_be_log(&start) {
+        (&file).take(file.metadata()?.len().min(SAMPLE as u64)).read_to_end(&mut start)?;
+        if !is_log(&start) {
             return Err(io::Error::other("this is not a log of irscore's, so it is left as it is"));
         }
         Ok(Self(file))
     }
 
     /// Appends a row in one write, under a lock that the system lifts if the process is killed.
-    pub fn append(mut self, summary: &impl Serialize) -> io::Result<()> {
+    /// `best_copy` is where the simplest file so far is kept, if anywhere.
+    pub fn append(&mut self, totals: &Totals, best_copy: Option<&Path>) -> io::Result<()> {
         #[derive(Serialize)]
-        struct Row<'a, S> {
+        struct Row<'a> {
             version: u64,
             time: String,
             #[serde(flatten)]
-            summary: &'a S,
+            totals: &'a Totals,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            best_copy: Option<String>,
         }
+        let best_copy = best_copy.map(path::absolute).transpose()?;
+        let best_copy = best_copy.map(|path| path.to_string_lossy().into());
         self.0.lock()?;
         // Ending a torn row keeps it from taking this one with it.
         let mut text = if self.ends_in_torn_row()? { vec![b'\n'] } else { Vec::new() };
         // Taken under the lock, times are in the order of the rows.
         let time = humantime::format_rfc3339_millis(SystemTime::now()).to_string();
-        json::row(&mut text, &Row { version: VERSION, time, summary })?;
-        self.0.write_all(&text)
+        serde_json::to_writer(&mut text, &Row { version: VERSION, time, totals, best_copy })?;
+        text.push(b'\n');
+        let written = self.0.write_all(&text);
+        self.0.unlock().and(written)
     }
 
     fn ends_in_torn_row(&mut self) -> io::Result<bool> {
@@ -77,6 +120,7 @@ pub struct Row {
     pub exact: bool,
     pub residual: u64,
     pub bytes: u64,
+    pub best_copy: Option<String>,
 }
 
 fn time<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<SystemTime, D::Error> {
@@ -93,30 +137,21 @@ pub enum Line<'a> {
     Bad(Failure),
 }
 
-/// The lines of a log, but for blank ones.
-pub fn lines(log: &[u8]) -> Result<impl Iterator<Item = Line<'_>>, Failure> {
-    if !can_be_log(log) {
-        return Err(Failure::new(Kind::Malformed, "this is not a log that 'irscore track' wrote"));
-    }
-    let lines = log.strip_prefix(BYTE_ORDER_MARK).unwrap_or(log).split(|&byte| byte == b'\n');
-    let lines = lines.map(<[u8]>::trim_ascii).zip(1..).filter(|(text, _)| !text.is_empty());
-    Ok(lines.map(|(text, number)| line(text, number)))
+/// The lines of a piece of a log, but for blank ones. The piece begins with line `first`.
+pub fn lines(piece: &[u8], first: u64) -> impl Iterator<Item = Line<'_>> {
+    split(piece, first).map(|(text, number)| line(text, number))
 }
 
 fn line(text: &[u8], number: u64) -> Line<'_> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: u64,
-    }
     let located =
         |message| Diagnostic { line: Some(number), column: Some(1), ..Diagnostic::new(message) };
     let bad = |kind, message| Line::Bad(Failure { kind, diagnostic: Box::new(located(message)) });
-    if !can_be_log(text) {
+    if !opens_as_json(text) {
         return bad(Kind::Malformed, "expected a row of JSON".into());
     }
-    let row = match serde_json::from_slice(text) {
-        Ok(Versioned { version: VERSION }) => serde_json::from_slice(text),
-        Ok(Versioned { version }) => {
+    let row = match version_of(text) {
+        Ok(VERSION) => serde_json::from_slice(text),
+        Ok(version) => {
             let message =
                 format!("the row has format version {version}; this irscore reads {VERSION}");
             return bad(Kind::Unsupported, message);
@@ -144,6 +179,15 @@ mod tests {
         assert!(matches!(line(row.as_bytes(), 1), Line::Row(Row { score: 54, .. }, _)));
         for end in 1..row.len() {
             assert!(matches!(line(&row.as_bytes()[..end], 1), Line::Torn(_)), "cut at {end}");
+            assert!(is_log(&row.as_bytes()[..end]), "cut at {end}");
         }
+    }
+
+    #[test]
+    fn other_json_is_no_log() {
+        for text in ["{\n  \"name\": \"a\"\n}\n", "{}", r#"{"version":1}"#, r#"{"llvm":"22"}"#] {
+            assert!(!is_log(text.as_bytes()), "{text}");
+        }
+        assert!(is_log(br#"{"llvm": "22", "version": 2}"#) && is_log(b"\0\0\n") && is_log(b""));
     }
 }

@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use irscore::Name;
+use irscore::ir::Function;
 use regex_lite::Regex;
 
-use crate::output::demangle::demangle;
-use crate::output::{Format, escape};
+use crate::demangle::demangle;
+use crate::escape;
 
 #[derive(Debug, Default, clap::Args)]
 pub struct Naming {
@@ -18,6 +20,9 @@ pub struct Naming {
     /// Show names as they are in the IR
     #[arg(long, display_order = 53)]
     no_demangle: bool,
+
+    #[arg(skip)]
+    has_matched: AtomicBool,
 }
 
 impl Naming {
@@ -27,11 +32,17 @@ impl Naming {
 
     /// Whether `--function` lets this name through.
     pub fn matches(&self, name: &Name<'_>) -> bool {
-        self.function.as_ref().is_none_or(|pattern| {
-            let name = name.to_bytes();
-            pattern.is_match(&String::from_utf8_lossy(&name))
-                || demangle(&name).is_some_and(|name| pattern.is_match(&name))
-        })
+        let Some(pattern) = &self.function else { return true };
+        let name = name.to_bytes();
+        let is_match = pattern.is_match(&String::from_utf8_lossy(&name))
+            || demangle(&name).is_some_and(|name| pattern.is_match(&name));
+        self.has_matched.fetch_or(is_match, Ordering::Relaxed);
+        is_match
+    }
+
+    /// Whether there is a `--function`, and it has let no name through so far.
+    pub fn has_matched_nothing(&self) -> bool {
+        self.is_filtering() && !self.has_matched.load(Ordering::Relaxed)
     }
 
     /// The name for a terminal: demangled, unless that is turned off, and escaped.
@@ -44,7 +55,8 @@ impl Naming {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-enum Order {
+pub enum Order {
+    #[value(alias = "size")]
     Score,
     Name,
     Module,
@@ -65,30 +77,52 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// Whether `--top` or `--sort` is given.
+    pub fn is_ranking(&self) -> bool {
+        self.top.is_some() || self.sort.is_some()
+    }
+
+    /// Whether any option speaks of single functions.
+    pub fn is_given(&self) -> bool {
+        self.naming.is_filtering() || self.is_ranking()
+    }
+
+    /// Chooses among a module's functions, whose size is their number of instructions.
+    pub fn of_ir<'m>(&self, functions: impl Iterator<Item = Function<'m>>) -> Vec<Function<'m>> {
+        self.apply(functions, Order::Module, |it| (it.name(), it.instructions().len() as u64))
+    }
+
     /// Filters and orders `functions`, which come in module order. `describe` gives a function's
     /// name, and the size that `--top` and `--sort score` go by.
-    pub fn apply<'n, T>(
+    pub fn apply<T>(
         &self,
         functions: impl IntoIterator<Item = T>,
-        format: Format,
-        describe: impl Fn(&T) -> (&'n Name<'n>, u64),
+        default: Order,
+        describe: impl Fn(&T) -> (&Name<'_>, u64),
     ) -> Vec<T> {
         let matching = functions.into_iter().filter(|it| self.naming.matches(describe(it).0));
-        let mut chosen: Vec<(usize, T)> = matching.enumerate().collect();
-        let order = match (self.sort, format) {
-            (Some(order), _) => order,
-            (None, Format::Text) => Order::Score,
-            (None, _) => Order::Module,
-        };
+        self.rank(matching, default, |it| describe(it).1, |it| self.naming.label(describe(it).0))
+    }
+
+    /// Applies `--top` and `--sort` alone, to rows of any kind.
+    pub fn rank<T>(
+        &self,
+        rows: impl IntoIterator<Item = T>,
+        default: Order,
+        size: impl Fn(&T) -> u64,
+        label: impl Fn(&T) -> String,
+    ) -> Vec<T> {
+        let mut rows: Vec<(usize, T)> = rows.into_iter().enumerate().collect();
+        let order = self.sort.unwrap_or(default);
         if order == Order::Score || self.top.is_some() {
-            chosen.sort_by_cached_key(|(_, function)| Reverse(describe(function).1));
-            chosen.truncate(self.top.unwrap_or(usize::MAX));
+            rows.sort_by_cached_key(|(_, row)| Reverse(size(row)));
+            rows.truncate(self.top.unwrap_or(usize::MAX));
         }
         match order {
             Order::Score => {}
-            Order::Name => chosen.sort_by_cached_key(|(_, it)| self.naming.label(describe(it).0)),
-            Order::Module => chosen.sort_unstable_by_key(|(position, _)| *position),
+            Order::Name => rows.sort_by_cached_key(|(_, row)| label(row)),
+            Order::Module => rows.sort_unstable_by_key(|(position, _)| *position),
         }
-        chosen.into_iter().map(|(_, function)| function).collect()
+        rows.into_iter().map(|(_, row)| row).collect()
     }
 }

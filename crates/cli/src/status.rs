@@ -1,7 +1,6 @@
 //! How a run ends.
 
 use std::io;
-use std::process::ExitCode;
 
 /// An exit code. When several apply, the greatest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,12 +12,6 @@ pub enum Status {
     Trouble = 2,
     Malformed = 3,
     Unsupported = 4,
-}
-
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> Self {
-        Self::from(status as u8)
-    }
 }
 
 /// What ends a command early. A bad input does not: that is a [`Failure`].

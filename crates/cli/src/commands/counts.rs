@@ -4,17 +4,16 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use irscore::analysis::{Category, InstructionCounter};
-use irscore::ir::{Function, Module};
-use irscore::{Name, Note};
+use irscore::ir::Function;
 use serde::Serialize;
 
-use crate::diagnostic::Diagnostic;
-use crate::input::{Input, Inputs};
+use crate::escape;
+use crate::input::{self, Globs};
+use crate::output::measures::Measures;
 use crate::output::{Format, Output, json};
-use crate::reading::Reading;
-use crate::rows::Rows;
-use crate::selection::Naming;
+use crate::selection::Selection;
 use crate::status::Stop;
+use crate::work::{Loaded, Reading};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,8 +26,10 @@ Examples:
 #[command(mut_arg("function", |option| {
     option.help("Count each function whose name, mangled or demangled, matches")
 }))]
+#[command(mut_arg("top", |it| it.help("Count each of the N functions with the most instructions")))]
+#[command(mut_arg("sort", |it| it.help("Count each function, in this order; score is by instructions")))]
 pub struct Args {
-    /// Files, directories of .ll files, or - for standard input
+    /// Files, directories, or - for standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
@@ -37,76 +38,69 @@ pub struct Args {
     format: Format,
 
     #[command(flatten)]
-    naming: Naming,
+    selection: Selection,
+
+    #[command(flatten)]
+    globs: Globs,
 
     #[command(flatten)]
     reading: Reading,
 }
 
-/// What is printed of one module.
-struct Counted {
-    /// The counts of each matching function, or those of the module, which has no name.
-    rows: Vec<(Option<Name<'static>>, InstructionCounter)>,
-    notes: Vec<Note>,
-}
-
 impl Args {
-    pub fn run(self, output: &mut Output) -> Result<(), Stop> {
-        let inputs = Inputs::expand(&self.paths)?;
-        let mut is_first = true;
-        let work = |_: &Input, module: &Module<'_>| self.count(module);
-        self.reading.for_each(&inputs.list, self.format, output, work, |out, input, counted| {
-            let Some(counted) = counted else { return Ok(()) };
-            if inputs.is_lone_file && counted.rows.is_empty() {
-                out.warn(input.path(), &Diagnostic::new("no function matches --function"))?;
-            }
-            let rows = Rows::new(input, self.reading.llvm, &counted.notes);
+    pub fn run(self, out: &mut Output) -> Result<(), Stop> {
+        let inputs = super::expand(&self.paths, &self.globs, input::MODULES, out)?;
+        let is_lone_file = inputs.is_lone_file();
+        for outcome in self.reading.each(inputs.list, |it| Ok(self.count(&it))) {
+            let Some(counted) = out.accept(outcome, self.format)? else { continue };
             match self.format {
-                Format::Text => self.text(out, input, &counted, inputs.is_lone_file),
-                Format::Json => json(out, rows, &counted),
-                Format::Csv => csv(out, rows, &counted, std::mem::take(&mut is_first)),
-            }
-            .map_err(Stop::from)
-        })
+                Format::Text => self.text(out, &counted, is_lone_file),
+                Format::Json => counted.json(out, json),
+                Format::Csv => {
+                    let none = InstructionCounter::new();
+                    let names = columns(&none).map(|(name, _)| name);
+                    counted.csv(out, names, |counter| columns(counter).map(|(_, count)| count))
+                }
+            }?;
+        }
+        super::check_matched(&self.selection.naming, out)
     }
 
-    fn count(&self, module: &Module<'_>) -> Counted {
-        let rows = if self.naming.is_filtering() {
-            let row = |function: Function<'_>| {
-                let mut counter = InstructionCounter::new();
-                counter.add_function(function);
-                (Some(function.name().clone().into_owned()), counter)
-            };
-            module.functions().filter(|it| self.naming.matches(it.name())).map(row).collect()
-        } else {
+    /// The counts of each chosen function, or if none is asked for, those of the module.
+    fn count(&self, loaded: &Loaded<'_>) -> Measures<InstructionCounter> {
+        if !self.selection.is_given() {
             let mut counter = InstructionCounter::new();
-            counter.add_module(module);
-            vec![(None, counter)]
+            counter.add_module(loaded.module);
+            return Measures::new(loaded, vec![(None, counter)]);
+        }
+        let row = |function: Function<'_>| {
+            let mut counter = InstructionCounter::new();
+            counter.add_function(function);
+            (Some(function.name().clone().into_owned()), counter)
         };
-        Counted { rows, notes: module.notes().to_vec() }
+        let chosen = self.selection.of_ir(loaded.module.functions());
+        Measures::new(loaded, chosen.into_iter().map(row).collect())
     }
 
     fn text(
         &self,
         out: &mut Output,
-        input: &Input,
-        counted: &Counted,
+        counted: &Measures<InstructionCounter>,
         is_lone_file: bool,
     ) -> io::Result<()> {
+        let (path, naming) = (escape::path(&counted.path), &self.selection.naming);
         counted.rows.iter().try_for_each(|(name, counter)| {
             match name {
-                _ if is_lone_file && counted.rows.len() == 1 => {}
-                Some(name) => {
-                    writeln!(out, "==> {}: {} <==", input.label(), self.naming.label(name))?
-                }
-                None => writeln!(out, "==> {} <==", input.label())?,
+                _ if is_lone_file && counted.rows.len() == 1 && !self.selection.is_ranking() => {}
+                Some(name) => writeln!(out, "==> {path}: {} <==", naming.label(name))?,
+                None => writeln!(out, "==> {path} <==")?,
             }
             write!(out, "{counter}")
         })
     }
 }
 
-fn json(out: &mut Output, mut rows: Rows<'_>, counted: &Counted) -> io::Result<()> {
+fn json(counter: &InstructionCounter) -> impl Serialize {
     #[derive(Serialize)]
     struct Numbers<T, C, O> {
         #[serde(flatten)]
@@ -114,23 +108,11 @@ fn json(out: &mut Output, mut rows: Rows<'_>, counted: &Counted) -> io::Result<(
         categories: C,
         opcodes: O,
     }
-    counted.rows.iter().try_for_each(|(name, counter)| {
-        let numbers = Numbers {
-            totals: json::Object(|| totals(counter)),
-            categories: json::Object(|| categories(counter)),
-            opcodes: json::Object(|| opcodes(counter).filter(|&(_, count)| count > 0)),
-        };
-        rows.json(out, name.as_ref(), numbers)
-    })
-}
-
-fn csv(out: &mut Output, rows: Rows<'_>, counted: &Counted, is_first: bool) -> io::Result<()> {
-    if is_first {
-        Rows::csv_header(out, columns(&InstructionCounter::new()).map(|(name, _)| name))?;
+    Numbers {
+        totals: json::Object(|| totals(counter)),
+        categories: json::Object(|| categories(counter)),
+        opcodes: json::Object(|| opcodes(counter).filter(|&(_, count)| count > 0)),
     }
-    counted.rows.iter().try_for_each(|(name, counter)| {
-        rows.csv(out, name.as_ref(), columns(counter).map(|(_, count)| count))
-    })
 }
 
 fn totals(counter: &InstructionCounter) -> [(&'static str, u64); 3] {

@@ -11,56 +11,82 @@ mod man;
 pub mod mix;
 mod props;
 mod remarks;
-pub mod score;
+mod score;
 mod series;
-pub mod test;
+mod test;
 mod track;
 
-use crate::output::Output;
-use crate::status::Stop;
+use std::path::PathBuf;
 
-/// Declares each command with its summary. Its module has `Args`, which has `run`.
+use crate::input::{Endings, Globs, Inputs};
+use crate::output::Output;
+use crate::selection::Naming;
+use crate::status::{Status, Stop};
+
+/// Declares each command with its summary, under its purpose. Its module has `Args`, which has `run`.
 macro_rules! commands {
-    ($($(#[$summary:meta])* $Variant:ident($module:ident),)*) => {
+    ($($purpose:literal { $($Variant:ident($module:ident): $summary:literal,)* })*) => {
         #[derive(clap::Subcommand)]
         #[command(defer = true)]
         pub enum Command {
-            $($(#[$summary])* $Variant($module::Args),)*
+            $($(#[command(about = $summary)] $Variant($module::Args),)*)*
         }
 
         impl Command {
             pub fn run(self, output: &mut Output) -> Result<(), Stop> {
                 match self {
-                    $(Self::$Variant(args) => args.run(output),)*
+                    $($(Self::$Variant(args) => args.run(output),)*)*
                 }
             }
         }
+
+        /// Each purpose, with the names and summaries of its commands.
+        pub const BY_PURPOSE: &[(&str, &[(&str, &str)])] =
+            &[$(($purpose, &[$((stringify!($module), $summary)),*])),*];
     };
 }
 
 commands! {
-    /// Score each function and the whole module
-    Score(score),
-    /// Show what changed between two files or two directories
-    Diff(diff),
-    /// Show a reduction's history, and find its simplest file
-    Series(series),
-    /// Compare scores, and answer with the exit code
-    Test(test),
-    /// Log a reducer's candidate, and keep the simplest
-    Track(track),
-    /// Show the source with each line's cost and the reason for it
-    Explain(explain),
-    /// Print LLVM's function properties
-    Props(props),
-    /// Count instructions by category
-    Counts(counts),
-    /// Count each machine instruction in remarks, or each opcode in IR
-    Mix(mix),
-    /// List, filter and count optimization remarks
-    Remarks(remarks),
-    /// Print a shell's completion script
-    Completions(completions),
-    /// Print the man page
-    Man(man),
+    "Score and compare" {
+        Score(score): "Score each function and the whole module",
+        Explain(explain): "Show the source with each line's cost and the reason for it",
+        Diff(diff): "Show what changed between two files or two directories",
+        Test(test): "Compare scores, and answer with the exit code",
+    }
+    "Reduce a test case" {
+        Track(track): "Log a reducer's candidate, and keep the simplest",
+        Series(series): "Show a reduction's history, and find its simplest file",
+    }
+    "Study a compiler's output" {
+        Props(props): "Print LLVM's function properties",
+        Counts(counts): "Count instructions by category",
+        Mix(mix): "Count each machine instruction in remarks, or each opcode in IR",
+        Remarks(remarks): "List, filter and count optimization remarks",
+    }
+    "Set up" {
+        Completions(completions): "Print a shell's completion script",
+        Man(man): "Print the man page",
+    }
+}
+
+/// The inputs that `paths` stand for.
+fn expand(
+    paths: &[PathBuf],
+    globs: &Globs,
+    endings: Endings,
+    out: &mut Output,
+) -> Result<Inputs, Stop> {
+    let inputs = Inputs::expand(paths, globs, endings)?;
+    if !inputs.has_directory {
+        out.ignore("--glob", "without a directory")?;
+    }
+    Ok(inputs)
+}
+
+/// Ends a report that takes `--function`, with a warning if that left nothing to show.
+fn check_matched(naming: &Naming, out: &mut Output) -> Result<(), Stop> {
+    if naming.has_matched_nothing() && out.status() == Status::Done {
+        out.caution("no function matches --function")?;
+    }
+    Ok(())
 }

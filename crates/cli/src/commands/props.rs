@@ -3,17 +3,17 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
+use irscore::Name;
 use irscore::analysis::{FunctionProperties, PropertyAnalysis, ProposalProperties, Thresholds};
-use irscore::ir::{Function, Module};
-use irscore::{Name, Note};
+use irscore::ir::Function;
 
-use crate::batch::{self, Turn};
-use crate::input::{Input, Inputs};
-use crate::output::{Format, Output, escape, json};
-use crate::reading::Reading;
-use crate::rows::Rows;
-use crate::selection::Naming;
+use crate::escape;
+use crate::input::{self, Globs};
+use crate::output::measures::Measures;
+use crate::output::{Format, Output, json};
+use crate::selection::Selection;
 use crate::status::Stop;
+use crate::work::{self, Loaded, Reading};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,8 +21,8 @@ Examples:
   irscore props --set basic --function main -  Nine fields of one function
   irscore props --format csv corpus/           A row for each function";
 
-/// Functions are handed to a thread in parcels of about this many instructions.
-const PARCEL: usize = 10_000;
+/// Fewer instructions than this are not worth another thread.
+const LITTLE: usize = 20_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Set {
@@ -48,8 +48,10 @@ impl Set {
 #[command(after_help = EXAMPLES)]
 // Like LLVM, this command never demangles.
 #[command(mut_arg("no_demangle", |option| option.hide(true)))]
+#[command(mut_arg("top", |it| it.help("Show only the N functions with the most instructions")))]
+#[command(mut_arg("sort", |it| it.help("The order of functions; score is by instructions [default: module]")))]
 pub struct Args {
-    /// Files, directories of .ll files, or - for standard input
+    /// Files, directories, or - for standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
@@ -74,49 +76,43 @@ pub struct Args {
     many_arguments: Option<u64>,
 
     #[command(flatten)]
-    naming: Naming,
+    selection: Selection,
+
+    #[command(flatten)]
+    globs: Globs,
 
     #[command(flatten)]
     reading: Reading,
 }
 
-/// What is printed of one module.
-struct Measured {
-    /// Each definition's name, and its values in the order of [`Set::names`].
-    functions: Vec<(Name<'static>, Vec<u64>)>,
-    notes: Vec<Note>,
-}
+/// A definition's name, and its values in the order of [`Set::names`].
+type Row = (Option<Name<'static>>, Vec<u64>);
 
 impl Args {
-    pub fn run(self, output: &mut Output) -> Result<(), Stop> {
-        let inputs = Inputs::expand(&self.paths)?;
-        let is_terminal = io::stdout().is_terminal();
-        let mut is_first = true;
-        let work = |input: &Input, turn: Turn| {
-            self.reading.with_module(input, turn, |module| self.measure(module, turn.threads))
-        };
-        batch::run(&inputs.list, self.reading.threads(), output, work, |out, input, outcome| {
-            let Some(measured) = out.accept(input, outcome, self.format)? else { return Ok(()) };
-            // A program that reads the text gets LLVM's bytes and no others.
-            if self.format == Format::Text && is_terminal && !inputs.is_lone_file {
-                writeln!(out, "==> {} <==", input.label())?;
+    pub fn run(self, out: &mut Output) -> Result<(), Stop> {
+        match self.set {
+            Set::Detailed => {}
+            Set::Basic => {
+                out.ignore("--big-block --medium-block --many-arguments", "on the basic set")?
             }
-            let (names, mut functions) = (self.set.names(), measured.functions.iter());
-            if self.format == Format::Csv && std::mem::take(&mut is_first) {
-                Rows::csv_header(out, names.iter().copied())?;
+            Set::Proposal => out.ignore("--many-arguments", "on the proposal's set")?,
+        }
+        let inputs = super::expand(&self.paths, &self.globs, input::MODULES, out)?;
+        let (names, is_terminal) = (self.set.names(), io::stdout().is_terminal());
+        // A program that reads the text gets LLVM's bytes and no others.
+        let has_headings = is_terminal && !inputs.is_lone_file();
+        for outcome in self.reading.each(inputs.list, |it| Ok(self.measure(&it))) {
+            let Some(measured) = out.accept(outcome, self.format)? else { continue };
+            if self.format == Format::Text && has_headings {
+                writeln!(out, "==> {} <==", escape::path(&measured.path))?;
             }
-            let mut rows = Rows::new(input, self.reading.llvm, &measured.notes);
             match self.format {
-                Format::Text => text(out, self.set, &measured, is_terminal),
-                Format::Json => functions.try_for_each(|(name, values)| {
-                    rows.json(out, Some(name), json::Object(|| names.iter().zip(values)))
-                }),
-                Format::Csv => functions.try_for_each(|(name, values)| {
-                    rows.csv(out, Some(name), values.iter().copied())
-                }),
-            }
-            .map_err(Stop::from)
-        })
+                Format::Text => text(out, self.set, &measured.rows, is_terminal),
+                Format::Json => measured.json(out, |it| json::Object(move || names.iter().zip(it))),
+                Format::Csv => measured.csv(out, names.iter().copied(), |it| it.iter().copied()),
+            }?;
+        }
+        super::check_matched(&self.selection.naming, out)
     }
 
     fn thresholds(&self) -> Thresholds {
@@ -126,7 +122,8 @@ impl Args {
         self.many_arguments.map_or(it, |limit| it.many_arguments(limit))
     }
 
-    fn measure<'m>(&self, module: &'m Module<'_>, threads: usize) -> Measured {
+    fn measure<'m>(&self, loaded: &Loaded<'m>) -> Measures<Vec<u64>> {
+        let module = loaded.module;
         let (thresholds, field_count) = (self.thresholds(), self.set.names().len());
         let analysis =
             (self.set != Set::Proposal).then(|| PropertyAnalysis::new(module, thresholds));
@@ -136,29 +133,24 @@ impl Args {
             }
             None => ProposalProperties::of(function, thresholds).fields().map(|it| it.1).collect(),
         };
-        let shown =
-            module.functions().filter(|it| !it.is_declaration() && self.naming.matches(it.name()));
-        let shown: Vec<_> = shown.collect();
+        let shown = self.selection.of_ir(module.functions().filter(|it| !it.is_declaration()));
         let instructions: usize = shown.iter().map(|it| it.instructions().len()).sum();
-        let parcel = shown.len() / (instructions / PARCEL).max(1) + 1;
-        let row = |&it: &Function<'m>| (it.name().clone().into_owned(), values(it));
-        Measured {
-            functions: batch::map(&shown, parcel, threads, row),
-            notes: module.notes().to_vec(),
-        }
+        let threads = if instructions < LITTLE { 1 } else { loaded.threads };
+        let row = |&it: &Function<'m>| (Some(it.name().clone().into_owned()), values(it));
+        Measures::new(loaded, work::map(&shown, threads, row))
     }
 }
 
 /// Writes what LLVM does, except that a name is escaped for a terminal.
 ///
 /// The text can be longer than the IR, so it is put together without `write!`.
-fn text(out: &mut impl Write, set: Set, measured: &Measured, is_terminal: bool) -> io::Result<()> {
+fn text(out: &mut impl Write, set: Set, rows: &[Row], is_terminal: bool) -> io::Result<()> {
     let mut digits = itoa::Buffer::new();
     let mut text = Vec::new();
-    for (name, values) in &measured.functions {
+    for (name, values) in rows {
         text.clear();
         text.extend(b"Printing analysis results of CFA for function '");
-        match name.text() {
+        match name.as_ref().and_then(Name::text) {
             Some(name) if is_terminal => text.extend(escape::bytes(name).as_bytes()),
             name => text.extend(name.unwrap_or_default()),
         }
@@ -185,9 +177,8 @@ mod tests {
     fn a_name_cannot_act_on_a_terminal() {
         let module = irscore::parse(br#"declare void @"\1B[2J"()"#, &irscore::Options::new());
         let name = module.unwrap().functions().next().unwrap().name().clone().into_owned();
-        let measured = Measured { functions: vec![(name, vec![])], notes: vec![] };
         let mut out = Vec::new();
-        text(&mut out, Set::Proposal, &measured, true).unwrap();
+        text(&mut out, Set::Proposal, &[(Some(name), vec![])], true).unwrap();
         assert_eq!(out, b"Printing analysis results of CFA for function '\\x1b[2J':\n");
     }
 }

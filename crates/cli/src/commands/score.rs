@@ -3,28 +3,26 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use irscore::{FunctionScore, Part, Report};
-use serde::Serialize;
-
-use crate::input::{Input, Inputs};
+use crate::escape;
+use crate::input::{self, Globs};
 use crate::output::csv::{self, Field, fields};
 use crate::output::table::{Cell, Label, Table};
-use crate::output::{Format, Output, json, style};
-use crate::reading::Reading;
+use crate::output::{Format, Output, json, style, words};
+use crate::rows::{Scores, Totals};
 use crate::selection::Selection;
 use crate::status::Stop;
-use crate::summary;
+use crate::work::Reading;
 
 const EXAMPLES: &str = "\
 Examples:
   irscore score crash.ll --top 10         The ten most complex functions
   irscore score --total crash.ll          The bare number
-  irscore score --total tests/ | sort -n  Every .ll file under a directory";
+  irscore score --total tests/ | sort -n  Every module under a directory";
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Files, directories of .ll files, or - for standard input
+    /// Files, directories, or - for standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
@@ -40,132 +38,94 @@ pub struct Args {
     selection: Selection,
 
     #[command(flatten)]
+    globs: Globs,
+
+    #[command(flatten)]
     reading: Reading,
 }
 
 impl Args {
-    /// With every other option at its default.
-    pub fn plain(paths: Vec<PathBuf>, total: bool, reading: Reading) -> Self {
-        Self { paths, total, format: Format::default(), selection: Selection::default(), reading }
-    }
-
-    pub fn run(self, output: &mut Output) -> Result<(), Stop> {
-        let inputs = Inputs::expand(&self.paths)?;
-        let mut is_first = true;
-        self.reading.for_each_report(&inputs.list, self.format, output, |out, input, report| {
-            let Some(report) = report else { return Ok(()) };
-            let is_first = std::mem::take(&mut is_first);
-            match (self.format, self.total) {
-                (Format::Text, true) if inputs.is_lone_file => writeln!(out, "{}", report.score()),
-                (Format::Text, true) => writeln!(out, "{}\t{}", report.score(), input.label()),
-                (Format::Text, false) => self.text(out, input, &report, is_first),
-                (Format::Json, true) => json::row(out, &summary::json(input, &report)),
-                (Format::Json, false) => self.json(out, input, &report),
-                (Format::Csv, true) => csv_total(out, input, &report, is_first),
-                (Format::Csv, false) => self.csv(out, input, &report, is_first),
+    pub fn run(self, out: &mut Output) -> Result<(), Stop> {
+        let inputs = super::expand(&self.paths, &self.globs, input::MODULES, out)?;
+        let is_lone_file = inputs.is_lone_file();
+        if self.total {
+            out.ignore("--function --top --sort --no-demangle", "with --total")?;
+            for outcome in self.reading.each(inputs.list, |it| Ok(Totals::of(&it))) {
+                let Some(totals) = out.accept(outcome, self.format)? else { continue };
+                match self.format {
+                    Format::Text if is_lone_file => writeln!(out, "{}", totals.score),
+                    Format::Text => {
+                        writeln!(out, "{}\t{}", totals.score, escape::path(&totals.path))
+                    }
+                    Format::Json => json::row(out, &totals),
+                    Format::Csv => csv_total(out, &totals),
+                }?;
             }
-            .map_err(Stop::from)
-        })
-    }
-
-    fn functions<'r>(&self, report: &'r Report) -> Vec<&'r FunctionScore> {
-        self.selection.apply(report.functions(), self.format, |it| (it.name(), it.score()))
-    }
-
-    fn text(
-        &self,
-        out: &mut Output,
-        input: &Input,
-        report: &Report,
-        is_first: bool,
-    ) -> io::Result<()> {
-        let total = report.score();
-        let cells = |score| [Cell::new(score), Cell::share(score, total)];
-        let mut table = Table::new(["score", "share"], input.label());
-        let shown = self.functions(report);
-        for function in &shown {
-            let label = Label::new(self.selection.naming.label(function.name()));
-            let label = label.remark_if(function.is_declaration(), "declaration");
-            table.row(cells(function.score()), label);
+            return Ok(());
         }
-        let hidden = report.functions().len() - shown.len();
+        for outcome in self.reading.each(inputs.list, |it| Ok(Scores::of(&it))) {
+            let Some(mut scores) = out.accept(outcome, self.format)? else { continue };
+            let hidden = self.choose(&mut scores);
+            match self.format {
+                Format::Text => self.text(out, &scores, hidden),
+                Format::Json => json::row(out, &scores),
+                Format::Csv => csv(out, &scores),
+            }?;
+        }
+        super::check_matched(&self.selection.naming, out)
+    }
+
+    /// Keeps the functions that are to be shown. Returns how many are not.
+    fn choose(&self, scores: &mut Scores) -> usize {
+        let all = std::mem::take(&mut scores.functions);
+        let count = all.len();
+        scores.functions =
+            self.selection.apply(all, self.format.order(), |it| (&it.name, it.score));
+        count - scores.functions.len()
+    }
+
+    fn text(&self, out: &mut Output, scores: &Scores, hidden: usize) -> io::Result<()> {
+        let Scores { totals, functions } = scores;
+        let cells = |score| [Cell::new(score), Cell::share(score, totals.score)];
+        let mut table = Table::new(["score", "share"], escape::path(&totals.path));
+        for function in functions {
+            let label = Label::new(self.selection.naming.label(&function.name));
+            table.row(cells(function.score), label.remark_if(function.declaration, "declaration"));
+        }
         if hidden > 0 {
-            let rest =
-                total - report.module_level() - shown.iter().map(|it| it.score()).sum::<u64>();
-            let label = Label::new(summary::count(hidden, "other function"));
-            table.row(cells(rest), label.styled(style::FAINT));
+            let shown: u64 = functions.iter().map(|it| it.score).sum();
+            let label = Label::new(words::count(hidden, "other function")).styled(style::FAINT);
+            table.row(cells(totals.score - totals.module_level - shown), label);
         }
         let label = Label::new("module level: globals and named metadata");
-        table.row(cells(report.module_level()), label.styled(style::FAINT));
+        table.row(cells(totals.module_level), label.styled(style::FAINT));
 
-        let label = Label::new(format!("total by {}", summary::release_title(report.release())));
-        let label = label.styled(style::STRONG).remark_if(!report.is_exact(), "not exact");
-        table.row([Cell::new(total).styled(style::STRONG), Cell::default()], label);
-        if !is_first {
-            writeln!(out)?;
-        }
-        let screen = out.screen();
-        table.write(out, screen)
-    }
-
-    fn json(&self, out: &mut Output, input: &Input, report: &Report) -> io::Result<()> {
-        #[derive(Serialize)]
-        struct Row<S, F> {
-            #[serde(flatten)]
-            summary: S,
-            functions: F,
-        }
-        #[derive(Serialize)]
-        struct Function<P> {
-            name: String,
-            score: u64,
-            residual: u64,
-            declaration: bool,
-            parts: P,
-        }
-        let shown = self.functions(report);
-        let functions = json::Array(|| {
-            shown.iter().map(|function| Function {
-                name: function.name().to_string(),
-                score: function.score(),
-                residual: function.residual(),
-                declaration: function.is_declaration(),
-                parts: summary::parts(function.parts()),
-            })
-        });
-        json::row(out, &Row { summary: summary::json(input, report), functions })
-    }
-
-    fn csv(
-        &self,
-        out: &mut Output,
-        input: &Input,
-        report: &Report,
-        is_first: bool,
-    ) -> io::Result<()> {
-        if is_first {
-            csv::row(out, ["path", "llvm", "exact", "kind", "name", "score"])?;
-        }
-        let mut row = |kind: &str, name: Option<String>, score: u64| {
-            let (release, is_exact) = (report.release().name(), report.is_exact());
-            csv::row(out, fields![input.name(), release, is_exact, kind, name, score])
-        };
-        for function in self.functions(report) {
-            let kind = if function.is_declaration() { "declaration" } else { "definition" };
-            row(kind, Some(function.name().to_string()), function.score())?;
-        }
-        row("module_level", None, report.module_level())?;
-        row("total", None, report.score())
+        let label = Label::new(format!("total by {}", words::release_title(&totals.llvm)));
+        let label = label.styled(style::STRONG).remark_if(!totals.exact, "not exact");
+        table.row([Cell::new(totals.score).styled(style::STRONG), Cell::default()], label);
+        out.paragraph()?;
+        table.write(out)
     }
 }
 
-fn csv_total(out: &mut Output, input: &Input, report: &Report, is_first: bool) -> io::Result<()> {
-    if is_first {
-        let columns = ["path", "llvm", "score", "exact", "residual", "bytes"];
-        csv::row(out, columns.into_iter().chain(Part::ALL.iter().map(|part| part.name())))?;
+fn csv(out: &mut Output, Scores { totals, functions }: &Scores) -> io::Result<()> {
+    out.csv_header(["path", "llvm", "exact", "kind", "name", "score"])?;
+    let mut row = |kind: &str, name: Option<String>, score: u64| {
+        let path = totals.path.to_string_lossy();
+        csv::row(out, fields![path, &*totals.llvm, totals.exact, kind, name, score])
+    };
+    for function in functions {
+        let kind = if function.declaration { "declaration" } else { "definition" };
+        row(kind, Some(function.name.to_string()), function.score)?;
     }
-    let (key, release) = (report.key(), report.release().name());
-    let totals =
-        fields![input.name(), release, key.score(), report.is_exact(), key.residual(), key.bytes()];
-    csv::row(out, totals.into_iter().chain(report.parts().iter().map(|(_, n)| Field::from(n))))
+    row("module_level", None, totals.module_level)?;
+    row("total", None, totals.score)
+}
+
+fn csv_total(out: &mut Output, it: &Totals) -> io::Result<()> {
+    let columns = ["path", "llvm", "score", "exact", "residual", "bytes"];
+    out.csv_header(columns.into_iter().chain(it.parts.iter().map(|(name, _)| name)))?;
+    let keys =
+        fields![it.path.to_string_lossy(), &*it.llvm, it.score, it.exact, it.residual, it.bytes];
+    csv::row(out, keys.into_iter().chain(it.parts.iter().map(|(_, n)| Field::from(n))))
 }

@@ -1,47 +1,66 @@
 //! `irscore test`: a comparison of scores, answered by the exit code.
 
 use std::cmp::Ordering;
+use std::io::{self, Write};
 use std::num::IntErrorKind;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
-use crate::input::Input;
-use crate::output::{Format, Output};
-use crate::reading::Reading;
+use irscore::Key;
+
+use crate::escape;
+use crate::input::{Globs, Input};
+use crate::output::table::{Cell, Label, Table};
+use crate::output::{Format, Output, style, words};
+use crate::rows::{Difference, Matching, Pair, Scores, Sides, Totals};
+use crate::selection::Naming;
 use crate::status::{Status, Stop};
+use crate::work::{Loaded, Reading};
 
 const EXAMPLES: &str = "\
 Examples:
-  irscore test new.ll -lt old.ll         Is it simpler?
-  irscore test --fine new.ll -lt old.ll  ...even if only in what the score ignores?
-  irscore test crash.ll -le 100          Is it small enough to report?
+  irscore test new.ll -lt old.ll                Is it simpler?
+  irscore test --fine new.ll -lt old.ll         ...if only in what the score ignores?
+  irscore test crash.ll -le 100                 Is it small enough to report?
+  irscore test out/ -le base.jsonl --margin 2%  Has it grown since 'score --format json'?
 
 The exit code is 0 for true and 1 for false. A bad file is 2, 3 or 4, never false.
 In an interestingness test use -le, not -lt: reducers first test the unchanged file.";
 
-#[derive(Debug, clap::Args)]
+/// How many changes a failed gate lists.
+const MAX_CULPRITS: usize = 10;
+
+#[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A file, or - for standard input
-    pub a: PathBuf,
+    /// A file, a directory, or - for standard input
+    a: PathBuf,
 
     /// How A's score must compare with B's
     #[arg(allow_hyphen_values = true)]
-    pub op: Operator,
+    op: Operator,
 
-    /// A file or a number. Write ./7 for a file named 7
+    /// The same, what 'score --format json' wrote, or a number. Write ./7 for a file named 7
     #[arg(allow_negative_numbers = true)]
-    pub b: PathBuf,
+    b: PathBuf,
 
-    /// Between two files, break a tie by residual and then by bytes
+    /// Break a tie by residual and then by bytes
     #[arg(long)]
-    pub fine: bool,
+    fine: bool,
+
+    /// Raise B by this much first, as in 20 or 2.5%
+    #[arg(long, value_name = "N[%]")]
+    margin: Option<Margin>,
 
     #[command(flatten)]
-    pub reading: Reading,
+    globs: Globs,
+
+    #[command(flatten)]
+    reading: Reading,
 }
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-pub enum Operator {
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Operator {
     #[value(name = "-lt")]
     Less,
     #[value(name = "-le")]
@@ -67,31 +86,183 @@ impl Operator {
             Self::Greater => ordering.is_gt(),
         }
     }
+
+    fn words(self) -> &'static str {
+        match self {
+            Self::Less => "below",
+            Self::AtMost => "at most",
+            Self::Equal => "equal to",
+            Self::Unequal => "other than",
+            Self::AtLeast => "at least",
+            Self::Greater => "above",
+        }
+    }
+}
+
+/// Scores are compared in units this small, so that a percentage needs no rounding.
+const UNITS: i128 = 100_000_000;
+
+#[derive(Clone, Copy)]
+enum Margin {
+    Points(u64),
+    /// In [`UNITS`] for each point of B.
+    Share(i128),
+}
+
+impl FromStr for Margin {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let share = |percent: f64| Self::Share((percent * (UNITS / 100) as f64).round() as i128);
+        let margin = match text.strip_suffix('%') {
+            Some(percent) => percent.parse().ok().filter(|it| (0.0..1e9).contains(it)).map(share),
+            None => text.parse().ok().map(Self::Points),
+        };
+        margin.ok_or("expected a whole number or a percentage, not below 0")
+    }
+}
+
+/// The sums of one side.
+#[derive(Clone, Copy, Default)]
+struct Sum {
+    score: u64,
+    residual: u64,
+    bytes: u64,
+}
+
+impl Sum {
+    fn add(&mut self, totals: &Totals) {
+        self.score = self.score.saturating_add(totals.score);
+        self.residual = self.residual.saturating_add(totals.residual);
+        self.bytes = self.bytes.saturating_add(totals.bytes);
+    }
+
+    fn tie_breakers(self) -> Key {
+        Key::new(0, self.residual, self.bytes)
+    }
 }
 
 impl Args {
-    pub fn run(self, output: &mut Output) -> Result<(), Stop> {
+    pub fn run(self, out: &mut Output) -> Result<(), Stop> {
         let number = number(&self.b);
-        let inputs = match number {
-            Some(_) => Input::each(&[&self.a])?,
-            None => Input::each(&[&self.a, &self.b])?,
+        let inputs = Input::each(&[&self.a, &self.b][..if number.is_some() { 1 } else { 2 }])?;
+        if !inputs.iter().any(Input::is_directory) {
+            out.ignore("--glob", "without a directory")?;
+        }
+        let work = |it: &Loaded<'_>| Scores::of(it);
+        let sides =
+            Sides { reading: &self.reading, globs: &self.globs, refuses_empty_pipe: true, work };
+        let (a, b) = (sides.open(&inputs[0]), inputs.get(1).map(|input| sides.open(input)));
+        // A plain condition stays silent, as scripts ask it thousands of times.
+        let is_gate =
+            self.margin.is_some() || !a.is_module() || b.as_ref().is_some_and(|b| !b.is_module());
+        let pairs = match b {
+            Some(b) => sides.pairs(b, a)?,
+            None => {
+                out.ignore("--fine", "with a number")?;
+                Box::new(sides.modules(a).map(|it| Pair {
+                    name: None,
+                    before: None,
+                    after: Some(it),
+                }))
+            }
         };
-        let mut keys = Vec::new();
-        self.reading.for_each_report(&inputs, Format::Text, output, |_, _, report| {
-            keys.push(report.map(|report| report.key()));
-            Ok(())
-        })?;
-        let ordering = match (&keys[..], number) {
-            ([Some(a)], Some(b)) => i128::from(a.score()).cmp(&b),
-            ([Some(a), Some(b)], _) if self.fine => a.cmp(b),
-            ([Some(a), Some(b)], _) => a.score().cmp(&b.score()),
-            // The bad file has set the exit code.
-            _ => return Ok(()),
-        };
+
+        let (mut a, mut b, mut culprits) = (Sum::default(), Sum::default(), Vec::new());
+        for pair in pairs {
+            let Some((name, difference)) = super::diff::accept(pair, Format::Text, out)? else {
+                continue;
+            };
+            difference.after.iter().for_each(|it| a.add(&it.totals));
+            difference.before.iter().for_each(|it| b.add(&it.totals));
+            if is_gate && number.is_none() {
+                culprits.extend(Culprit::all(name, &difference));
+            }
+        }
+        // A bad file has set the exit code.
+        if out.status() != Status::Done {
+            return Ok(());
+        }
+        let limit = self.limit(number.unwrap_or(b.score.into()));
+        let mut ordering = (i128::from(a.score) * UNITS).cmp(&limit);
+        if self.fine && number.is_none() {
+            ordering = ordering.then(a.tie_breakers().cmp(&b.tie_breakers()));
+        }
         if !self.op.holds(ordering) {
-            output.raise(Status::False);
+            out.raise(Status::False);
+            if is_gate {
+                let (path, limit) = (escape::path(&self.a), limit as f64 / UNITS as f64);
+                writeln!(
+                    out,
+                    "{path} scores {}, which is not {} {limit}",
+                    a.score,
+                    self.op.words()
+                )?;
+                Culprit::write(out, culprits, [b.score, a.score])?;
+            }
         }
         Ok(())
+    }
+
+    /// B with the margin, in [`UNITS`].
+    fn limit(&self, b: i128) -> i128 {
+        let margin = match self.margin {
+            None => 0,
+            Some(Margin::Points(points)) => i128::from(points) * UNITS,
+            Some(Margin::Share(share)) => b.saturating_abs().saturating_mul(share),
+        };
+        b.saturating_mul(UNITS).saturating_add(margin)
+    }
+}
+
+/// A function, or the rest of a file, whose score changed.
+struct Culprit {
+    file: Option<PathBuf>,
+    function: Option<irscore::Name<'static>>,
+    scores: [Option<u64>; 2],
+    delta: i64,
+}
+
+impl Culprit {
+    fn all(file: Option<PathBuf>, difference: &Difference) -> impl Iterator<Item = Self> {
+        let functions = difference.functions(Matching::Demangled);
+        let rest = |it: &Scores| {
+            if functions.is_empty() { it.totals.score } else { it.totals.module_level }
+        };
+        let rest = (None, difference.sides(rest), difference.delta(rest));
+        let functions = functions.into_iter().map(|it| (Some(it.name), it.scores(), it.delta()));
+        let changed = functions.chain([rest]).filter(|(.., delta)| *delta != 0);
+        changed.map(move |(name, scores, delta)| Self {
+            file: file.clone(),
+            function: name.cloned(),
+            scores,
+            delta,
+        })
+    }
+
+    /// Lists the largest changes that go the way of the total's.
+    fn write(out: &mut Output, mut all: Vec<Self>, [before, after]: [u64; 2]) -> io::Result<()> {
+        let direction = if after < before { -1 } else { 1 };
+        all.retain(|it| it.delta.signum() == direction);
+        all.sort_by_key(|it| std::cmp::Reverse(it.delta.unsigned_abs()));
+        if all.is_empty() {
+            return Ok(());
+        }
+        let title = if direction > 0 { "what grew most" } else { "what shrank most" };
+        let mut table = Table::new(["before", "after", "change"], title);
+        for it in all.iter().take(MAX_CULPRITS) {
+            let file = it.file.as_deref().map(|path| escape::path(path).into_owned());
+            let function = it.function.as_ref().map(|name| Naming::default().label(name));
+            let label = file.into_iter().chain(function).reduce(|file, it| format!("{file}: {it}"));
+            table.row(
+                Cell::before_and_after(it.scores),
+                Label::new(label.unwrap_or("the module".into())),
+            );
+        }
+        let total = Label::new(format!("total: {}", words::verdict(before, after)));
+        table.row(Cell::before_and_after([Some(before), Some(after)]), total.styled(style::STRONG));
+        writeln!(out)?;
+        table.write(out)
     }
 }
 

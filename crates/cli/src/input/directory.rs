@@ -1,43 +1,95 @@
-//! Lists the modules under a directory.
+//! Lists the files that a directory stands for.
 
 use std::cmp::Ordering;
-use std::fs;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+
+use glob::{MatchOptions, Pattern};
+use walkdir::WalkDir;
 
 use super::Input;
+use crate::diagnostic::{Failure, Kind};
 
-/// The `.ll` files under `root` in natural order, and a failing input for each directory that
-/// cannot be listed. Links to directories are not followed, so there are no loops.
-pub fn modules_under(root: &Path) -> Vec<Input> {
-    let mut found = Vec::new();
-    let mut pending = vec![root.to_owned()];
-    while let Some(directory) = pending.pop() {
-        if let Err(error) = list(&directory, &mut found, &mut pending) {
-            found.push(Input { path: directory, fault: Some(error.into()) });
-        }
-    }
-    found.sort_by(|a, b| natural_order(a.path(), b.path()));
-    found
+/// Which files a command reads, unless `--glob` says: those with the endings of the first group
+/// that the directory has any of.
+pub type Endings = &'static [&'static [&'static str]];
+
+pub const MODULES: Endings = &[&[".ll"], &[".bc"], &[".mir"]];
+pub const REMARKS: Endings = &[&[".opt.yaml", ".opt.bitstream"], &[".yaml", ".bitstream"]];
+
+#[derive(Debug, clap::Args)]
+pub struct Globs {
+    /// Which files a directory stands for, by name or by the path below it
+    #[arg(long, value_name = "PATTERN", value_parser = Pattern::new, display_order = 80)]
+    glob: Vec<Pattern>,
 }
 
-fn list(directory: &Path, found: &mut Vec<Input>, pending: &mut Vec<PathBuf>) -> io::Result<()> {
-    for entry in fs::read_dir(directory)? {
-        let entry = entry?;
-        let (path, kind) = (entry.path(), entry.file_type()?);
-        if kind.is_dir() {
-            pending.push(path);
-        } else if path.extension().is_some_and(|extension| extension == "ll") {
+impl Globs {
+    /// The chosen files under `root` in natural order. There is a failing input for each directory
+    /// that cannot be listed, and for `root` if nothing is found.
+    pub fn files_under(&self, root: &Path, endings: Endings) -> Vec<Input> {
+        let (files, mut found) = walk(root);
+        let those = |is_chosen: &dyn Fn(&Path) -> bool| -> Vec<Input> {
+            let chosen = files.iter().filter(|file| is_chosen(file.path()));
             // Opening a named pipe would block. A dangling link is kept, to be reported.
-            if kind.is_file() || fs::metadata(&path).ok().is_none_or(|target| target.is_file()) {
-                found.push(Input::new(path));
+            let chosen = chosen.filter(|it| it.file_type().is_file() || is_file_or_gone(it.path()));
+            chosen.map(|file| Input::new(file.path())).collect()
+        };
+        if self.glob.is_empty() {
+            let mut groups = endings.iter().map(|group| those(&|path| ends_in(path, group)));
+            found.extend(groups.find(|group| !group.is_empty()).unwrap_or_default());
+        } else {
+            found.extend(those(&|path| self.matches(path.strip_prefix(root).unwrap_or(path))));
+        }
+        if found.is_empty() {
+            let message = match (&self.glob[..], &endings.concat()[..]) {
+                ([], [most @ .., last]) => {
+                    format!("the directory holds no {} or {last} file", most.join(", "))
+                }
+                _ => "the directory holds no file that matches --glob".into(),
+            };
+            found.push(Input::failing(root, Failure::new(Kind::Io, message)));
+        }
+        found.sort_by(|a, b| natural_order(a.path(), b.path()));
+        found
+    }
+
+    fn matches(&self, below: &Path) -> bool {
+        let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+        let names = [below.as_os_str(), below.file_name().unwrap_or_default()];
+        let matches = |name: &str| self.glob.iter().any(|it| it.matches_with(name, options));
+        names.iter().any(|name| matches(&name.to_string_lossy()))
+    }
+}
+
+/// What is under `root`, and what could not be listed. Links to directories are not followed.
+fn walk(root: &Path) -> (Vec<walkdir::DirEntry>, Vec<Input>) {
+    let (mut entries, mut unlisted) = (Vec::new(), Vec::new());
+    for entry in WalkDir::new(root) {
+        match entry {
+            Ok(entry) => entries.push(entry),
+            Err(error) => {
+                let path = error.path().unwrap_or(root).to_owned();
+                let cause = error.into_io_error().unwrap_or(std::io::ErrorKind::Other.into());
+                unlisted.push(Input::failing(path, cause.into()));
             }
         }
     }
-    Ok(())
+    (entries, unlisted)
+}
+
+fn is_file_or_gone(path: &Path) -> bool {
+    path.metadata().ok().is_none_or(|target| target.is_file())
+}
+
+fn ends_in(path: &Path, endings: &[&str]) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    endings.iter().any(|ending| name.len() > ending.len() && name.ends_with(ending.as_bytes()))
 }
 
 /// Orders paths as people do, with `9.ll` before `10.ll`.
+///
+/// Rows and step numbers follow this order, so it may not change, and alphanumeric-sort's differs:
+/// it puts `a-g.ll` before `a.ll` and `a2.ll`.
 pub fn natural_order(a: &Path, b: &Path) -> Ordering {
     let (a, b) = (a.as_os_str().as_encoded_bytes(), b.as_os_str().as_encoded_bytes());
     pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
@@ -75,7 +127,9 @@ mod tests {
     #[test]
     fn numbers_sort_by_value_however_long() {
         let huge = "123456789012345678901234567890.ll";
-        let sorted = ["09.ll", "9.ll", "10.ll", huge, "a/2.ll", "a/10.ll", "a.ll", "a1.ll", "b.ll"];
+        let sorted = [
+            "09.ll", "9.ll", "10.ll", huge, "a/2.ll", "a/10.ll", "a.ll", "a1.ll", "a-g.ll", "b.ll",
+        ];
         let mut paths = sorted;
         paths.reverse();
         paths.sort_by(|a, b| natural_order(Path::new(a), Path::new(b)));

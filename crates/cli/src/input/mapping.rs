@@ -22,8 +22,6 @@ impl<'f> Mapping<'f> {
     pub fn new(file: &'f File) -> io::Result<Self> {
         #[cfg(unix)]
         exit_on_bus_error();
-        #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        grow_heaps_in_large_steps();
         let stamp = stamp(file)?;
         // SAFETY: no mapping of a shared file can rule out that the bytes change. The readers index
         // them with bounds checks, and `check_unchanged` discards what was made of changed bytes.
@@ -48,14 +46,6 @@ impl<'f> Mapping<'f> {
 fn stamp(file: &File) -> io::Result<(u64, SystemTime)> {
     let metadata = file.metadata()?;
     Ok((metadata.len(), metadata.modified()?))
-}
-
-/// A large file means a large heap. By default glibc extends a thread's heap a few pages at a time,
-/// and each extension stalls the other threads: a tenth of the time for 10 MB on two threads.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-fn grow_heaps_in_large_steps() {
-    // SAFETY: `mallopt` takes the allocator's lock, and any positive padding is valid.
-    unsafe { libc::mallopt(libc::M_TOP_PAD, 4 << 20) };
 }
 
 #[cfg(unix)]

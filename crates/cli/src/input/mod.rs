@@ -10,10 +10,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Failure, Kind};
-use crate::output::escape;
+use crate::escape;
 use crate::status::Stop;
 
-pub use directory::natural_order;
+pub use directory::{Endings, Globs, MODULES, REMARKS, natural_order};
 pub use stream::{Rewindable, Stream};
 
 /// Offsets into a module have 32 bits.
@@ -33,23 +33,27 @@ pub struct Input {
 /// The inputs that some paths stand for.
 pub struct Inputs {
     pub list: Vec<Input>,
-    /// Whether one file was named. A directory is not that, even if it holds one file.
-    pub is_lone_file: bool,
+    pub has_directory: bool,
 }
 
 impl Inputs {
-    /// Replaces each directory by the `.ll` files under it.
-    pub fn expand(paths: &[PathBuf]) -> Result<Self, Stop> {
-        let mut inputs = Self { list: Vec::new(), is_lone_file: paths.len() == 1 };
+    /// Replaces each directory by the files under it.
+    pub fn expand(paths: &[PathBuf], globs: &Globs, endings: Endings) -> Result<Self, Stop> {
+        let mut inputs = Self { list: Vec::new(), has_directory: false };
         for input in Input::each(paths)? {
             if input.is_directory() {
-                inputs.is_lone_file = false;
-                inputs.list.extend(input.modules_under());
+                inputs.has_directory = true;
+                inputs.list.extend(globs.files_under(input.path(), endings));
             } else {
                 inputs.list.push(input);
             }
         }
         Ok(inputs)
+    }
+
+    /// Whether one file was named. A directory is not that, even if it holds one file.
+    pub fn is_lone_file(&self) -> bool {
+        self.list.len() == 1 && !self.has_directory
     }
 }
 
@@ -57,6 +61,10 @@ impl Input {
     /// The file at `path`, or standard input for `-`.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self { path: path.into(), fault: None }
+    }
+
+    fn failing(path: impl Into<PathBuf>, fault: Failure) -> Self {
+        Self { path: path.into(), fault: Some(fault) }
     }
 
     /// An input for each path. A second `-` is refused: it would read as an empty module.
@@ -91,14 +99,23 @@ impl Input {
         !self.is_stdin() && self.path.is_dir()
     }
 
-    /// The `.ll` files under this directory in natural order, or one failing input if it has none.
-    pub fn modules_under(&self) -> Vec<Self> {
-        let mut found = directory::modules_under(&self.path);
-        if found.is_empty() {
-            let fault = Failure::new(Kind::Io, "the directory holds no .ll file");
-            found.push(Self { path: self.path.clone(), fault: Some(fault) });
+    /// Refuses `bytes` if a pipe gave none: the program before it failed, and an empty module would
+    /// pass for the simplest of all.
+    pub fn check_pipe(&self, bytes: &[u8]) -> Result<(), Failure> {
+        if bytes.is_empty() && self.is_pipe() {
+            return Err(Failure::new(Kind::Io, "the pipe gave no bytes; did its writer fail?"));
         }
-        found
+        Ok(())
+    }
+
+    fn is_pipe(&self) -> bool {
+        #[cfg(unix)]
+        if let Ok(file) = fs::metadata(&self.path)
+            && std::os::unix::fs::FileTypeExt::is_fifo(&file.file_type())
+        {
+            return true;
+        }
+        self.is_stdin()
     }
 
     /// The size as far as it is known in advance: 0 for a pipe or a missing file.

@@ -34,7 +34,8 @@ impl Input {
     }
 
     /// Opens a file, or copies a pipe: to memory if it is short, else to a temporary file.
-    pub fn rewindable(&self) -> io::Result<Box<dyn Rewindable>> {
+    pub fn rewindable(&self) -> Result<Box<dyn Rewindable>, Failure> {
+        self.fault.clone().map_or(Ok(()), Err)?;
         if self.is_regular_file() {
             return Ok(Box::new(File::open(&self.path)?));
         }

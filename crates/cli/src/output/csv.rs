@@ -3,68 +3,51 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use crate::escape;
+
 /// One field of a row.
-#[derive(Clone, Debug)]
-pub enum Field<'a> {
-    Empty,
-    Number(i128),
-    /// Quoted if need be, and with a `'` in front if a spreadsheet would run it as a formula.
-    Text(Cow<'a, str>),
+#[derive(Clone, Debug, Default)]
+pub struct Field(String);
+
+impl Field {
+    /// Spells out control characters, and puts a `'` before what a spreadsheet would run.
+    fn text(text: &str) -> Self {
+        let text = escape::bytes(text.as_bytes());
+        // A lone `-` is standard input, and no formula.
+        let is_formula = text != "-" && text.trim_start().starts_with(['=', '+', '-', '@']);
+        Self(if is_formula { format!("'{text}") } else { text.into() })
+    }
 }
 
 /// Writes one row, of anything that converts to fields.
-pub fn row<'a>(
+pub fn row(
     out: &mut impl Write,
-    fields: impl IntoIterator<Item = impl Into<Field<'a>>>,
+    fields: impl IntoIterator<Item = impl Into<Field>>,
 ) -> io::Result<()> {
-    for (index, field) in fields.into_iter().enumerate() {
-        if index > 0 {
-            out.write_all(b",")?;
-        }
-        match field.into() {
-            Field::Empty => {}
-            Field::Number(number) => write!(out, "{number}")?,
-            Field::Text(text) => write_text(out, &text)?,
-        }
-    }
-    out.write_all(b"\n")
-}
-
-fn write_text(out: &mut impl Write, text: &str) -> io::Result<()> {
-    let text = super::escape::bytes(text.as_bytes());
-    // A lone `-` is standard input, and no formula.
-    let is_formula = text != "-" && text.trim_start().starts_with(['=', '+', '-', '@']);
-    let guard = if is_formula { "'" } else { "" };
-    // In some locales a spreadsheet splits at semicolons.
-    if text.contains([',', ';', '"']) {
-        write!(out, "\"{guard}{}\"", text.replace('"', "\"\""))
-    } else {
-        write!(out, "{guard}{text}")
-    }
+    let mut dialect = csv::WriterBuilder::new();
+    // This quotes a field with a semicolon, at which a spreadsheet splits in some locales.
+    dialect.comment(Some(b';')).buffer_capacity(256);
+    let mut line = dialect.from_writer(Vec::new());
+    line.write_record(fields.into_iter().map(|field| field.into().0))?;
+    out.write_all(&line.into_inner().map_err(csv::IntoInnerError::into_error)?)
 }
 
 macro_rules! field_from {
-    ($($Type:ty => $convert:expr,)*) => {$(
-        impl<'a> From<$Type> for Field<'a> {
-            fn from(value: $Type) -> Self {
-                $convert(value)
+    ($($Type:ty),* => |$value:ident| $field:expr) => {$(
+        impl From<$Type> for Field {
+            fn from($value: $Type) -> Self {
+                $field
             }
         }
     )*};
 }
 
-field_from! {
-    u64 => |number: u64| Self::Number(number.into()),
-    i64 => |number: i64| Self::Number(number.into()),
-    bool => |truth| Self::from(if truth { "true" } else { "false" }),
-    &'a str => |text: &'a str| Self::Text(text.into()),
-    String => |text: String| Self::Text(text.into()),
-    Cow<'a, str> => Self::Text,
-}
+field_from!(u64, usize, i64, bool => |value| Self(value.to_string()));
+field_from!(&str, String, Cow<'_, str> => |text| Self::text(text.as_ref()));
 
-impl<T: Into<Self>> From<Option<T>> for Field<'_> {
+impl<T: Into<Self>> From<Option<T>> for Field {
     fn from(value: Option<T>) -> Self {
-        value.map_or(Self::Empty, Into::into)
+        value.map(Into::into).unwrap_or_default()
     }
 }
 
@@ -83,5 +66,12 @@ mod tests {
         let mut out = Vec::new();
         row(&mut out, fields![-3i64, "-3", " =1", "@a,\"b\"", "x\ny", "-", None::<u64>]).unwrap();
         assert_eq!(String::from_utf8(out).unwrap(), "-3,'-3,' =1,\"'@a,\"\"b\"\"\",x\\x0ay,-,\n");
+    }
+
+    #[test]
+    fn a_semicolon_is_quoted() {
+        let mut out = Vec::new();
+        row(&mut out, ["a;b", "c"]).unwrap();
+        assert_eq!(out, b"\"a;b\",c\n");
     }
 }

@@ -1,6 +1,7 @@
 //! JSON Lines.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use serde::{Serialize, Serializer};
 
@@ -21,11 +22,14 @@ pub fn extended_row(out: &mut impl Write, object: &[u8], more: &impl Serialize) 
         .try_for_each(|it| out.write_all(it))
 }
 
-/// The row of a bad input.
-#[derive(Serialize)]
-pub struct ErrorRow<'a> {
-    pub path: &'a str,
-    pub error: &'a Failure,
+/// Writes the row of a bad input.
+pub fn error_row(out: &mut impl Write, path: &Path, error: &Failure) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Row<'a> {
+        path: &'a str,
+        error: &'a Failure,
+    }
+    row(out, &Row { path: &path.to_string_lossy(), error })
 }
 
 /// Serializes as an array of what the function yields, without collecting it first.

@@ -1,25 +1,31 @@
 //! Standard output, standard error and the exit code, and the formats written to them.
 
 pub mod csv;
-pub mod demangle;
-pub mod escape;
 pub mod file;
 pub mod json;
+pub mod measures;
+mod message;
+pub mod plot;
 mod progress;
 mod screen;
 pub mod table;
+pub mod words;
 
-use std::io::{self, BufWriter, StdoutLock, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use clap::ColorChoice;
 
-use crate::diagnostic::{self, Diagnostic, Failure, Severity};
-use crate::input::Input;
-use crate::reading::Outcome;
+use crate::diagnostic::{self, Diagnostic, Failure};
+use crate::selection::Order;
 use crate::status::{Status, Stop};
-use progress::Progress;
+use crate::work::Outcome;
+use message::Severity;
+use progress::Terminal;
 pub use screen::{Screen, style};
+
+/// What stands for the path in a message about no one file.
+const PROGRAM: &str = "irscore";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -29,18 +35,27 @@ pub enum Format {
     Csv,
 }
 
+impl Format {
+    /// The order of functions, unless `--sort` says.
+    pub fn order(self) -> Order {
+        if self == Self::Text { Order::Score } else { Order::Module }
+    }
+}
+
 /// Where a command writes. As a [`Write`] it is standard output, buffered.
 pub struct Output {
-    stdout: BufWriter<StdoutLock<'static>>,
+    stdout: BufWriter<Terminal>,
     color: ColorChoice,
     status: Status,
-    progress: Option<Progress>,
+    /// The options that were written on the command line.
+    options: Vec<String>,
+    has_begun: bool,
 }
 
 impl Output {
-    pub fn new(color: ColorChoice) -> Self {
-        let stdout = BufWriter::with_capacity(32 << 10, io::stdout().lock());
-        Self { stdout, color, status: Status::Done, progress: None }
+    pub fn new(color: ColorChoice, options: Vec<String>) -> Self {
+        let stdout = BufWriter::with_capacity(32 << 10, Terminal::new());
+        Self { stdout, color, status: Status::Done, options, has_begun: false }
     }
 
     /// How to dress text for standard output. Asking costs a few system calls.
@@ -48,24 +63,35 @@ impl Output {
         Screen::of_stdout(self.color)
     }
 
+    /// The exit code so far.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
     /// Makes the exit code at least `status`.
     pub fn raise(&mut self, status: Status) {
         self.status = self.status.max(status);
     }
 
+    /// Writes the first line of a CSV report, unless that is done.
+    pub fn csv_header<'c>(&mut self, columns: impl IntoIterator<Item = &'c str>) -> io::Result<()> {
+        if std::mem::replace(&mut self.has_begun, true) { Ok(()) } else { csv::row(self, columns) }
+    }
+
+    /// Begins a text report, after a blank line unless it is the first.
+    pub fn paragraph(&mut self) -> io::Result<()> {
+        if std::mem::replace(&mut self.has_begun, true) { writeln!(self) } else { Ok(()) }
+    }
+
     /// Prints an outcome's warnings and returns its value, or reports its failure.
-    pub fn accept<T>(
-        &mut self,
-        input: &Input,
-        outcome: Outcome<T>,
-        format: Format,
-    ) -> io::Result<Option<T>> {
-        match outcome {
-            Ok((value, warnings)) => {
-                warnings.iter().try_for_each(|warning| self.warn(input.path(), warning))?;
-                Ok(Some(value))
-            }
-            Err(failure) => self.fail(input.path(), &failure, format).map(|()| None),
+    pub fn accept<T>(&mut self, outcome: Outcome<T>, format: Format) -> io::Result<Option<T>> {
+        if outcome.progress.is_some_and(|progress| self.stdout.get_mut().advance(progress)) {
+            self.flush()?;
+        }
+        outcome.warnings.iter().try_for_each(|warning| self.warn(&outcome.path, warning))?;
+        match outcome.result {
+            Ok(value) => Ok(Some(value)),
+            Err(failure) => self.fail(&outcome.path, &failure, format).map(|()| None),
         }
     }
 
@@ -79,9 +105,14 @@ impl Output {
     pub fn report(&mut self, path: &Path, failure: &Failure, format: Format) -> io::Result<()> {
         self.diagnose(path, &failure.diagnostic, Severity::Error)?;
         if format == Format::Json {
-            json::row(self, &json::ErrorRow { path: &path.to_string_lossy(), error: failure })?;
+            json::error_row(self, path, failure)?;
         }
         Ok(())
+    }
+
+    /// Prints an error about no one file, and leaves the exit code to the caller.
+    pub fn complain(&mut self, message: impl Into<String>) -> io::Result<()> {
+        self.diagnose(PROGRAM.as_ref(), &Diagnostic::new(message), Severity::Error)
     }
 
     /// Prints a warning about a file.
@@ -89,34 +120,26 @@ impl Output {
         self.diagnose(path, warning, Severity::Warning)
     }
 
+    /// Prints a warning about no one file.
+    pub fn caution(&mut self, message: impl Into<String>) -> io::Result<()> {
+        self.warn(PROGRAM.as_ref(), &Diagnostic::new(message))
+    }
+
+    /// Warns of each of `options` that was given, since it does nothing `when`, as in
+    /// `ignore("--top --sort", "with --total")`.
+    pub fn ignore(&mut self, options: &str, when: &str) -> io::Result<()> {
+        let is_ignored = |given: &mut String| options.split(' ').any(|option| option == given);
+        let given: Vec<_> = self.options.extract_if(.., is_ignored).collect();
+        given.iter().try_for_each(|option| self.caution(format!("{option} has no effect {when}")))
+    }
+
     /// Prints to standard error, in step with standard output. An error is standard output's.
-    pub fn diagnose(
-        &mut self,
-        path: &Path,
-        what: &Diagnostic,
-        severity: Severity,
-    ) -> io::Result<()> {
-        let mut text = String::new();
-        what.render(&escape::path(path), severity, Screen::of_stderr(self.color), &mut text);
+    fn diagnose(&mut self, path: &Path, what: &Diagnostic, severity: Severity) -> io::Result<()> {
+        let text = message::render(path, what, severity, Screen::of_stderr(self.color));
         let flushed = self.flush();
         // If standard error is closed there is nowhere left to complain.
-        _ = io::stderr().write_all(text.as_bytes());
+        _ = self.stdout.get_ref().above_bar(|| io::stderr().write_all(text.as_bytes()));
         flushed
-    }
-
-    /// Begins a batch, which gets a progress bar if it turns out to be long.
-    pub fn start_progress(&mut self, total: usize) {
-        self.progress = Some(Progress::new(total));
-    }
-
-    pub fn advance_progress(&mut self) {
-        if let Some(progress) = &mut self.progress {
-            progress.advance(&mut self.stdout);
-        }
-    }
-
-    pub fn end_progress(&mut self) {
-        self.progress = None;
     }
 
     /// Writes what is left, reports why the command stopped, and gives the exit code.
@@ -131,33 +154,23 @@ impl Output {
             }
             Err(Stop::Usage(message)) => message,
         };
-        _ = self.diagnose(Path::new("irscore"), &Diagnostic::new(message), Severity::Error);
+        _ = self.complain(message);
         self.status.max(Status::Trouble)
-    }
-
-    fn hide_progress(&mut self) {
-        if let Some(progress) = &mut self.progress {
-            progress.hide();
-        }
     }
 }
 
 impl Write for Output {
     #[inline]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.write_all(bytes).map(|()| bytes.len())
+        self.stdout.write(bytes)
     }
 
     #[inline]
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        if bytes.len() >= self.stdout.capacity() - self.stdout.buffer().len() {
-            self.hide_progress();
-        }
         self.stdout.write_all(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.hide_progress();
         self.stdout.flush()
     }
 }

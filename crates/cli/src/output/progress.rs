@@ -1,57 +1,60 @@
-//! The progress bar of a long batch.
+//! The progress bar of a long batch, and writing past it.
 
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::work::Progress;
+
 /// A batch that is over within this time never shows a bar.
 const PATIENCE: Duration = Duration::from_millis(500);
-const REDRAW: Duration = Duration::from_millis(100);
-const WIDTH: usize = 24;
+const REFRESH: Duration = Duration::from_millis(100);
 
-/// Counts finished inputs, and shows the count if standard error is a terminal.
-pub struct Progress {
-    total: usize,
-    done: usize,
-    next_draw: Instant,
-    /// How many columns the bar now takes up on the terminal.
-    shown: usize,
+/// Standard output, with a bar on standard error if that is a terminal.
+pub struct Terminal {
+    bar: Option<ProgressBar>,
+    next_refresh: Instant,
 }
 
-impl Progress {
-    pub fn new(total: usize) -> Self {
-        Self { total, done: 0, next_draw: Instant::now() + PATIENCE, shown: 0 }
+impl Terminal {
+    pub fn new() -> Self {
+        Self { bar: None, next_refresh: Instant::now() + PATIENCE }
     }
 
-    /// Counts one input. Rows that wait in `stdout` go out above the bar.
-    pub fn advance(&mut self, stdout: &mut impl Write) {
-        self.done += 1;
-        let now = Instant::now();
-        if now < self.next_draw {
-            return;
+    /// Moves the bar on. Returns whether it is time to show the rows so far.
+    pub fn advance(&mut self, Progress { done, total }: Progress) -> bool {
+        if done == total {
+            self.bar = None;
         }
-        self.next_draw = now + REDRAW;
-        if io::stderr().is_terminal() {
-            self.hide();
-            // A failed write leaves its bytes in the buffer, so the next one reports it.
-            _ = stdout.flush();
-            let filled = "#".repeat(WIDTH * self.done / self.total);
-            let bar = format!("[{filled:WIDTH$}] {}/{} files", self.done, self.total);
-            _ = io::stderr().write_all(bar.as_bytes());
-            self.shown = bar.len();
+        if done == total || Instant::now() < self.next_refresh || !io::stderr().is_terminal() {
+            return false;
         }
+        self.next_refresh = Instant::now() + REFRESH;
+        let bar = self.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template("{bar:24} {pos}/{len} files, {eta} left");
+            let bar = ProgressBar::new(total as u64).with_finish(ProgressFinish::AndClear);
+            bar.with_style(style.expect("the template is sound")).with_position(done as u64)
+        });
+        bar.set_position(done as u64);
+        true
     }
 
-    /// Clears the bar until it is next due.
-    pub fn hide(&mut self) {
-        if self.shown > 0 {
-            let blanks = " ".repeat(std::mem::take(&mut self.shown));
-            _ = io::stderr().write_all(format!("\r{blanks}\r").as_bytes());
+    /// Hides the bar while `print` runs.
+    pub fn above_bar<T>(&self, print: impl FnOnce() -> T) -> T {
+        match &self.bar {
+            Some(bar) => bar.suspend(print),
+            None => print(),
         }
     }
 }
 
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.hide();
+impl Write for Terminal {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.above_bar(|| io::stdout().write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
     }
 }

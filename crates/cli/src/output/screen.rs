@@ -35,7 +35,7 @@ pub mod style {
 /// How to dress text for one stream.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Screen {
-    color: bool,
+    pub(super) color: bool,
     /// There is none unless the stream is a terminal.
     width: Option<usize>,
 }
@@ -52,9 +52,9 @@ impl Screen {
     }
 
     /// `text` in `style`, if there is colour.
-    pub fn paint(self, style: Style, text: impl Display) -> impl Display {
-        let style = if self.color { style } else { style::PLAIN };
-        fmt::from_fn(move |f| write!(f, "{style}{text}{style:#}"))
+    pub fn paint(self, style: Style, text: impl AsRef<str>) -> impl Display {
+        let style = if self.color && !text.as_ref().is_empty() { style } else { style::PLAIN };
+        fmt::from_fn(move |f| write!(f, "{style}{}{style:#}", text.as_ref()))
     }
 
     /// Shortens `text` so that it fits on a terminal's line beside `used` other columns. It loses

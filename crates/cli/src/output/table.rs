@@ -4,8 +4,11 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstyle::Style;
+use tabwriter::{Alignment, TabWriter};
 
-use super::{Screen, style};
+use super::words::percent;
+use super::{Output, Screen, style};
+use crate::rows::delta;
 
 /// A number, or something as short, and its style.
 #[derive(Clone, Default)]
@@ -30,6 +33,12 @@ impl Cell {
         cell.styled(style::of_change(delta))
     }
 
+    /// Two numbers and the change between them, where a missing one counts as 0.
+    pub fn before_and_after([before, after]: [Option<u64>; 2]) -> [Self; 3] {
+        let change = Self::change(delta(before.unwrap_or(0), after.unwrap_or(0)));
+        [Self::optional(before), Self::optional(after), change]
+    }
+
     /// `part` as a share of `whole`.
     pub fn share(part: u64, whole: u64) -> Self {
         Self::optional((whole > 0).then(|| percent(part, whole)))
@@ -40,16 +49,8 @@ impl Cell {
     }
 }
 
-/// A percentage to one decimal, which rounds to 0 or 100 only if it is that exactly.
-pub fn percent(part: u64, whole: u64) -> String {
-    match 100.0 * part as f64 / whole as f64 {
-        share if 0.0 < share && share < 0.05 => "<0.1%".into(),
-        share if (99.95..100.0).contains(&share) => ">99.9%".into(),
-        share => format!("{share:.1}%"),
-    }
-}
-
 /// A row's last column. It is shortened to fit a terminal; its remark is not.
+#[derive(Clone)]
 pub struct Label {
     text: String,
     style: Style,
@@ -76,63 +77,60 @@ impl Label {
 }
 
 /// A table with `N` right-aligned columns before the labels.
+#[derive(Default)]
 pub struct Table<const N: usize> {
-    /// `None` is a blank line.
-    rows: Vec<Option<([Cell; N], Label)>>,
+    rows: Vec<([Cell; N], Label)>,
+    least_width: usize,
 }
 
 impl<const N: usize> Table<N> {
     /// `title` heads the labels, and must already be escaped.
     pub fn new(headings: [&str; N], title: impl Into<String>) -> Self {
-        let mut table = Self { rows: Vec::new() };
+        let mut table = Self::default();
         table.section(headings, title);
         table
+    }
+
+    /// Widens the columns, so that a table that is written in pieces stays in line.
+    pub fn least_width(self, least_width: usize) -> Self {
+        Self { least_width, ..self }
     }
 
     /// Starts afresh after a blank line, in columns of the same widths.
     pub fn section(&mut self, headings: [&str; N], title: impl Into<String>) {
         if !self.rows.is_empty() {
-            self.rows.push(None);
+            self.row(std::array::from_fn(|_| Cell::default()), Label::new(""));
         }
         let headings = headings.map(|heading| Cell::new(heading).styled(style::STRONG));
         self.row(headings, Label::new(title).styled(style::STRONG));
     }
 
     pub fn row(&mut self, cells: [Cell; N], label: Label) {
-        self.rows.push(Some((cells, label)));
+        self.rows.push((cells, label));
     }
 
-    pub fn write(&self, out: &mut impl Write, screen: Screen) -> io::Result<()> {
-        let widths: [usize; N] = std::array::from_fn(|column| {
-            let cells = self.rows.iter().flatten().map(|(cells, _)| &cells[column]);
-            cells.map(|cell| cell.text.len()).max().unwrap_or(0)
-        });
-        let used: usize = widths.iter().map(|width| width + 2).sum();
-        for row in &self.rows {
-            if let Some((cells, label)) = row {
-                for (cell, width) in cells.iter().zip(widths) {
-                    let padding = width - cell.text.len();
-                    write!(out, "{:padding$}{}  ", "", screen.paint(cell.style, &cell.text))?;
-                }
-                let text = screen.fit(&label.text, used + label.remark.len());
-                write!(out, "{}", screen.paint(label.style, text))?;
-                if !label.remark.is_empty() {
-                    write!(out, "{}", screen.paint(style::FAINT, &label.remark))?;
-                }
-            }
-            writeln!(out)?;
+    /// Labels are not padded, so a long one costs the other rows nothing.
+    pub fn write(&self, out: &mut Output) -> io::Result<()> {
+        let screen = out.screen();
+        for (numbers, (_, label)) in self.columns(screen)?.lines().zip(&self.rows) {
+            let used = console::measure_text_width(numbers) + label.remark.len();
+            let text = screen.paint(label.style, screen.fit(&label.text, used));
+            let line = format!("{numbers}{text}{}", screen.paint(style::FAINT, &label.remark));
+            writeln!(out, "{}", line.trim_end())?;
         }
         Ok(())
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_all_or_nothing_reads_as_that() {
-        let shares = [0, 1, 3333, 9999, 10_000].map(|part| percent(part, 10_000));
-        assert_eq!(shares, ["0.0%", "<0.1%", "33.3%", ">99.9%", "100.0%"]);
+    fn columns(&self, screen: Screen) -> io::Result<String> {
+        let columns = TabWriter::new(Vec::new()).alignment(Alignment::Right);
+        let mut columns = columns.minwidth(self.least_width).ansi(true);
+        for (cells, _) in &self.rows {
+            for cell in cells {
+                write!(columns, "{}\t", screen.paint(cell.style, &cell.text))?;
+            }
+            writeln!(columns)?;
+        }
+        let text = columns.into_inner().map_err(|error| error.error().kind())?;
+        String::from_utf8(text).map_err(io::Error::other)
     }
 }

@@ -1,31 +1,36 @@
 //! `irscore diff`: what changed between two files, or between two directories file by file.
 
+mod files;
 mod rows;
 mod text;
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use irscore::{Diff, FunctionDiff, Report};
+use irscore::Change;
 
-use crate::input::{self, Input};
-use crate::output::{Format, Output};
-use crate::reading::Reading;
+use crate::input::{Globs, Input};
+use crate::output::{Format, Output, words};
+use crate::rows::{Difference, FunctionChange, Matching, Pair, Scores, Sides};
 use crate::selection::Selection;
 use crate::status::Stop;
+use crate::work::{Loaded, Reading};
 
 const EXAMPLES: &str = "\
 Examples:
-  irscore diff crash.ll reduced.ll          By part of the formula and by function
-  irscore diff crash.ll reduced.ll --top 5  The five functions that changed most
-  irscore diff old/ new/                    File by file
+  irscore diff crash.ll reduced.ll            By part of the formula and by function
+  irscore diff a.ll b.ll --function '^main$'  Which opcodes came and went
+  irscore diff old/ new/ --match demangled    Two builds of a crate, file by file
+  irscore diff base.jsonl out/                Since 'score --format json' wrote base.jsonl
 
 The exit code is 0 whichever way the score went. To ask, use 'irscore test'.";
+
+const COLUMNS: [&str; 3] = ["before", "after", "change"];
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A file, a directory of .ll files, or - for standard input
+    /// A file, a directory, what 'score --format json' wrote of either, or -
     before: PathBuf,
 
     /// The file or directory to compare it with
@@ -35,136 +40,78 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 
+    /// How to pair functions
+    #[arg(long = "match", value_name = "HOW", value_enum, default_value_t)]
+    matching: Matching,
+
     #[command(flatten)]
     selection: Selection,
+
+    #[command(flatten)]
+    globs: Globs,
 
     #[command(flatten)]
     reading: Reading,
 }
 
-/// Which sides an input of the batch belongs to.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    Removed,
-    Added,
-    /// It is followed by its [`Role::After`].
-    Before,
-    After,
-}
-
-/// A scored file.
-struct Side<'i> {
-    input: &'i Input,
-    report: Report,
-}
-
-/// Two scored files, or one that the other directory lacks.
-struct Pair<'i> {
-    before: Option<Side<'i>>,
-    after: Option<Side<'i>>,
-}
-
-impl Pair<'_> {
-    /// The change, where a missing file counts as `empty`.
-    fn diff<'r>(&'r self, empty: &'r Report) -> Diff<'r> {
-        let [before, after] = [&self.before, &self.after]
-            .map(|side| side.as_ref().map_or(empty, |side| &side.report));
-        Diff::new(before, after)
-    }
-}
-
 impl Args {
-    pub fn run(self, output: &mut Output) -> Result<(), Stop> {
-        let named = Input::each(&[&self.before, &self.after])?;
-        let are_directories = are_directories(&named)?;
-        let (inputs, roles) = match are_directories {
-            true => pair_by_name(&named[0], &named[1]),
-            false => (named, vec![Role::Before, Role::After]),
-        };
-        let empty = irscore::score(b"", &irscore::Options::new().release(self.reading.llvm));
-        let empty = empty.expect("no text is a module");
-
-        let mut files = text::Files::new(&self.before, &self.after);
-        let mut is_first = true;
-        let mut print = |out: &mut Output, pair: Pair<'_>| -> io::Result<()> {
-            let diff = pair.diff(&empty);
-            match self.format {
-                Format::Text if are_directories => files.add(&pair, diff),
-                Format::Text => text::write(out, &pair, diff, &self.selection)?,
-                Format::Json => rows::json(out, &pair, diff, &self.functions(diff))?,
-                Format::Csv => {
-                    let is_first = std::mem::take(&mut is_first);
-                    rows::csv(out, &pair, &self.functions(diff), is_first)?;
-                }
+    pub fn run(self, out: &mut Output) -> Result<(), Stop> {
+        let inputs = Input::each(&[&self.before, &self.after])?;
+        if !inputs.iter().any(Input::is_directory) {
+            out.ignore("--glob", "without a directory")?;
+        }
+        let work = |it: &Loaded<'_>| Scores::with_opcodes(it, &self.selection.naming);
+        let sides =
+            Sides { reading: &self.reading, globs: &self.globs, refuses_empty_pipe: false, work };
+        let (mut files, mut renamed) = (files::Files::default(), 0);
+        for pair in sides.pairs(sides.open(&inputs[0]), sides.open(&inputs[1]))? {
+            let Some((name, difference)) = accept(pair, self.format, out)? else { continue };
+            let functions = difference.functions(self.matching);
+            if self.format == Format::Text {
+                renamed += self.renamed(&difference, &functions);
             }
-            Ok(())
-        };
-
-        let (mut roles, mut waiting) = (roles.into_iter(), None);
-        self.reading.for_each_report(&inputs, self.format, output, |out, input, report| {
-            let side = report.map(|report| Side { input, report });
-            // A bad file has been reported, and its pair is left out.
-            match (roles.next(), waiting.take(), side) {
-                (Some(Role::Before), _, side) => waiting = side,
-                (Some(Role::After), before @ Some(_), after @ Some(_))
-                | (Some(Role::Added), before, after @ Some(_))
-                | (Some(Role::Removed), after, before @ Some(_)) => {
-                    print(out, Pair { before, after })?;
-                }
-                _ => {}
+            match (self.format, name) {
+                (Format::Text, Some(name)) => files.add(&self, &name, &difference, functions),
+                (Format::Text, None) => text::write(out, &self, &difference, functions)?,
+                (Format::Json, _) => rows::json(out, &difference, &self.choose(functions))?,
+                (Format::Csv, _) => rows::csv(out, &difference, &self.choose(functions))?,
             }
-            Ok(())
-        })?;
-        Ok(files.write(output, self.reading.llvm)?)
+        }
+        files.write(out, &self)?;
+        if renamed > 0 {
+            let functions = words::count(renamed, "removed function");
+            out.caution(format!("'--match demangled' would pair {functions} with added ones"))?;
+        }
+        super::check_matched(&self.selection.naming, out)
     }
 
-    fn functions<'r>(&self, diff: Diff<'r>) -> Vec<FunctionDiff<'r>> {
-        choose(&self.selection, diff.functions(), self.format)
+    /// Applies the selection, with the size of the change for a function's size.
+    fn choose<'s>(&self, functions: Vec<FunctionChange<'s>>) -> Vec<FunctionChange<'s>> {
+        self.selection
+            .apply(functions, self.format.order(), |it| (it.name, it.delta().unsigned_abs()))
+    }
+
+    /// How many functions came back under another hash or suffix, and were not paired.
+    fn renamed(&self, difference: &Difference, functions: &[FunctionChange<'_>]) -> usize {
+        let any = |change| functions.iter().any(|it| it.change() == change);
+        if self.matching == Matching::Exact && any(Change::Added) && any(Change::Removed) {
+            return functions.len() - difference.functions(Matching::Demangled).len();
+        }
+        0
     }
 }
 
-/// Applies the selection, with the size of the change for a function's size.
-fn choose<'r>(
-    selection: &Selection,
-    functions: Vec<FunctionDiff<'r>>,
+/// A pair's name and its difference. A bad side is reported, and its pair is left out.
+pub fn accept(
+    pair: Pair,
     format: Format,
-) -> Vec<FunctionDiff<'r>> {
-    selection.apply(functions, format, |it| (it.name(), it.delta().unsigned_abs()))
-}
-
-fn are_directories(named: &[Input]) -> Result<bool, Stop> {
-    match (named[0].is_directory(), named[1].is_directory()) {
-        (before, after) if before == after => Ok(before),
-        (is_first, _) => {
-            let (directory, other) =
-                (&named[usize::from(!is_first)], &named[usize::from(is_first)]);
-            let fault =
-                if other.is_stdin() || other.path().exists() { "is not" } else { "does not exist" };
-            let (directory, other) = (directory.label(), other.label());
-            Err(Stop::Usage(format!(
-                "cannot compare: {directory} is a directory and {other} {fault}"
-            )))
+    out: &mut Output,
+) -> io::Result<Option<(Option<PathBuf>, Difference)>> {
+    let mut accept = |side: Option<_>| side.map(|it| out.accept(it, format)).transpose();
+    Ok(match (accept(pair.before)?, accept(pair.after)?) {
+        (Some(None), _) | (_, Some(None)) => None,
+        (before, after) => {
+            Some((pair.name, Difference { before: before.flatten(), after: after.flatten() }))
         }
-    }
-}
-
-/// Merges two directories' files in natural order, with namesakes side by side.
-fn pair_by_name(before: &Input, after: &Input) -> (Vec<Input>, Vec<Role>) {
-    let list = |root: &Input, role| {
-        let named = |input: Input| (relative(input.path(), root.path()).to_owned(), input, role);
-        root.modules_under().into_iter().map(named).collect::<Vec<_>>()
-    };
-    let mut files = list(before, Role::Removed);
-    files.extend(list(after, Role::Added));
-    files.sort_by(|a, b| input::natural_order(&a.0, &b.0));
-    for namesakes in files.chunk_by_mut(|a, b| a.0 == b.0) {
-        if let [before, after] = namesakes {
-            (before.2, after.2) = (Role::Before, Role::After);
-        }
-    }
-    files.into_iter().map(|(_, input, role)| (input, role)).unzip()
-}
-
-fn relative<'p>(path: &'p Path, root: &Path) -> &'p Path {
-    path.strip_prefix(root).unwrap_or(path)
+    })
 }

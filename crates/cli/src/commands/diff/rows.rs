@@ -2,85 +2,83 @@
 
 use std::io;
 
-use irscore::{Diff, FunctionDiff, FunctionScore};
 use serde::Serialize;
 
-use super::{Pair, Side};
 use crate::output::csv::{self, fields};
 use crate::output::{Output, json};
-use crate::summary;
+use crate::rows::{Difference, FunctionChange, Totals, delta};
 
 #[derive(Serialize)]
-struct Function {
+struct Row<'a> {
+    before: Option<&'a Totals>,
+    after: Option<&'a Totals>,
+    delta: i64,
+    residual_delta: i64,
+    parts: Deltas<'a>,
+    residual_parts: Deltas<'a>,
+    functions: Vec<Function<'a>>,
+}
+
+#[derive(Serialize)]
+struct Function<'a> {
     name: String,
     before: Option<u64>,
     after: Option<u64>,
     delta: i64,
     change: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    after_name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    opcodes: Option<Deltas<'a>>,
 }
 
-impl Function {
-    fn new(function: &FunctionDiff<'_>) -> Self {
-        Self {
-            name: function.name().to_string(),
-            before: function.before().map(FunctionScore::score),
-            after: function.after().map(FunctionScore::score),
+/// Numbers before and after, which serialize as an object of the changes.
+struct Deltas<'a>(Vec<(&'a str, u64, u64)>);
+
+impl Serialize for Deltas<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|&(name, a, b)| (name, delta(a, b))))
+    }
+}
+
+pub fn json(out: &mut Output, it: &Difference, functions: &[FunctionChange<'_>]) -> io::Result<()> {
+    let functions = functions.iter().map(|function| {
+        let [before, after] = function.scores();
+        let renamed = function.after.filter(|after| after.name != *function.name);
+        Function {
+            name: function.name.to_string(),
+            before,
+            after,
             delta: function.delta(),
             change: function.change().name(),
+            after_name: renamed.map(|after| after.name.to_string()),
+            opcodes: function.opcodes().map(Deltas),
         }
-    }
-}
-
-pub fn json(
-    out: &mut Output,
-    pair: &Pair<'_>,
-    diff: Diff<'_>,
-    functions: &[FunctionDiff<'_>],
-) -> io::Result<()> {
-    #[derive(Serialize)]
-    struct Row<S, P, R, F> {
-        before: Option<S>,
-        after: Option<S>,
-        delta: i64,
-        residual_delta: i64,
-        parts: P,
-        residual_parts: R,
-        functions: F,
-    }
-    let [before, after] = [&pair.before, &pair.after]
-        .map(|side| side.as_ref().map(|side| summary::json(side.input, &side.report)));
+    });
+    let [before, after] = it.sides(|side| &side.totals);
     let row = Row {
         before,
         after,
-        delta: diff.delta(),
-        residual_delta: diff.residual_delta(),
-        parts: json::Object(|| diff.parts().map(|(part, delta)| (part.name(), delta))),
-        residual_parts: json::Object(|| diff.residual_parts().map(|(part, n)| (part.name(), n))),
-        functions: json::Array(|| functions.iter().map(Function::new)),
+        delta: it.delta(|side| side.totals.score),
+        residual_delta: it.delta(|side| side.totals.residual),
+        parts: Deltas(it.counts(|side| &side.totals.parts)),
+        residual_parts: Deltas(it.counts(|side| &side.totals.residual_parts)),
+        functions: functions.collect(),
     };
     json::row(out, &row)
 }
 
-pub fn csv(
-    out: &mut Output,
-    pair: &Pair<'_>,
-    functions: &[FunctionDiff<'_>],
-    is_first: bool,
-) -> io::Result<()> {
-    if is_first {
-        csv::row(out, ["before_path", "after_path", "kind", "name", "before", "after", "delta"])?;
-    }
-    let sides = [pair.before.as_ref(), pair.after.as_ref()];
+pub fn csv(out: &mut Output, it: &Difference, functions: &[FunctionChange<'_>]) -> io::Result<()> {
+    out.csv_header(["before_path", "after_path", "kind", "name", "before", "after", "delta"])?;
     let mut row = |kind: &str, name: Option<String>, [before, after]: [Option<u64>; 2]| {
-        let [before_path, after_path] = sides.map(|side| side.map(|side| side.input.name()));
-        let delta = summary::delta(before.unwrap_or(0), after.unwrap_or(0));
+        let [before_path, after_path] = it.sides(|side| side.totals.path.to_string_lossy());
+        let delta = delta(before.unwrap_or(0), after.unwrap_or(0));
         csv::row(out, fields![before_path, after_path, kind, name, before, after, delta])
     };
-    for function in functions.iter().map(Function::new) {
-        row(function.change, Some(function.name), [function.before, function.after])?;
+    for function in functions {
+        row(function.change().name(), Some(function.name.to_string()), function.scores())?;
     }
-    let each = |number: fn(&Side<'_>) -> u64| sides.map(|side| side.map(number));
-    row("module_level", None, each(|side| side.report.module_level()))?;
-    row("total", None, each(|side| side.report.score()))?;
-    row("residual", None, each(|side| side.report.residual()))
+    row("module_level", None, it.sides(|side| side.totals.module_level))?;
+    row("total", None, it.sides(|side| side.totals.score))?;
+    row("residual", None, it.sides(|side| side.totals.residual))
 }

@@ -8,15 +8,15 @@ use std::cmp::Reverse;
 use std::io;
 use std::path::PathBuf;
 
+use irscore::Entry;
 use irscore::ir::Module;
-use irscore::{Entry, Report};
 
-use crate::batch::Turn;
 use crate::input::Input;
 use crate::output::{Format, Output};
-use crate::reading::Reading;
+use crate::rows::Totals;
 use crate::selection::Naming;
 use crate::status::Stop;
+use crate::work::{Loaded, Reading};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -57,9 +57,8 @@ struct Located<'m> {
 
 /// What is to be shown of a module.
 struct Explanation<'m> {
-    input: &'m Input,
     module: &'m Module<'m>,
-    report: Report,
+    totals: Totals,
     /// For each function, whether `--function` lets it through. `None` if there is no filter.
     chosen: Option<Vec<bool>>,
     /// In source order, or with `--top` the costliest first.
@@ -67,22 +66,24 @@ struct Explanation<'m> {
 }
 
 impl Args {
-    pub fn run(self, output: &mut Output) -> Result<(), Stop> {
-        let (input, turn) = (Input::new(&self.file), Turn::only(self.reading.threads()));
-        let options = self.reading.options(turn).code_spans(true);
+    pub fn run(self, out: &mut Output) -> Result<(), Stop> {
         // Printing may wait on a pager for as long as it likes, so the file is not mapped.
-        let outcome = input.read().and_then(|source| {
-            Reading::parse(&source, &options, turn, |module| self.print(output, &input, module))
-        });
-        Ok(output.accept(&input, outcome, self.format)?.unwrap_or(Ok(()))?)
+        let source = match Input::new(&self.file).read() {
+            Ok(source) => source,
+            Err(failure) => return Ok(out.fail(&self.file, &failure, self.format)?),
+        };
+        let reading = Reading { code_spans: true, is_last: true, ..self.reading.clone() };
+        let outcome = reading.one(&self.file, &source, |it| Ok(self.print(out, &it)));
+        out.accept(outcome, self.format)?.transpose()?;
+        super::check_matched(&self.naming, out)
     }
 
-    fn print(&self, out: &mut Output, input: &Input, module: &Module<'_>) -> io::Result<()> {
+    fn print(&self, out: &mut Output, loaded: &Loaded<'_>) -> io::Result<()> {
+        let module = loaded.module;
         let matches = || module.functions().map(|it| self.naming.matches(it.name())).collect();
         let chosen: Option<Vec<bool>> = self.naming.is_filtering().then(matches);
         let entries = self.entries(module, chosen.as_deref());
-        let explanation =
-            Explanation { input, module, report: Report::of(module), chosen, entries };
+        let explanation = Explanation { module, totals: Totals::of(loaded), chosen, entries };
         match self.format {
             Format::Text if self.top.is_some() => text::ranking(out, &explanation, &self.naming),
             Format::Text => text::listing(out, &explanation),

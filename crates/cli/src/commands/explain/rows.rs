@@ -9,7 +9,6 @@ use serde::Serialize;
 use super::{Explanation, Located, wording};
 use crate::output::csv::{self, fields};
 use crate::output::{Output, json};
-use crate::summary;
 
 #[derive(Serialize)]
 struct Item {
@@ -63,7 +62,7 @@ pub fn json(out: &mut Output, it: &Explanation<'_>) -> io::Result<()> {
         entries: E,
     }
     let entries = json::Array(|| it.entries.iter().map(|entry| item(entry, it.module.source())));
-    json::row(out, &Row { summary: summary::json(it.input, &it.report), entries })
+    json::row(out, &Row { summary: &it.totals, entries })
 }
 
 pub fn csv(out: &mut Output, it: &Explanation<'_>) -> io::Result<()> {

@@ -7,9 +7,9 @@ use std::ops::Range;
 use irscore::Entry;
 
 use super::{Explanation, Located, wording};
-use crate::output::{Output, Screen, escape, style};
+use crate::escape;
+use crate::output::{Output, Screen, style, words};
 use crate::selection::Naming;
-use crate::summary;
 
 /// A ranked entry longer than this, such as a `switch` or a string, is cut short.
 const MAX_RANKED: usize = 200;
@@ -95,9 +95,9 @@ struct Page<'o> {
 impl<'o> Page<'o> {
     fn start(out: &'o mut Output, it: &Explanation<'_>) -> io::Result<Self> {
         let lines = memchr::memchr_iter(b'\n', it.module.source()).count() as u64 + 1;
-        let widths = [lines, it.report.score()].map(|most| most.to_string().len().max(4));
+        let widths = [lines, it.totals.score].map(|most| most.to_string().len().max(4));
         let mut page = Self { screen: out.screen(), out, widths };
-        page.row("line", "cost", &it.input.label(), [style::STRONG; 3])?;
+        page.row("line", "cost", &escape::path(&it.totals.path), [style::STRONG; 3])?;
         Ok(page)
     }
 
@@ -116,13 +116,13 @@ impl<'o> Page<'o> {
     }
 
     fn finish(mut self, it: &Explanation<'_>) -> io::Result<()> {
-        let total = it.report.score();
+        let total = it.totals.score;
         let hidden = total - it.entries.iter().map(|it| it.entry.cost()).sum::<u64>();
         if hidden > 0 {
             self.row("", hidden, "not shown", [style::FAINT; 3])?;
         }
-        let doubt = if it.report.is_exact() { "" } else { " (not exact)" };
-        let title = format!("total by {}{doubt}", summary::release_title(it.report.release()));
+        let doubt = if it.totals.exact { "" } else { " (not exact)" };
+        let title = format!("total by {}{doubt}", words::release_title(&it.totals.llvm));
         self.row("", total, &title, [style::STRONG; 3])
     }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use irscore::ir::{Operand, Value};
 use irscore::{Entry, Reason, Span, Term};
 
-use crate::output::escape;
+use crate::escape;
 
 /// An operand longer than this, such as a constant expression, is cut short.
 const MAX_OPERAND: usize = 32;

@@ -8,18 +8,18 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use irscore::Name;
 use irscore::analysis::InstructionCounter;
-use irscore::ir::Module;
 use irscore::remarks::{self, InstructionMix, Reader, Remark};
 
 use self::filter::Filter;
 use self::report::{Layout, Report, Source};
-use crate::batch::Turn;
-use crate::diagnostic::{Diagnostic, Failure, Severity};
+use crate::diagnostic::{Diagnostic, Failure};
 use crate::input::{self, Input, Stream};
 use crate::output::{Format, Output, file};
-use crate::reading::{Outcome, Reading};
+use crate::selection::Naming;
 use crate::status::{Status, Stop};
+use crate::work::{Loaded, Outcome, Reading};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,6 +34,9 @@ const HOW_TO_PRODUCE: &str = "no InstructionMix remarks; make them with 'llc \
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("function", |it| it.help("Count only functions whose name, mangled or demangled, matches")))]
+// No function is named in the report.
+#[command(mut_arg("no_demangle", |it| it.hide(true)))]
 pub struct Args {
     /// Remarks in YAML or bitstream form, or IR; - is standard input
     #[arg(default_value = "-", value_name = "FILE")]
@@ -46,6 +49,13 @@ pub struct Args {
     /// Count only functions whose symbol matches, in POSIX extended syntax
     #[arg(long, value_name = "REGEX", num_args = 0..=1)]
     rfilter: Option<String>,
+
+    #[command(flatten)]
+    naming: Naming,
+
+    /// Show only the N commonest instructions
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
 
     /// Print one of llvm-remarkutil's layouts [default: human]
     #[arg(long = "report_style", alias = "report-style", value_name = "STYLE")]
@@ -121,29 +131,29 @@ impl Args {
             Err(message) if source == Source::Ir => return Err(Stop::Usage(message)),
             Err(message) => {
                 output.raise(Status::False);
-                let complaint = Diagnostic::new(message);
-                return Ok(output.diagnose(Path::new("irscore"), &complaint, Severity::Error)?);
+                return Ok(output.complain(message)?);
             }
         };
+        let is_counted =
+            |name: &Name<'_>| filter.matches(&name.to_bytes()) && self.naming.matches(name);
         let outcome = match format {
-            Some(format) => count_remarks(Reader::with_format(stream, format), &filter),
-            None => self.count_ir(stream, &filter),
+            Some(format) => {
+                output.ignore(Reading::OPTIONS, "on remarks")?;
+                count_remarks(&self.path, Reader::with_format(stream, format), is_counted)
+            }
+            None => stream.with_bytes(|source| {
+                let reading = Reading { is_last: true, ..self.reading.clone() };
+                Ok(reading.one(&self.path, source, |it| Ok(count_opcodes(&it, is_counted))))
+            }),
         };
-        match outcome {
+        match outcome.and_then(|it| Ok((it.result?, it.warnings))) {
             Ok((mix, warnings)) => {
                 warnings.iter().try_for_each(|warning| output.warn(&self.path, warning))?;
-                self.print(output, &Report { input: &input, source, mix })?;
+                self.print(output, &Report { input: &input, source, mix, top: self.top })?;
             }
             Err(failure) => self.fail(output, source, &self.path, &failure)?,
         }
-        Ok(())
-    }
-
-    fn count_ir(&self, stream: Stream<'_>, filter: &Filter) -> Outcome<InstructionMix> {
-        let turn = Turn::only(self.reading.threads());
-        let options = self.reading.options(turn);
-        let count = |module: &Module<'_>| count_opcodes(module, filter);
-        stream.with_bytes(|source| Reading::parse(source, &options, turn, count))
+        super::check_matched(&self.naming, output)
     }
 
     fn print(&self, output: &mut Output, report: &Report<'_>) -> io::Result<()> {
@@ -179,7 +189,11 @@ impl Args {
     }
 }
 
-fn count_remarks(mut reader: Reader<Stream<'_>>, filter: &Filter) -> Outcome<InstructionMix> {
+fn count_remarks(
+    path: &Path,
+    mut reader: Reader<Stream<'_>>,
+    filter: impl Fn(&Name<'_>) -> bool,
+) -> Result<Outcome<InstructionMix>, Failure> {
     let (mut mix, mut remark) = (InstructionMix::new(), Remark::default());
     // A function's remarks come in a run, one for each block.
     let mut last_verdict: Option<(Vec<u8>, bool)> = None;
@@ -190,7 +204,7 @@ fn count_remarks(mut reader: Reader<Stream<'_>>, filter: &Filter) -> Outcome<Ins
         let function = remark.function().as_bytes();
         let &mut (_, is_counted) = match &mut last_verdict {
             Some(verdict) if verdict.0 == function => verdict,
-            stale => stale.insert((function.to_vec(), filter.matches(function))),
+            stale => stale.insert((function.to_vec(), filter(&Name::from_text(function.into())))),
         };
         if is_counted {
             mix.add_remark(&remark);
@@ -201,12 +215,13 @@ fn count_remarks(mut reader: Reader<Stream<'_>>, filter: &Filter) -> Outcome<Ins
         [(b"", _)] => Some("LLVM 19 and earlier name instructions only when they write assembly"),
         _ => None,
     };
-    Ok((mix, advice.into_iter().map(Diagnostic::new).collect()))
+    let warnings = advice.into_iter().map(Diagnostic::new).collect();
+    Ok(Outcome { warnings, ..Outcome::new(path, Ok(mix)) })
 }
 
-fn count_opcodes(module: &Module<'_>, filter: &Filter) -> InstructionMix {
+fn count_opcodes(loaded: &Loaded<'_>, filter: impl Fn(&Name<'_>) -> bool) -> InstructionMix {
     let mut counter = InstructionCounter::new();
-    let functions = module.functions().filter(|it| filter.matches(&it.name().to_bytes()));
+    let functions = loaded.module.functions().filter(|it| filter(it.name()));
     functions.for_each(|function| counter.add_function(function));
     let mut mix = InstructionMix::new();
     for (opcode, count) in counter.opcodes().filter(|&(_, count)| count > 0) {

@@ -8,9 +8,10 @@ use serde::Serialize;
 
 use super::filter::kind_word;
 use super::symbols::Symbols;
+use crate::escape;
 use crate::output::csv::{self, fields};
 use crate::output::table::{Cell, Label, Table};
-use crate::output::{Format, Output, escape, json, style};
+use crate::output::{Format, Output, json, style};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Group {
@@ -101,8 +102,7 @@ impl Counts {
         }
         let cells = [Cell::new(total).styled(style::STRONG), Cell::default()];
         table.row(cells, Label::new("total").styled(style::STRONG));
-        let screen = out.screen();
-        table.write(out, screen)
+        table.write(out)
     }
 }
 

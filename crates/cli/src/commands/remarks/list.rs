@@ -8,9 +8,10 @@ use serde::Serialize;
 
 use super::filter::kind_word;
 use super::symbols::Symbols;
+use crate::escape;
 use crate::input::Input;
 use crate::output::csv::{self, fields};
-use crate::output::{Format, Screen, escape, json, style};
+use crate::output::{Format, Screen, json, style};
 
 const COLUMNS: [&str; 10] =
     ["path", "type", "pass", "name", "function", "file", "line", "column", "hotness", "message"];
@@ -73,7 +74,7 @@ impl<'a> Listing<'a> {
             self.screen.paint(style::STRONG, place),
             self.screen.paint(color, kind_word(remark.kind())),
             self.readable_message(remark),
-            self.screen.paint(style::FAINT, format_args!("[{origin}]")),
+            self.screen.paint(style::FAINT, format!("[{origin}]")),
         )
     }
 

@@ -9,30 +9,31 @@ use std::cmp::Reverse;
 use std::io::{self, Seek};
 use std::path::PathBuf;
 
-use irscore::remarks::{self, ErrorKind, Reader, Remark};
+use irscore::remarks::{Reader, Remark};
 
 use self::count::{Counts, Group};
 use self::filter::Filter;
 use self::list::Listing;
 use self::symbols::Symbols;
-use crate::diagnostic::{Excerpt, Failure, Kind};
-use crate::input::{Input, Rewindable};
+use crate::diagnostic::Failure;
+use crate::input::{self, Globs, Input, Rewindable};
 use crate::output::{Format, Output};
 use crate::selection::Naming;
 use crate::status::Stop;
+use crate::work::Outcome;
 
 const EXAMPLES: &str = "\
 Examples:
   clang -O2 -g -c a.c -fsave-optimization-record
   irscore remarks a.opt.yaml --type missed --pass inline   What was not inlined
   irscore remarks *.opt.yaml --sort hotness --top 10       The ten hottest
-  irscore remarks *.opt.yaml --count-by pass               Remarks for each pass";
+  irscore remarks build/ --count-by pass                   Remarks for each pass";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Remarks in YAML or bitstream form; - is standard input
-    #[arg(required = true, value_name = "FILE")]
+    /// Remarks in YAML or bitstream form, directories, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
     /// How to print the report
@@ -56,6 +57,9 @@ pub struct Args {
     /// Show only the first N remarks or counts
     #[arg(long, value_name = "N")]
     top: Option<usize>,
+
+    #[command(flatten)]
+    globs: Globs,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -67,12 +71,17 @@ enum Order {
 
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<(), Stop> {
-        let inputs = Input::each(&self.paths)?;
+        let inputs = super::expand(&self.paths, &self.globs, input::REMARKS, output)?.list;
+        self.report(&inputs, output)?;
+        super::check_matched(&self.naming, output)
+    }
+
+    fn report(&self, inputs: &[Input], output: &mut Output) -> io::Result<()> {
         let symbols = Symbols::new(&self.naming);
         let top = self.top.unwrap_or(usize::MAX);
         if let Some(group) = self.count_by {
             let mut counts = Counts::new(group);
-            let any_read = self.for_each(&inputs, &symbols, output, |_, _, remark| {
+            let any_read = self.for_each(inputs, &symbols, output, |_, _, remark| {
                 counts.add(remark);
                 Ok(())
             })?;
@@ -84,12 +93,12 @@ impl Args {
 
         let mut listing = Listing::new(self.format, output.screen(), &symbols, top);
         let any_read = match self.sort {
-            Order::Input => self.for_each(&inputs, &symbols, output, |out, input, remark| {
+            Order::Input => self.for_each(inputs, &symbols, output, |out, input, remark| {
                 listing.write(out, input, remark)
             })?,
             Order::Hotness => {
                 let mut hottest = Vec::new();
-                let any_read = self.for_each(&inputs, &symbols, output, |_, input, remark| {
+                let any_read = self.for_each(inputs, &symbols, output, |_, input, remark| {
                     hottest.push((input, remark.clone()));
                     if hottest.len() / 2 > top {
                         keep_hottest(&mut hottest, top);
@@ -117,8 +126,8 @@ impl Args {
     ) -> io::Result<bool> {
         let (mut any_read, mut remark) = (false, Remark::default());
         for input in inputs {
-            let outcome = checked(input).map(|bytes| (Reader::new(bytes), Vec::new()));
-            let Some(mut reader) = output.accept(input, outcome, self.format)? else { continue };
+            let outcome = Outcome::new(input.path(), checked(input).map(Reader::new));
+            let Some(mut reader) = output.accept(outcome, self.format)? else { continue };
             any_read = true;
             loop {
                 match reader.read_into(&mut remark) {
@@ -150,25 +159,4 @@ fn checked(input: &Input) -> Result<Box<dyn Rewindable>, Failure> {
 fn keep_hottest(remarks: &mut Vec<(&Input, Remark)>, top: usize) {
     remarks.sort_by_cached_key(|(_, remark)| Reverse(remark.hotness()));
     remarks.truncate(top);
-}
-
-impl From<remarks::Error> for Failure {
-    fn from(error: remarks::Error) -> Self {
-        let kind = match error.kind() {
-            ErrorKind::Io => return io::Error::other(error).into(),
-            ErrorKind::Malformed => Kind::Malformed,
-            _ => Kind::Unsupported,
-        };
-        let mut failure = match error.detail() {
-            Some(detail) => Self::new(kind, format!("{}: {detail}", error.message())),
-            None => Self::new(kind, error.message()),
-        };
-        if let Some(at) = error.position() {
-            failure.diagnostic.line = Some(at.line());
-            failure.diagnostic.column = Some(at.column() as u64);
-            let offset = at.column() - 1;
-            failure.diagnostic.excerpt = Excerpt::new(at.source_line(), offset..offset);
-        }
-        failure
-    }
 }

@@ -1,20 +1,16 @@
 //! The steps of a reduction, gathered from files or from a log.
 
 use std::io;
-use std::path::PathBuf;
-use std::time::SystemTime;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
-use irscore::{Key, Report};
-use serde::Serialize;
+use irscore::Key;
 
-use crate::batch;
-use crate::diagnostic::{Diagnostic, Failure, Kind};
-use crate::input::Input;
+use crate::diagnostic::{Diagnostic, Failure};
 use crate::log::{self, Line};
-use crate::output::{Format, Output, json};
-use crate::reading::Reading;
-use crate::status::Stop;
-use crate::summary;
+use crate::output::{Format, Output, words};
+use crate::rows::{Totals, delta};
+use crate::work::Outcome;
 
 /// A scored file.
 pub struct Step {
@@ -27,6 +23,8 @@ pub struct Step {
     pub is_exact: bool,
     /// When it was logged.
     pub time: Option<SystemTime>,
+    /// Where `track --best` kept the simplest file so far.
+    pub best_copy: Option<PathBuf>,
     /// Its `score --total` row, if JSON was asked for.
     pub json: Vec<u8>,
 }
@@ -34,112 +32,117 @@ pub struct Step {
 /// An input that was passed over.
 pub struct BadStep {
     pub number: usize,
-    path: String,
-    failure: Failure,
-}
-
-impl BadStep {
-    pub fn row(&self) -> impl Serialize {
-        json::ErrorRow { path: &self.path, error: &self.failure }
-    }
+    pub path: PathBuf,
+    pub failure: Failure,
 }
 
 /// A step, and how it stands to the others.
+#[derive(Clone, Copy)]
 pub struct Row<'h> {
     pub step: &'h Step,
-    /// The change in score since the last good step. The first has none.
-    pub delta: Option<i64>,
+    /// The key of the last good step before it.
+    pub previous: Option<Key>,
     pub is_best: bool,
+}
+
+impl Row<'_> {
+    pub fn delta(self) -> Option<i64> {
+        self.previous.map(|previous| delta(previous.score(), self.step.key.score()))
+    }
+
+    /// Whether the score and the residual are those of the step before.
+    pub fn is_flat(self) -> bool {
+        self.delta() == Some(0)
+            && self.previous.map(Key::residual) == Some(self.step.key.residual())
+    }
 }
 
 #[derive(Default)]
 pub struct History {
     steps: Vec<Step>,
     failures: Vec<BadStep>,
+    /// An index into `steps`.
+    best: usize,
+    mixes_releases: bool,
+    keeps_json: bool,
 }
 
 impl History {
-    /// Scores the inputs. Warnings and errors go to standard error as they arise.
-    pub fn of_files(
-        inputs: &[Input],
-        reading: &Reading,
-        keep_json: bool,
-        output: &mut Output,
-    ) -> Result<Self, Stop> {
-        let mut history = Self::default();
-        let work = |input: &Input, turn| reading.with_module(input, turn, Report::of);
-        batch::run(inputs, reading.threads(), output, work, |output, input, outcome| {
-            if let Err(failure) = outcome {
-                return Ok(history.pass_over(input, failure, output)?);
-            }
-            let Some(report) = output.accept(input, outcome, Format::Text)? else { return Ok(()) };
-            let mut row = Vec::new();
-            if keep_json {
-                json::row(&mut row, &summary::json(input, &report))?;
-            }
-            history.steps.push(Step {
-                number: history.len(),
-                path: input.path().to_owned(),
-                release: report.release().name().into(),
-                key: report.key(),
-                is_exact: report.is_exact(),
-                time: None,
-                json: row,
-            });
-            Ok(())
-        })?;
-        Ok(history)
+    pub fn new(format: Format) -> Self {
+        Self { keeps_json: format == Format::Json, ..Self::default() }
     }
 
-    /// Reads a log. It may be growing, so it is not mapped.
-    pub fn of_log(input: &Input, keep_json: bool, output: &mut Output) -> io::Result<Self> {
-        let mut history = Self::default();
-        let text = input.read();
-        let lines = match text.as_deref().map_err(Failure::clone).and_then(log::lines) {
-            Ok(lines) => lines,
-            Err(failure) => return history.pass_over(input, failure, output).map(|()| history),
-        };
-        for line in lines {
+    /// Adds a file. Warnings and errors go to standard error as they arise.
+    pub fn add_file(&mut self, outcome: Outcome<Totals>, out: &mut Output) -> io::Result<()> {
+        if let Err(failure) = outcome.result {
+            return self.pass_over(&outcome.path, failure, out);
+        }
+        let Some(totals) = out.accept(outcome, Format::Text)? else { return Ok(()) };
+        self.push(Step {
+            number: self.len(),
+            key: totals.key(),
+            json: if self.keeps_json { serde_json::to_vec(&totals)? } else { Vec::new() },
+            path: totals.path,
+            release: totals.llvm,
+            is_exact: totals.exact,
+            time: None,
+            best_copy: None,
+        });
+        Ok(())
+    }
+
+    /// Adds the rows in a piece of the log at `path`, which begins with line `first`.
+    pub fn add_log(
+        &mut self,
+        path: &Path,
+        piece: &[u8],
+        first: u64,
+        out: &mut Output,
+    ) -> io::Result<()> {
+        let was_mixed = self.mixes_releases;
+        for line in log::lines(piece, first) {
             match line {
-                Line::Row(row, json) => history.steps.push(Step {
-                    number: history.len(),
+                Line::Row(row, json) => self.push(Step {
+                    number: self.len(),
                     path: row.path.into(),
                     release: row.llvm,
                     key: Key::new(row.score, row.residual, row.bytes),
                     is_exact: row.exact,
                     time: Some(row.time),
-                    json: if keep_json { json.to_vec() } else { Vec::new() },
+                    best_copy: row.best_copy.map(Into::into),
+                    json: if self.keeps_json { json.to_vec() } else { Vec::new() },
                 }),
-                Line::Torn(warning) => output.warn(input.path(), &warning)?,
-                Line::Bad(failure) => history.pass_over(input, failure, output)?,
+                Line::Torn(warning) => out.warn(path, &warning)?,
+                Line::Bad(failure) => self.pass_over(path, failure, out)?,
             }
         }
-        if history.len() == 0 {
-            history.pass_over(input, Failure::new(Kind::Io, "the log has no rows"), output)?;
-        } else if history.mixes_releases() {
+        if self.mixes_releases && !was_mixed {
             let message = "the rows are of several releases, whose scores do not compare";
-            output.warn(input.path(), &Diagnostic::new(message))?;
+            out.warn(path, &Diagnostic::new(message))?;
         }
-        Ok(history)
-    }
-
-    fn pass_over(
-        &mut self,
-        input: &Input,
-        failure: Failure,
-        output: &mut Output,
-    ) -> io::Result<()> {
-        output.fail(input.path(), &failure, Format::Text)?;
-        self.failures.push(BadStep { number: self.len(), path: input.name().into(), failure });
         Ok(())
     }
 
-    fn len(&self) -> usize {
-        self.steps.len() + self.failures.len()
+    pub fn pass_over(&mut self, path: &Path, failure: Failure, out: &mut Output) -> io::Result<()> {
+        out.fail(path, &failure, Format::Text)?;
+        self.failures.push(BadStep { number: self.len(), path: path.into(), failure });
+        Ok(())
     }
 
-    fn mixes_releases(&self) -> bool {
-        self.steps.windows(2).any(|pair| pair[0].release != pair[1].release)
+    fn push(&mut self, step: Step) {
+        // A file of no bytes is more likely a failed write than a result.
+        let rank = |step: &Step| (step.key.bytes() == 0, step.key);
+        if let Some(best) = self.best() {
+            let (is_better, differs) = (rank(&step) < rank(best), step.release != best.release);
+            self.best = if is_better { self.steps.len() } else { self.best };
+            self.mixes_releases |= differs;
+        }
+        self.steps.push(step);
+    }
+
+    /// The number of steps, good and bad.
+    pub fn len(&self) -> usize {
+        self.steps.len() + self.failures.len()
     }
 
     pub fn steps(&self) -> &[Step] {
@@ -152,34 +155,40 @@ impl History {
 
     /// The simplest step; of equals, the first.
     pub fn best(&self) -> Option<&Step> {
-        self.steps.iter().min_by_key(|step| step.key)
+        self.steps.get(self.best)
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        let best = self.best().map(|best| best.number);
-        let mut previous = None;
-        self.steps.iter().map(move |step| {
-            let score = step.key.score();
-            let delta = previous.replace(score).map(|previous| summary::delta(previous, score));
-            Row { step, delta, is_best: Some(step.number) == best }
+    /// The good steps from number `first` on.
+    pub fn rows(&self, first: usize) -> impl Iterator<Item = Row<'_>> {
+        (self.steps.partition_point(|step| step.number < first)..self.steps.len()).map(|index| {
+            Row {
+                step: &self.steps[index],
+                previous: self.steps[..index].last().map(|step| step.key),
+                is_best: index == self.best,
+            }
         })
+    }
+
+    /// The time from the first step to `step`, if they were logged.
+    pub fn elapsed(&self, step: &Step) -> Option<Duration> {
+        Some(step.time?.duration_since(self.steps.first()?.time?).unwrap_or_default())
     }
 
     /// Whose scores these are, as plain words.
     pub fn release_title(&self) -> String {
-        let release = self.steps.first().filter(|_| !self.mixes_releases());
-        match release.map(|step| (step.release.parse(), step.release.parse::<u32>())) {
-            Some((Ok(release), _)) => summary::release_title(release),
-            Some((_, Ok(major))) => format!("LLVM {major}"),
-            Some(_) => "an unknown release".into(),
-            None => "several releases".into(),
-        }
+        let step = self.steps.first().filter(|_| !self.mixes_releases);
+        step.map_or("several releases".into(), |step| words::release_title(&step.release))
     }
 
-    /// From the first score to the best, as plain words.
+    /// From the first step to the best, as plain words.
     pub fn headline(&self) -> Option<String> {
-        let (first, best) = (self.steps.first()?.key.score(), self.best()?);
-        let (score, verdict) = (best.key.score(), summary::verdict(first, best.key.score()));
-        Some(format!("from {first} to {score} at step {}: {verdict}", best.number))
+        let (first, best) = (self.steps.first()?.key, self.best()?);
+        let (from, to) = (first.score(), best.key.score());
+        let mut line =
+            format!("from {from} to {to} at step {}: {}", best.number, words::verdict(from, to));
+        if first.residual() != best.key.residual() {
+            line += &format!("; residual from {} to {}", first.residual(), best.key.residual());
+        }
+        Some(line)
     }
 }

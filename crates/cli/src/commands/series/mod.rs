@@ -1,33 +1,38 @@
 //! `irscore series`: a reduction's history, from its files or from `track`'s log.
 
+mod follow;
 mod history;
-mod plot;
+mod rows;
 mod text;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use irscore::Key;
 
-use crate::input::{self, Input, Inputs};
-use crate::output::csv::{self, fields};
-use crate::output::{Format, Output, escape, file, json};
-use crate::reading::Reading;
+use crate::diagnostic::{Failure, Kind};
+use crate::input::{self, Globs, Input};
+use crate::output::plot::{self, Panel, Plot};
+use crate::output::{Format, Output};
+use crate::rows::Totals;
 use crate::status::Stop;
-use history::{History, Row};
+use crate::work::Reading;
+use crate::{escape, log};
+use history::{History, Row, Step};
 
 const EXAMPLES: &str = "\
 Examples:
-  irscore series steps/                          A row for each .ll file
-  cp \"$(irscore series --best steps/)\" best.ll   Keep the simplest
-  irscore series --log run.jsonl --plot run.svg  Draw what 'track' recorded
+  irscore series steps/                              A row for each file
+  cp \"$(irscore series --best steps/)\" best.ll       Keep the simplest
+  irscore series --log run.jsonl --plot run.svg      Draw what 'track' recorded
+  irscore series --log run.jsonl --follow --changed  Watch a reduction gain
 
 The best file has the least score, then residual, then bytes; of equals, the first.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Files in the order of the reduction, directories of .ll files, or -
+    /// Files in the order of the reduction, directories, or -
     #[arg(value_name = "PATH", required_unless_present = "log")]
     paths: Vec<PathBuf>,
 
@@ -35,111 +40,173 @@ pub struct Args {
     #[arg(long, conflicts_with = "paths")]
     log: Option<PathBuf>,
 
+    /// Go on printing the log's rows as they come, until interrupted
+    #[arg(long, conflicts_with_all = ["paths", "best"])]
+    follow: bool,
+
     /// Print only the best file's path, or in JSON and CSV its row
     #[arg(long)]
     best: bool,
 
+    /// Leave out the steps that changed neither the score nor the residual
+    #[arg(long, conflicts_with = "best")]
+    changed: bool,
+
     /// Also draw the history as SVG; - draws it instead of the report
     #[arg(long, value_name = "OUT.svg")]
     plot: Option<PathBuf>,
+
+    /// What runs across the plot; only a log has times
+    #[arg(long, value_enum, default_value_t, requires = "plot")]
+    axis: Axis,
 
     /// How to print the report
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 
     #[command(flatten)]
+    globs: Globs,
+
+    #[command(flatten)]
     reading: Reading,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Axis {
+    #[default]
+    Step,
+    Time,
+}
+
 impl Args {
-    pub fn run(self, output: &mut Output) -> Result<(), Stop> {
-        let inputs = match &self.log {
-            Some(log) => vec![Input::new(log)],
-            None => Inputs::expand(&self.paths)?.list,
-        };
-        self.plot.iter().try_for_each(|plot| check_plot_path(plot, &inputs))?;
-        let keep_json = self.format == Format::Json;
-        let history = match self.log {
-            Some(_) => History::of_log(&inputs[0], keep_json, output)?,
-            None => History::of_files(&inputs, &self.reading, keep_json, output)?,
-        };
-
+    pub fn run(self, out: &mut Output) -> Result<(), Stop> {
+        self.plot.as_deref().map_or(Ok(()), plot::check_path)?;
+        if self.axis == Axis::Time && self.log.is_none() {
+            return Err(Stop::Usage("'--axis time' needs --log, as files have no times".into()));
+        }
+        if self.plots_only() {
+            out.ignore("--best --changed --format", "with '--plot -'")?;
+        }
+        let mut history = History::new(self.format);
+        if let Some(log) = &self.log {
+            out.ignore(&format!("{} --glob", Reading::OPTIONS), "with --log")?;
+            self.check_plot(&[Input::new(log)])?;
+            if self.follow {
+                return follow::run(&self, log, out);
+            }
+            read_log(&mut history, log, out)?;
+        } else {
+            let inputs = super::expand(&self.paths, &self.globs, input::MODULES, out)?.list;
+            self.check_plot(&inputs)?;
+            for outcome in self.reading.each(inputs, |it| Ok(Totals::of(&it))) {
+                history.add_file(outcome, out)?;
+            }
+        }
         // The plot comes first, so that a closed pipe does not cost it.
-        if let Some(path) = &self.plot {
-            let svg = plot::svg(&history);
-            if path.as_os_str() == "-" {
-                return Ok(output.write_all(svg.unwrap_or_default().as_bytes())?);
-            }
-            if let Some(Err(error)) = svg.map(|svg| file::replace(path, svg.as_bytes())) {
-                output.fail(path, &error.into(), Format::Text)?;
-            }
-        }
+        self.draw(&history, out)?;
         match self.format {
-            Format::Text if self.best => best_path(output, &history),
-            Format::Text => text::write(output, &history),
-            Format::Json => self.json(output, &history),
-            Format::Csv => self.csv(output, &history),
-        }
-        .map_err(Stop::from)
-    }
-
-    fn rows<'h>(&self, history: &'h History) -> impl Iterator<Item = Row<'h>> {
-        history.rows().filter(|row| row.is_best || !self.best)
-    }
-
-    fn json(&self, out: &mut Output, history: &History) -> io::Result<()> {
-        #[derive(Serialize)]
-        struct Change {
-            step: usize,
-            delta: Option<i64>,
-            best: bool,
-        }
-        let mut failures = history.failures().iter().filter(|_| !self.best).peekable();
-        for Row { step, delta, is_best } in self.rows(history) {
-            while let Some(bad) = failures.next_if(|bad| bad.number < step.number) {
-                json::row(out, &bad.row())?;
+            _ if self.plots_only() => {}
+            Format::Text if self.best => self.best_path(out, &history)?,
+            Format::Text => {
+                self.rows(out, &history, 0)?;
+                text::summary(out, &history)?;
             }
-            json::extended_row(
-                out,
-                &step.json,
-                &Change { step: step.number, delta, best: is_best },
-            )?;
-        }
-        failures.try_for_each(|bad| json::row(out, &bad.row()))
-    }
-
-    fn csv(&self, out: &mut Output, history: &History) -> io::Result<()> {
-        for (index, Row { step, delta, is_best }) in self.rows(history).enumerate() {
-            if index == 0 {
-                let names = "step,path,llvm,score,delta,exact,residual,bytes,best,time";
-                csv::row(out, names.split(','))?;
-            }
-            let (number, key, path) = (step.number as u64, step.key, step.path.to_string_lossy());
-            let time = step.time.map(|time| humantime::format_rfc3339_millis(time).to_string());
-            let scored = fields![number, path, &*step.release, key.score(), delta, step.is_exact];
-            let rest = fields![key.residual(), key.bytes(), is_best, time];
-            csv::row(out, scored.into_iter().chain(rest))?;
+            Format::Json | Format::Csv => self.rows(out, &history, 0)?,
         }
         Ok(())
     }
+
+    fn plots_only(&self) -> bool {
+        self.plot.as_ref().is_some_and(|path| path.as_os_str() == "-")
+    }
+
+    /// An empty file may become a plot, but not if it is an input.
+    fn check_plot(&self, inputs: &[Input]) -> Result<(), Stop> {
+        match &self.plot {
+            Some(plot) if inputs.iter().any(|input| input::is_same_file(plot, input.path())) => {
+                Err(Stop::Usage(format!("--plot would replace the input {}", escape::path(plot))))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Prints the steps from number `first` on.
+    fn rows(&self, out: &mut Output, history: &History, first: usize) -> io::Result<()> {
+        let is_shown = |row: &Row<'_>| row.is_best || !(self.best || self.changed && row.is_flat());
+        let rows = history.rows(first).filter(is_shown);
+        let failures = history.failures().iter().filter(|bad| bad.number >= first && !self.best);
+        match self.format {
+            Format::Text => text::table(out, history, rows, self.follow),
+            Format::Json => rows::json(out, rows, failures),
+            Format::Csv => rows::csv(out, rows),
+        }
+    }
+
+    fn draw(&self, history: &History, out: &mut Output) -> io::Result<()> {
+        let (Some(path), Some(best), Some(headline)) =
+            (&self.plot, history.best(), history.headline())
+        else {
+            return Ok(());
+        };
+        let across = |step: &Step| match history.elapsed(step) {
+            Some(time) if self.axis == Axis::Time => time.as_secs_f64(),
+            _ => step.number as f64,
+        };
+        let panel = |name, value: fn(Key) -> u64| Panel {
+            name,
+            points: history.steps().iter().map(|step| (across(step), value(step.key))).collect(),
+            marks: vec![(
+                (across(best), value(best.key)),
+                format!("best file: {}", value(best.key)),
+            )],
+        };
+        let panels = vec![panel("score", Key::score), panel("residual", Key::residual)];
+        let across = if self.axis == Axis::Time { "seconds" } else { "step" };
+        Plot { release: history.release_title(), headline, across, panels }.write(path, out)
+    }
+
+    fn best_path(&self, out: &mut Output, history: &History) -> io::Result<()> {
+        let Some(best) = history.best() else { return Ok(()) };
+        let path = match self.log.as_ref().map(|log| surviving_file(best).ok_or(log)) {
+            None => &best.path,
+            Some(Ok(path)) => path,
+            Some(Err(log)) => {
+                let (step, path) = (best.number, best.path.display());
+                let message = format!(
+                    "step {step} is the best, but {path} is gone or changed; 'track --best' keeps a copy"
+                );
+                return out.fail(log, &Failure::new(Kind::Io, message), Format::Text);
+            }
+        };
+        if io::stdout().is_terminal() {
+            return writeln!(out, "{}", escape::path(path));
+        }
+        // A script gets the path's very bytes, since it is about to open it.
+        out.write_all(path.as_os_str().as_encoded_bytes())?;
+        writeln!(out)
+    }
 }
 
-/// `--plot *.ll`, with the plot's name forgotten, must not cost the first file.
-fn check_plot_path(plot: &Path, inputs: &[Input]) -> Result<(), Stop> {
-    let is_input = || inputs.iter().any(|input| input::is_same_file(plot, input.path()));
-    if plot.extension().is_some_and(|extension| extension == "ll") || is_input() {
-        let message = format!("--plot would write over {}; name an SVG file", escape::path(plot));
-        return Err(Stop::Usage(message));
+/// A log may be growing, so it is not mapped.
+fn read_log(history: &mut History, path: &Path, out: &mut Output) -> io::Result<()> {
+    match Input::new(path).read().and_then(|text| log::check(&text).map(|()| text)) {
+        Ok(text) => history.add_log(path, &text, 1, out)?,
+        Err(failure) => history.pass_over(path, failure, out)?,
+    }
+    if history.len() == 0 {
+        history.pass_over(path, Failure::new(Kind::Io, "the log has no rows"), out)?;
     }
     Ok(())
 }
 
-/// A script gets the path's very bytes, since it is about to open it.
-fn best_path(out: &mut Output, history: &History) -> io::Result<()> {
-    let Some(best) = history.best() else { return Ok(()) };
-    if io::stdout().is_terminal() {
-        return writeln!(out, "{}", escape::path(&best.path));
-    }
-    out.write_all(best.path.as_os_str().as_encoded_bytes())?;
-    writeln!(out)
+/// A file that is still what `step` logged: its own, which a reducer soon removes or rewrites, or
+/// the copy that `track` kept.
+fn surviving_file(step: &Step) -> Option<&PathBuf> {
+    let reading = Reading { llvm: step.release.parse().ok()?, ..Reading::default() };
+    [&step.path].into_iter().chain(&step.best_copy).find(|path| {
+        let source = path.is_file().then(|| std::fs::read(path).ok()).flatten();
+        let totals =
+            source.and_then(|it| reading.one(path, &it, |it| Ok(Totals::of(&it))).result.ok());
+        totals.is_some_and(|it| (it.score, it.bytes) == (step.key.score(), step.key.bytes()))
+    })
 }

@@ -1,66 +1,91 @@
-//! A history for people: a table, a sparkline and what to make of them.
+//! A history for people: a table, sparklines and what to make of them.
 
+use std::cmp::Ordering::{Equal, Less};
 use std::io::{self, Write};
 
+use irscore::Key;
+
 use super::history::{History, Row, Step};
+use crate::escape;
 use crate::output::table::{Cell, Label, Table};
-use crate::output::{Output, escape, style};
-use crate::summary;
+use crate::output::{Output, style, words};
 
-const SPARKLINE_WIDTH: usize = 72;
+const SPARKLINE_WIDTH: usize = 68;
 
-pub fn write(out: &mut Output, history: &History) -> io::Result<()> {
-    let (Some(headline), [first, ..]) = (history.headline(), history.steps()) else {
-        return Ok(());
-    };
-    let columns = ["step", "score", "change", "residual", "bytes"];
-    let mut table = Table::new(columns, history.release_title());
-    for Row { step, delta, is_best } in history.rows() {
+/// A row for each step. If it `continues`, more rows may be written under these.
+pub fn table<'h>(
+    out: &mut Output,
+    history: &History,
+    rows: impl Iterator<Item = Row<'h>>,
+    continues: bool,
+) -> io::Result<()> {
+    let mut table = Table::default().least_width(if continues { 9 } else { 0 });
+    for row @ Row { step, is_best, previous } in rows {
+        if previous.is_none() {
+            table
+                .section(["step", "score", "change", "residual", "bytes"], history.release_title());
+        }
         let emphasis = if is_best { style::STRONG } else { style::PLAIN };
         let number = |value: u64| Cell::new(value).styled(emphasis);
-        let (key, change) = (step.key, delta.map(Cell::change).unwrap_or_default());
         let cells = [
             number(step.number as u64),
-            number(key.score()),
-            change,
-            number(key.residual()),
-            number(key.bytes()),
+            number(step.key.score()),
+            row.delta().map(Cell::change).unwrap_or_default(),
+            number(step.key.residual()),
+            number(step.key.bytes()),
         ];
-        let label = Label::new(label(step, first)).styled(emphasis);
-        table.row(cells, label.remark_if(!step.is_exact, "not exact").remark_if(is_best, "best"));
+        let label = Label::new(label(step, history)).styled(emphasis);
+        let best = if continues { "best so far" } else { "best" };
+        table.row(cells, label.remark_if(!step.is_exact, "not exact").remark_if(is_best, best));
     }
-    let screen = out.screen();
-    table.write(out, screen)?;
-
-    let scores: Vec<_> = history.steps().iter().map(|step| step.key.score()).collect();
-    writeln!(out, "\n{}\n{}", sparkline(&scores), screen.paint(style::STRONG, headline))?;
-    observations(history).iter().try_for_each(|line| writeln!(out, "{line}"))
+    table.write(out)
 }
 
 /// The path, after the time since the first step if there is one.
-fn label(step: &Step, first: &Step) -> String {
+fn label(step: &Step, history: &History) -> String {
     let path = escape::path(&step.path);
-    let Some((time, start)) = step.time.zip(first.time) else { return path.into() };
-    let tenths = time.duration_since(start).unwrap_or_default().as_millis() / 100;
+    let Some(tenths) = history.elapsed(step).map(|it| it.as_millis() / 100) else {
+        return path.into();
+    };
     format!("{:02}:{:02}.{}  {path}", tenths / 600, tenths / 10 % 60, tenths % 10)
 }
 
+/// The sparklines, and what to make of them.
+pub fn summary(out: &mut Output, history: &History) -> io::Result<()> {
+    let Some(headline) = history.headline() else { return Ok(()) };
+    let bars = |value: fn(Key) -> u64| {
+        sparkline(&history.steps().iter().map(|step| value(step.key)).collect::<Vec<_>>())
+    };
+    writeln!(out, "\nscore     {}\nresidual  {}", bars(Key::score), bars(Key::residual))?;
+    writeln!(out, "{}", out.screen().paint(style::STRONG, headline))?;
+    observations(history).iter().try_for_each(|line| writeln!(out, "{line}"))
+}
+
 fn observations(history: &History) -> Vec<String> {
+    let [mut by_score, mut by_residual, mut flat, mut worse] = [0; 4];
+    for pair in history.steps().windows(2) {
+        let (before, after) = (pair[0].key, pair[1].key);
+        match (after.score().cmp(&before.score()), after.residual().cmp(&before.residual())) {
+            (Less, _) => by_score += 1,
+            (Equal, Less) => by_residual += 1,
+            (Equal, Equal) => flat += 1,
+            _ => worse += 1,
+        }
+    }
     let mut lines = Vec::new();
-    let count =
-        |sign| history.rows().filter(|row| row.delta.map(i64::signum) == Some(sign)).count();
     if history.steps().len() > 1 {
-        let (fell, flat, rose) = (summary::count(count(-1), "step"), count(0), count(1));
-        lines.push(format!("the score fell at {fell}, stayed flat at {flat} and rose at {rose}"));
+        let by_score = words::count(by_score, "step");
+        lines.push(format!(
+            "{by_score} lowered the score, {by_residual} only the residual; {flat} flat, {worse} worse"
+        ));
     }
     if let Some((last, best)) = history.steps().last().zip(history.best())
-        && last.key != best.key
+        && last.key > best.key
     {
         lines.push(format!("the last step is worse than step {}", best.number));
     }
     if !history.failures().is_empty() {
-        lines
-            .push(format!("passed over {}", summary::count(history.failures().len(), "bad input")));
+        lines.push(format!("passed over {}", words::count(history.failures().len(), "bad input")));
     }
     lines
 }

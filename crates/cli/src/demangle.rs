@@ -21,9 +21,8 @@ pub fn demangle(symbol: &[u8]) -> Option<String> {
     let symbol = str::from_utf8(symbol.strip_prefix(b"\x01").unwrap_or(symbol)).ok()?;
     if !symbol.starts_with('_') || symbol.len() > MAX_LENGTH {
         None
-    } else if let Ok(rust) = rustc_demangle::try_demangle(symbol) {
-        let mut text = Bounded(String::new());
-        write!(text, "{rust:#}").ok().map(|()| text.0)
+    } else if let Some(text) = rust(symbol) {
+        Some(text)
     } else if !symbol.starts_with("_Z") && !symbol.starts_with("__Z") {
         None
     } else if symbol.len() <= HARMLESS_LENGTH {
@@ -34,6 +33,23 @@ pub fn demangle(symbol: &[u8]) -> Option<String> {
         worker.take_if(|_| answer.is_err());
         answer.ok()?
     }
+}
+
+/// What is left of `symbol` without Rust's hashes, and without the numbers that LLVM appends to
+/// keep names apart, as in `.llvm.123`, `.__uniq.123` and `.7`.
+pub fn stem(symbol: &[u8]) -> String {
+    let mut stem = &*String::from_utf8_lossy(symbol);
+    while let Some((rest, number)) = stem.rsplit_once('.')
+        && number.bytes().all(|byte| byte.is_ascii_digit())
+    {
+        stem = rest.trim_end_matches(".llvm").trim_end_matches(".__uniq");
+    }
+    rust(stem).unwrap_or_else(|| stem.into())
+}
+
+fn rust(symbol: &str) -> Option<String> {
+    let mut text = Bounded(String::new());
+    write!(text, "{:#}", rustc_demangle::try_demangle(symbol).ok()?).ok().map(|()| text.0)
 }
 
 fn itanium(symbol: &str) -> Option<String> {
@@ -96,5 +112,12 @@ mod tests {
         let long = demangled("_ZN8geometry7polygon14signed_area_ofEPKdm").unwrap();
         assert_eq!(long, "geometry::polygon::signed_area_of(double const*, unsigned long)");
         assert_eq!(["i", "_start", "_Z"].map(demangled), [None, None, None]);
+    }
+
+    #[test]
+    fn a_stem_loses_hashes_and_numbers_but_not_words() {
+        let stem = |symbol: &str| stem(symbol.as_bytes());
+        assert_eq!(stem("_ZN5tally4main17h0123456789abcdefE.llvm.42"), "tally::main");
+        assert_eq!(["f.__uniq.12.llvm.3", "f.7", "f.cold.1"].map(stem), ["f", "f", "f.cold"]);
     }
 }

@@ -1,13 +1,14 @@
 //! The command line as a whole, and its short forms.
 
-mod shortcut;
-
 use std::ffi::{OsStr, OsString};
+use std::fmt::Write;
 use std::path::Path;
 
-use clap::{ColorChoice, CommandFactory, Parser};
+use anstyle::Style;
+use clap::parser::ValueSource;
+use clap::{ArgMatches, ColorChoice, CommandFactory, FromArgMatches, Parser};
 
-use crate::commands::Command;
+use crate::commands::{self, Command};
 
 const USAGE: &str = "\
 irscore [OPTIONS] FILE            (score)
@@ -29,6 +30,7 @@ Exit codes:
 /// Tells how complex LLVM IR is, with llvm-reduce's exact score and without LLVM
 #[derive(Parser)]
 #[command(name = "irscore", version, override_usage = USAGE, after_help = EXAMPLES)]
+#[command(help_template = help_template())]
 // A later option outranks an earlier one, such as an alias or a wrapper script gives.
 #[command(args_override_self = true)]
 pub struct Arguments {
@@ -40,16 +42,41 @@ pub struct Arguments {
     color: ColorChoice,
 }
 
-/// Reads the process's arguments. Exits after printing help, the version or a usage error.
-pub fn parse() -> (Command, ColorChoice) {
-    let mut words: Vec<OsString> = std::env::args_os().collect();
-    put_command_first(&mut words);
-    if let Some(command) = shortcut::recognise(&words) {
-        return (command, ColorChoice::default());
+/// clap lists commands under one heading, so the list by purpose is part of the template.
+fn help_template() -> String {
+    let mut text = String::from("{about}\n\n{usage-heading} {usage}\n");
+    let (heading, literal) = (Style::new().bold().underline(), Style::new().bold());
+    for (purpose, commands) in commands::BY_PURPOSE {
+        _ = writeln!(text, "\n{heading}{purpose}:{heading:#}");
+        for (name, summary) in *commands {
+            _ = writeln!(text, "  {literal}{name:12}{literal:#} {summary}");
+        }
     }
-    crate::commands::mix::respell_options(&mut words);
-    let Arguments { command, color } = Arguments::parse_from(words);
-    (command, color)
+    format!("{text}\n{heading}Options:{heading:#}\n{{options}}{{after-help}}")
+}
+
+/// A command line that has been understood.
+pub struct Line {
+    pub command: Command,
+    pub color: ColorChoice,
+    /// The options that were written on it, as in `--no-demangle`.
+    pub options: Vec<String>,
+}
+
+/// Reads a command line. Help and the version are "errors" with an exit code of 0.
+pub fn parse(mut words: Vec<OsString>) -> Result<Line, clap::Error> {
+    put_command_first(&mut words);
+    commands::mix::respell_options(&mut words);
+    let mut matches = Arguments::command().try_get_matches_from(words)?;
+    let options = matches.subcommand().map(|(_, it)| written_options(it)).unwrap_or_default();
+    let Arguments { command, color } = Arguments::from_arg_matches_mut(&mut matches)?;
+    Ok(Line { command, color, options })
+}
+
+fn written_options(matches: &ArgMatches) -> Vec<String> {
+    let ids = matches.ids().map(clap::Id::as_str);
+    let written = ids.filter(|id| matches.value_source(id) == Some(ValueSource::CommandLine));
+    written.map(|id| format!("--{}", id.replace('_', "-"))).collect()
 }
 
 /// Spells out a short form, and moves a command in front of the options that precede it.
@@ -102,8 +129,8 @@ fn operand_positions(words: &[OsString]) -> Vec<usize> {
     positions
 }
 
-/// Asks the first command that has this long option. No short option takes a value, but `mix`'s
-/// `-o`, which must therefore follow its command.
+/// Asks the first command that has this long option. A short option with a value, such as `-o`,
+/// must follow its command.
 fn takes_value(long: &[u8]) -> bool {
     let look_up = |command: &clap::Command| {
         let mut options = command.get_arguments();
@@ -154,11 +181,6 @@ mod tests {
             let mut built = command.clone();
             built.build();
             assert_eq!(built.get_about(), command.get_about());
-            let mut shorts = built.get_arguments().filter(|option| option.get_short().is_some());
-            assert!(
-                shorts.all(|option| !option.get_action().takes_values())
-                    || built.get_name() == "mix"
-            );
         }
     }
 }

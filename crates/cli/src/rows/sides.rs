@@ -1,0 +1,181 @@
+//! The two sides of a comparison, paired module by module.
+
+use std::cmp::Ordering;
+use std::collections::HashSet;
+use std::iter;
+use std::path::{Path, PathBuf};
+
+use super::{Scores, baseline};
+use crate::input::{self, Globs, Input};
+use crate::status::Stop;
+use crate::work::{Loaded, Outcome, Reading};
+
+/// What is compared, and how it is read.
+pub struct Sides<'a, W> {
+    pub reading: &'a Reading,
+    pub globs: &'a Globs,
+    /// Whether a pipe of no bytes is a failure, instead of an empty module.
+    pub refuses_empty_pipe: bool,
+    /// Scores a module.
+    pub work: W,
+}
+
+/// One side: a module, a directory, or a baseline that was saved of either.
+pub struct Side<'i> {
+    input: &'i Input,
+    content: Content,
+}
+
+enum Content {
+    Module(Box<Outcome<Scores>>),
+    /// Its files are read as they are wanted.
+    Directory(Vec<Input>),
+    Baseline(Vec<Outcome<Scores>>),
+}
+
+/// Two namesakes, or a module that the other side lacks.
+pub struct Pair {
+    /// The path below the directories. Two lone modules have none.
+    pub name: Option<PathBuf>,
+    pub before: Option<Outcome<Scores>>,
+    pub after: Option<Outcome<Scores>>,
+}
+
+type Modules<'a> = Box<dyn Iterator<Item = Outcome<Scores>> + 'a>;
+
+impl<W: Fn(&Loaded<'_>) -> Scores + Sync> Sides<'_, W> {
+    /// Lists a directory, or reads a file.
+    pub fn open<'i>(&self, input: &'i Input) -> Side<'i> {
+        if input.is_directory() {
+            let files = self.globs.files_under(input.path(), input::MODULES);
+            return Side { input, content: Content::Directory(files) };
+        }
+        let content = input.with_bytes(|source| {
+            if self.refuses_empty_pipe {
+                input.check_pipe(source)?;
+            }
+            if let Some(rows) = baseline::read(source, self.reading.llvm) {
+                return rows.map(Content::Baseline);
+            }
+            let outcome = self.reading.one(input.path(), source, |it| Ok((self.work)(&it)));
+            Ok(Content::Module(outcome.into()))
+        });
+        let failed = |failure| Content::Module(Outcome::new(input.path(), Err(failure)).into());
+        Side { input, content: content.unwrap_or_else(failed) }
+    }
+
+    /// Every module of a side, in natural order.
+    pub fn modules(&self, side: Side<'_>) -> Modules<'_> {
+        match side.content {
+            Content::Module(outcome) => Box::new(iter::once(*outcome)),
+            Content::Directory(files) => {
+                Box::new(self.reading.each(files, |it| Ok((self.work)(&it))))
+            }
+            Content::Baseline(mut rows) => {
+                rows.sort_by(|a, b| input::natural_order(&a.path, &b.path));
+                Box::new(rows.into_iter())
+            }
+        }
+    }
+
+    /// Pairs the modules of two sides by their paths below the directories.
+    pub fn pairs(
+        &self,
+        mut before: Side<'_>,
+        mut after: Side<'_>,
+    ) -> Result<Box<dyn Iterator<Item = Pair> + '_>, Stop> {
+        before.narrow_to(&after)?;
+        after.narrow_to(&before)?;
+        if before.is_lone() && after.is_lone() || before.has_failed() || after.has_failed() {
+            // A side that could not be read is reported by itself, without the other's files.
+            let [before, after] = [before, after].map(|it| it.is_lone().then_some(it));
+            let [before, after] = [before, after].map(|side| self.modules(side?).next());
+            return Ok(Box::new(iter::once(Pair { name: None, before, after })));
+        }
+        let roots = [before.root(&after), after.root(&before)];
+        Ok(Box::new(merge([self.modules(before), self.modules(after)], roots)))
+    }
+}
+
+impl Side<'_> {
+    pub fn is_directory(&self) -> bool {
+        matches!(self.content, Content::Directory(_))
+    }
+
+    /// Whether it is a module's own file.
+    pub fn is_module(&self) -> bool {
+        matches!(self.content, Content::Module(_))
+    }
+
+    fn is_lone(&self) -> bool {
+        self.is_module() || matches!(&self.content, Content::Baseline(rows) if rows.len() == 1)
+    }
+
+    fn has_failed(&self) -> bool {
+        matches!(&self.content, Content::Module(outcome) if outcome.result.is_err())
+    }
+
+    /// Beside a module, a baseline stands for its row about that path, and a directory for nothing.
+    fn narrow_to(&mut self, other: &Side<'_>) -> Result<(), Stop> {
+        if self.is_lone() || !other.is_module() || other.has_failed() {
+            return Ok(());
+        }
+        let (ours, theirs) = (self.input.label(), other.input.label());
+        let fault = match &mut self.content {
+            Content::Baseline(rows) => {
+                match rows.iter().position(|it| it.path == other.input.path()) {
+                    Some(index) => {
+                        *rows = vec![rows.swap_remove(index)];
+                        return Ok(());
+                    }
+                    None => format!("{ours} has several rows, and none for {theirs}"),
+                }
+            }
+            _ => format!("{ours} is a directory and {theirs} is not"),
+        };
+        Err(Stop::Usage(format!("cannot compare: {fault}")))
+    }
+
+    fn paths(&self) -> Vec<&Path> {
+        match &self.content {
+            Content::Module(outcome) => vec![&outcome.path],
+            Content::Directory(files) => files.iter().map(Input::path).collect(),
+            Content::Baseline(rows) => rows.iter().map(|row| &*row.path).collect(),
+        }
+    }
+
+    /// The directory below which this side's paths are compared with the other's.
+    fn root(&self, other: &Self) -> PathBuf {
+        if self.is_directory() {
+            return self.input.path().into();
+        }
+        let their_root = match other.is_directory() {
+            true => other.input.path().into(),
+            false => baseline::root(&other.paths(), |_| false),
+        };
+        let known: HashSet<_> =
+            other.paths().into_iter().map(|it| below(it, &their_root)).collect();
+        baseline::root(&self.paths(), |path| known.contains(path))
+    }
+}
+
+/// Merges two sides that are in natural order, with namesakes together.
+fn merge(sides: [Modules<'_>; 2], roots: [PathBuf; 2]) -> impl Iterator<Item = Pair> {
+    let [mut before, mut after] = sides.map(Iterator::peekable);
+    iter::from_fn(move || {
+        let earlier = before.peek().map(|it| below(&it.path, &roots[0]));
+        let later = after.peek().map(|it| below(&it.path, &roots[1]));
+        let order = match (earlier, later) {
+            (Some(earlier), Some(later)) => input::natural_order(earlier, later),
+            (Some(_), None) => Ordering::Less,
+            (None, _) => Ordering::Greater,
+        };
+        let name = Some(if order.is_le() { earlier? } else { later? }.to_owned());
+        let (before, after) = (before.next_if(|_| order.is_le()), after.next_if(|_| order.is_ge()));
+        Some(Pair { name, before, after })
+    })
+}
+
+fn below<'p>(path: &'p Path, root: &Path) -> &'p Path {
+    path.strip_prefix(root).unwrap_or(path)
+}

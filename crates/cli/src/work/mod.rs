@@ -1,0 +1,34 @@
+//! Reads inputs and computes something of each module. Nothing here prints.
+
+mod batch;
+mod reading;
+
+use std::path::PathBuf;
+
+use crate::diagnostic::{Diagnostic, Failure};
+
+pub use batch::map;
+pub use reading::{Loaded, Reading};
+
+/// What was made of a module, or why nothing was.
+pub struct Outcome<T> {
+    pub path: PathBuf,
+    pub result: Result<T, Failure>,
+    pub warnings: Vec<Diagnostic>,
+    /// How far the batch has come, if it is part of one.
+    pub progress: Option<Progress>,
+}
+
+/// A count of inputs.
+#[derive(Clone, Copy)]
+pub struct Progress {
+    pub done: usize,
+    pub total: usize,
+}
+
+impl<T> Outcome<T> {
+    /// An outcome without warnings.
+    pub fn new(path: impl Into<PathBuf>, result: Result<T, Failure>) -> Self {
+        Self { path: path.into(), result, warnings: Vec::new(), progress: None }
+    }
+}
