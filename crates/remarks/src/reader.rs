@@ -26,7 +26,7 @@ impl Format {
         if start.starts_with(bitstream::MAGIC) {
             return Some(Self::Bitstream);
         }
-        match start.strip_prefix(yaml::BOM).unwrap_or(start).trim_ascii_start() {
+        match irscore_yaml::without_bom(start).trim_ascii_start() {
             [] | [b'#', ..] | [b'-', b'-', b'-', ..] => Some(Self::Yaml),
             _ => None,
         }

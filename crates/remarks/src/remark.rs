@@ -1,25 +1,11 @@
 //! One remark, and the views of its parts.
 
 use std::fmt;
-use std::ops::Range;
 use std::sync::Arc;
 
+use irscore_yaml::Span;
+
 use crate::{Kind, Text};
-
-/// Where a string lies in [`Remark::storage`].
-#[derive(Clone, Default)]
-pub(crate) struct Span {
-    /// As the input spells it.
-    pub source: Range<usize>,
-    /// What it means: a part of `source`, unless it had to be decoded.
-    pub value: Range<usize>,
-}
-
-impl Span {
-    pub fn verbatim(range: Range<usize>) -> Self {
-        Self { source: range.clone(), value: range }
-    }
-}
 
 #[derive(Clone)]
 pub(crate) struct StoredLocation {

@@ -1,11 +1,11 @@
 //! What a bitstream file says about itself, and its table of strings.
 
 use irscore_bitstream::Block;
+use irscore_yaml::Span;
 use memchr::memchr_iter;
 
 use super::container::Container;
 use super::{MAGIC, METADATA_BLOCK, malformed};
-use crate::remark::Span;
 use crate::{Error, ErrorKind};
 
 const FIRST_BIT: u64 = MAGIC.len() as u64 * 8;

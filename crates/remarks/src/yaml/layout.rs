@@ -4,18 +4,16 @@
 //! nothing: at the first surprise it gives up, and that module reads the document from the start.
 //! So it may refuse anything, but what it accepts it must read as that module would.
 
+use irscore_yaml::{Cursor, Scope, Span, find_any, is_separator, skip_spaces};
 use memchr::memchr3;
 
-use super::cursor::{Cursor, Scope};
-use super::is_separator;
-use super::scan::{find_any, skip_spaces};
 use crate::Kind;
-use crate::remark::{Fields, Span, StoredArgument, StoredLocation};
+use crate::remark::{Fields, StoredArgument, StoredLocation};
 use crate::text::decimal;
 
 /// Reads `text`, which runs up to the next `---`.
-pub(super) fn read(text: &[u8], storage: &mut Vec<u8>, fields: &mut Fields) -> Option<()> {
-    let mut input = Layout { cursor: Cursor::new(text, storage), offset: 0 };
+pub(super) fn read(text: &[u8], decoded: &mut Vec<u8>, fields: &mut Fields) -> Option<()> {
+    let mut input = Layout { cursor: Cursor::new(text, decoded), offset: 0 };
     input.expect(b"--- ")?;
     let tag = input.take_until(find_any(text, input.offset, [b'\n']));
     fields.kind = Kind::from_tag(&text[tag.source.clone()])?;
@@ -51,7 +49,7 @@ struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     fn rest(&self) -> &'a [u8] {
-        &self.cursor.text[self.offset..]
+        &self.cursor.text()[self.offset..]
     }
 
     #[inline(always)]
@@ -73,7 +71,7 @@ impl<'a> Layout<'a> {
 
     #[inline(always)]
     fn argument(&mut self) -> Option<StoredArgument> {
-        let text = self.cursor.text;
+        let text = self.cursor.text();
         self.rest().first().filter(|first| first.is_ascii_alphabetic())?;
         let key = self.plain_until(find_any(text, self.offset, [b':', b'#', b'\n']))?;
         self.expect(b": ")?;
@@ -86,7 +84,7 @@ impl<'a> Layout<'a> {
 
     fn location(&mut self) -> Option<StoredLocation> {
         let file = self.value(b',')?;
-        let plain = &self.cursor.text[file.source.clone()];
+        let plain = &self.cursor.text()[file.source.clone()];
         if file.source == file.value && memchr3(b'\n', b'}', b']', plain).is_some() {
             return None;
         }
@@ -103,7 +101,7 @@ impl<'a> Layout<'a> {
     fn next_entry<const N: usize>(&mut self, key: &[u8; N]) -> Option<()> {
         self.expect(b", ")?;
         if self.eat(b"\n") {
-            self.offset = skip_spaces(self.cursor.text, self.offset);
+            self.offset = skip_spaces(self.cursor.text(), self.offset);
         }
         self.expect(key)
     }
@@ -116,12 +114,12 @@ impl<'a> Layout<'a> {
         decimal(&rest[..len])
     }
 
-    /// Reads a scalar on one line. The caller must then expect `terminator`.
+    /// Reads a scalar. The caller must then expect `terminator`.
     #[inline(always)]
     fn value(&mut self, terminator: u8) -> Option<Span> {
         match *self.rest().first()? {
             b'\'' | b'"' => {
-                let span = self.cursor.quoted_at(self.offset, Scope::ONE_LINE).ok()?;
+                let span = self.cursor.quoted_at(self.offset, Scope::ROOT).ok()?;
                 self.offset = span.source.end;
                 Some(span)
             }
@@ -135,6 +133,6 @@ impl<'a> Layout<'a> {
     /// Takes the text up to `end`, which is not empty, unless it would have to be trimmed.
     #[inline(always)]
     fn plain_until(&mut self, end: usize) -> Option<Span> {
-        (!is_separator(self.cursor.byte(end - 1))).then(|| self.take_until(end))
+        (!is_separator(Some(self.cursor.text()[end - 1]))).then(|| self.take_until(end))
     }
 }

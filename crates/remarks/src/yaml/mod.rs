@@ -1,25 +1,19 @@
-//! Reads the YAML that remarks are written in.
+//! Reads remarks in YAML.
 //!
-//! General YAML parsers are slower than LLVM's and refuse some of its output, so this one knows
-//! only what a remark can hold. [`stream`] cuts the input into documents, [`schema`] says what is
-//! expected next in one, and a [`cursor`] reads that: there is no token stream and no tree.
+//! [`stream`] cuts the input into documents, and [`schema`] says what is expected next in one.
 //! [`layout`] is a short cut through a document that is just as LLVM wrote it.
 
-mod block;
-mod cursor;
 mod layout;
-mod quoted;
-mod scalar;
-mod scan;
 mod schema;
 mod stream;
 
 use std::io::Read;
 use std::sync::Arc;
 
-use crate::{Error, ErrorKind, Remark};
+use irscore_yaml::{Cursor, Marker};
 
-pub(crate) const BOM: &[u8] = b"\xEF\xBB\xBF";
+use crate::remark::Fields;
+use crate::{Error, ErrorKind, Remark};
 
 /// Which tags a document may have.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,33 +24,50 @@ pub(crate) enum Tags {
 
 pub(crate) struct Reader<R> {
     documents: stream::Documents<R>,
+    /// Kept for its memory.
+    decoded: Vec<u8>,
 }
 
 impl<R: Read> Reader<R> {
     /// Reads `start`, which holds any byte order mark whole, and then `rest`.
     pub fn new(start: Vec<u8>, rest: R) -> Self {
-        Self { documents: stream::Documents::new(start, rest) }
+        Self { documents: stream::Documents::new(start, rest), decoded: Vec::new() }
     }
 
     pub fn read_into(&mut self, remark: &mut Remark, tags: Tags) -> Result<bool, Error> {
-        if Arc::get_mut(&mut remark.storage).is_none() {
-            remark.storage = Arc::default();
-        }
-        let storage = Arc::make_mut(&mut remark.storage);
         while self.documents.advance()? {
-            remark.origin = self.documents.offset();
-            let text = self.documents.current();
-            if layout::read(text, storage, &mut remark.fields).is_some() {
+            if self.read_fields(&mut remark.fields, tags)? {
+                if Arc::get_mut(&mut remark.storage).is_none() {
+                    remark.storage = Arc::default();
+                }
+                let storage = Arc::make_mut(&mut remark.storage);
+                storage.clear();
+                storage.extend_from_slice(self.documents.current());
+                storage.extend_from_slice(&self.decoded);
+                remark.origin = self.documents.offset();
                 return Ok(true);
-            }
-            remark.fields.clear();
-            match schema::read(text, storage, &mut remark.fields, tags) {
-                Ok(true) => return Ok(true),
-                Ok(false) => {}
-                Err(fault) => return Err(fault.error.at(self.documents.position(fault.offset))),
             }
         }
         Ok(false)
+    }
+
+    /// Reads the current document, and returns whether it holds a remark.
+    fn read_fields(&mut self, fields: &mut Fields, tags: Tags) -> Result<bool, Error> {
+        if layout::read(self.documents.current(), &mut self.decoded, fields).is_some() {
+            return Ok(true);
+        }
+        fields.clear();
+        // What follows `...` is another document, whose faults must not cost this remark.
+        if let Some(end) = Marker::End.find(self.documents.current()) {
+            self.documents.truncate(end);
+        }
+        let text = self.documents.current();
+        let mut cursor = Cursor::new(text, &mut self.decoded);
+        if cursor.at_end() && !matches!(Marker::leading(text), Some(Marker::Start)) {
+            return Ok(false);
+        }
+        let read = schema::read(&mut cursor, fields, tags);
+        read.map(|()| true).map_err(|fault| fault.error.at(self.documents.position(fault.offset)))
     }
 }
 
@@ -82,7 +93,8 @@ impl Fault {
     }
 }
 
-/// Whether `byte` may follow an indicator such as `:`, `-` or `---`. `None` is the end of the text.
-fn is_separator(byte: Option<u8>) -> bool {
-    matches!(byte, None | Some(b' ' | b'\t' | b'\r' | b'\n'))
+impl From<irscore_yaml::Fault> for Fault {
+    fn from(fault: irscore_yaml::Fault) -> Self {
+        Self::new(fault.offset, fault.message)
+    }
 }

@@ -3,54 +3,23 @@
 //! The messages and their places are those of LLVM's reader, so that the C library can stand in
 //! for it. Unlike that reader, this one takes empty names and 64-bit hotness: LLVM writes both.
 
-use super::cursor::{Cursor, Scope};
-use super::stream::{END, Marker};
-use super::{Fault, Tags, is_separator};
+use irscore_yaml::{Cursor, Scope, Span};
+
+use super::{Fault, Tags};
 use crate::Kind;
-use crate::remark::{Fields, Span, StoredArgument, StoredLocation};
+use crate::remark::{Fields, StoredArgument, StoredLocation};
 use crate::text::decimal;
 
 const NOT_A_MAPPING: &str = "expected a value of mapping type";
 const MISSING_FIELD: &str = "Type, Pass, Name or Function missing";
 
-/// Reads `text`, which runs up to the next `---`, and returns whether it holds a remark.
-pub(super) fn read(
-    text: &[u8],
-    storage: &mut Vec<u8>,
-    fields: &mut Fields,
-    tags: Tags,
-) -> Result<bool, Fault> {
-    let end = END.find(text).unwrap_or(text.len());
-    let mut cursor = Cursor::new(&text[..end], storage);
-    let found = !cursor.at_end();
-    if found {
-        document(&mut cursor, fields, tags)?;
-    }
-    check_after_end(text, end)?;
-    Ok(found)
-}
-
-/// Only comments and more `...` may come between a document's end and the next `---`.
-fn check_after_end(text: &[u8], mut offset: usize) -> Result<(), Fault> {
-    for line in text[offset..].split_inclusive(|&byte| byte == b'\n') {
-        let rest = line.strip_prefix(b"...").unwrap_or(line).trim_ascii_start();
-        offset += line.len();
-        if !matches!(rest, [] | [b'#', ..]) {
-            return Err(Fault::new(offset - rest.len(), "expected '---' to start the next remark"));
-        }
-    }
-    Ok(())
-}
-
-fn document(cursor: &mut Cursor, fields: &mut Fields, tags: Tags) -> Result<(), Fault> {
-    if cursor.text.starts_with(b"---") && is_separator(cursor.byte(Marker::LEN)) {
-        cursor.continue_at(Marker::LEN);
-    }
+/// Reads the document under `cursor`.
+pub(super) fn read(cursor: &mut Cursor, fields: &mut Fields, tags: Tags) -> Result<(), Fault> {
     fields.tag = cursor.word(b"!");
     let kind = fields.tag.as_ref().and_then(|tag| Kind::from_tag(cursor.value(tag)));
     fields.kind = kind.unwrap_or(Kind::Unknown);
 
-    let start = cursor.offset;
+    let start = cursor.offset();
     let bad_tag = || {
         Fault::new(start, "expected a remark tag").with_detail(
             "one of !Passed, !Missed, !Analysis, !AnalysisFPCommute, !AnalysisAliasing or !Failure",
@@ -80,7 +49,7 @@ fn document(cursor: &mut Cursor, fields: &mut Fields, tags: Tags) -> Result<(), 
             .with_detail("a remark is a line such as '--- !Passed' and then its keys"));
     }
     if !cursor.at_end() {
-        return Err(Fault::new(cursor.offset, "unexpected text after the remark"));
+        return Err(Fault::new(cursor.offset(), "unexpected text after the remark"));
     }
 
     let missing = |detail| Fault::new(start, MISSING_FIELD).with_detail(detail);
@@ -94,7 +63,7 @@ fn document(cursor: &mut Cursor, fields: &mut Fields, tags: Tags) -> Result<(), 
 /// LLVM quotes a name that looks like a number. Bare numbers are the `yaml-strtab` format of LLVM
 /// 20 and earlier, in which they index a table that is kept in the object file.
 fn refuse_string_indices(cursor: &Cursor, fields: &Fields) -> Result<(), Fault> {
-    let is_index = |span: &Span| decimal(&cursor.text[span.source.clone()]).is_some();
+    let is_index = |span: &Span| decimal(&cursor.text()[span.source.clone()]).is_some();
     if [&fields.pass, &fields.name, &fields.function].into_iter().all(is_index) {
         return Err(Fault::unsupported(fields.pass.source.start, "the string table is missing")
             .with_detail("compile again with the remark format 'yaml' instead of 'yaml-strtab'"));
@@ -117,7 +86,7 @@ fn location(cursor: &mut Cursor, key: &Span, scope: Scope) -> Result<StoredLocat
     let (mut file, mut line, mut column) = (None, None, None);
     let is_mapping = cursor.mapping(scope, |cursor, key, scope| {
         match cursor.value(&key) {
-            b"File" => file = Some(string(cursor, &key, scope)?),
+            b"File" => file = Some(string(cursor, &key, scope.path())?),
             b"Line" => line = Some(integer(cursor, &key, scope)?),
             b"Column" => column = Some(integer(cursor, &key, scope)?),
             _ => return Err(Fault::new(key.source.start, "unknown entry in DebugLoc map")),
@@ -147,11 +116,11 @@ fn arguments(
 
 /// The IR outliner uses `DebugLoc` as the key of an ordinary argument: `- DebugLoc: 'a.c:1:2'`.
 fn at_inline_text(cursor: &Cursor) -> bool {
-    !cursor.leads_line && !matches!(cursor.peek(), Some(b'{' | b'['))
+    !cursor.leads_line() && !matches!(cursor.peek(), Some(b'{' | b'['))
 }
 
 fn argument(cursor: &mut Cursor, scope: Scope) -> Result<StoredArgument, Fault> {
-    let start = cursor.offset;
+    let start = cursor.offset();
     let (mut entry, mut place) = (None, None);
     let is_mapping = cursor.mapping(scope, |cursor, key, scope| {
         let repeated = |message| Err(Fault::new(key.source.start, message));

@@ -1,16 +1,11 @@
 //! Cuts a stream into documents, holding little more than one at a time.
-//!
-//! YAML forbids `---` and `...` at the start of a line even inside a scalar, so documents can be
-//! told apart without parsing them.
 
 use std::io::Read;
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use memchr::memmem::Finder;
+use irscore_yaml::{Marker, without_bom};
 use memchr::{memchr, memchr_iter, memrchr};
 
-use super::{BOM, is_separator};
 use crate::{Error, ErrorKind, Position};
 
 /// Keeps a file that is not remarks at all from being buffered whole.
@@ -18,32 +13,14 @@ const MAX_DOCUMENT_BYTES: usize = 64 << 20;
 /// Small enough that what is read is still in the cache when it is parsed.
 const READ_BYTES: u64 = 64 << 10;
 
-/// `---` or `...`, alone or before a space, on any line but the first.
-pub(super) struct Marker(LazyLock<Finder<'static>>);
-
-static START: Marker = Marker(LazyLock::new(|| Finder::new("\n---")));
-pub(super) static END: Marker = Marker(LazyLock::new(|| Finder::new("\n...")));
-
-impl Marker {
-    pub const LEN: usize = 3;
-
-    pub fn find(&self, text: &[u8]) -> Option<usize> {
-        let mut from = 0;
-        loop {
-            from += self.0.find(&text[from..])? + 1;
-            if is_separator(text.get(from + Self::LEN).copied()) {
-                return Some(from);
-            }
-        }
-    }
-}
-
 /// The pieces of the input from one `---` to the next. The first may be only comments.
 pub(super) struct Documents<R> {
     input: R,
     exhausted: bool,
     buffer: Vec<u8>,
     current: Range<usize>,
+    /// Where `current` ended before it was truncated.
+    piece_end: usize,
     /// How much of the input came before `buffer`, which always starts a line.
     dropped_bytes: u64,
     dropped_lines: u64,
@@ -51,13 +28,14 @@ pub(super) struct Documents<R> {
 
 impl<R: Read> Documents<R> {
     pub fn new(mut start: Vec<u8>, input: R) -> Self {
-        let bom = if start.starts_with(BOM) { BOM.len() } else { 0 };
+        let bom = start.len() - without_bom(&start).len();
         start.drain(..bom);
         Self {
             input,
             exhausted: false,
             buffer: start,
             current: 0..0,
+            piece_end: 0,
             dropped_bytes: bom as u64,
             dropped_lines: 0,
         }
@@ -66,11 +44,15 @@ impl<R: Read> Documents<R> {
     /// Moves to the next document, and returns whether there is one.
     pub fn advance(&mut self) -> Result<bool, Error> {
         self.current.start = self.current.end;
+        if self.current.end < self.piece_end {
+            self.current.end = self.piece_end;
+            return Ok(true);
+        }
         let mut searched = 0;
         loop {
             let rest = &self.buffer[self.current.start..];
             // What looks like a marker at the very end of the buffer may go on as `----`.
-            let marker = (START.find(&rest[searched..]).map(|at| searched + at))
+            let marker = (Marker::Start.find(&rest[searched..]).map(|at| searched + at))
                 .filter(|at| self.exhausted || at + Marker::LEN < rest.len());
             let len = marker.unwrap_or(rest.len());
             if len > MAX_DOCUMENT_BYTES {
@@ -78,7 +60,8 @@ impl<R: Read> Documents<R> {
                 return Err(Error::new(ErrorKind::Unsupported, message).at(self.position(0)));
             }
             if marker.is_some() || self.exhausted {
-                self.current.end = self.current.start + len;
+                self.piece_end = self.current.start + len;
+                self.current.end = self.piece_end;
                 return Ok(len > 0);
             }
             searched = len.saturating_sub(Marker::LEN + 1);
@@ -98,6 +81,11 @@ impl<R: Read> Documents<R> {
         next.read_to_end(&mut self.buffer).map_err(Error::io)?;
         self.exhausted = next.limit() > 0;
         Ok(())
+    }
+
+    /// Leaves all but the first `len` bytes of the current piece to be the next.
+    pub fn truncate(&mut self, len: usize) {
+        self.current.end = self.current.start + len;
     }
 
     pub fn current(&self) -> &[u8] {

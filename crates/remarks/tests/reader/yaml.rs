@@ -102,9 +102,8 @@ fn syntax_errors_name_their_cause() {
         ("DebugLoc: { File: a, Line: 1", "5:11: unclosed '{'"),
         ("Args: [ { a: b }", "5:7: unclosed '['"),
         ("Name: |x\n  a", "5:8: unexpected text after '|'"),
-        ("Name: >\n  a", "5:7: folded blocks are not supported"),
         ("Hotness: 18446744073709551616", "5:10: expected a value of integer type"),
-        ("...\nPass: p", "6:1: expected '---' to start the next remark"),
+        ("...\nPass: p", "6:1: expected a remark tag"),
         ("---\n", "6:1: document root is not of mapping type"),
     ] {
         let error = try_read(format!("{HEAD}{tail}")).expect_err(tail).to_string();

@@ -2,13 +2,11 @@
 
 use memchr::memchr_iter;
 
-use super::cursor::{Cursor, Scope};
-use super::scan::find_any;
-use super::{Fault, is_separator};
-use crate::remark::Span;
+use crate::{Cursor, Fault, Scope, Span, find_any, is_separator};
 
 impl Cursor<'_> {
     /// Reads a key and its colon.
+    #[inline(always)]
     pub fn key(&mut self, scope: Scope) -> Result<Option<Span>, Fault> {
         if matches!(self.peek(), Some(b'\'' | b'"')) {
             let key = self.quoted(scope)?;
@@ -28,22 +26,20 @@ impl Cursor<'_> {
     }
 
     /// Reads a scalar in any style.
+    #[inline(always)]
     pub fn scalar(&mut self, scope: Scope) -> Result<Option<Span>, Fault> {
         if !self.within(scope) {
             return Ok(None);
         }
         match self.peek() {
             Some(b'\'' | b'"') => self.quoted(scope).map(Some),
-            Some(b'|') if !scope.in_flow => self.literal_block(scope.min_column).map(Some),
-            Some(b'>') if !scope.in_flow => {
-                Err(Fault::unsupported(self.offset, "folded blocks are not supported")
-                    .with_detail("use '|', as LLVM does"))
-            }
+            Some(b'|' | b'>') if !scope.in_flow => self.block(scope).map(Some),
             _ if self.at_plain() => self.plain(scope),
             _ => Ok(None),
         }
     }
 
+    #[inline(always)]
     fn at_plain(&self) -> bool {
         match self.peek() {
             Some(b'-' | b'?' | b':') => !is_separator(self.byte(self.offset + 1)),
@@ -53,12 +49,15 @@ impl Cursor<'_> {
         }
     }
 
+    #[inline(always)]
     fn plain(&mut self, scope: Scope) -> Result<Option<Span>, Fault> {
         let may_be_mapping = self.leads_line;
         let first = self.plain_line(scope);
         match self.peek() {
             Some(b':') if may_be_mapping => Ok(None),
-            Some(b':') if !self.leads_line => Err(self.stray_colon()),
+            Some(b':') if !self.leads_line => {
+                Err(Fault::new(self.offset, "unexpected ':' in a value without quotes"))
+            }
             _ if self.plain_goes_on(first.source.end, scope) => {
                 self.folded_plain(first, scope).map(Some)
             }
@@ -67,14 +66,20 @@ impl Cursor<'_> {
     }
 
     /// Reads as much of a plain value as is on this line.
+    #[inline(always)]
     fn plain_line(&mut self, scope: Scope) -> Span {
         let start = self.offset;
-        let end = if scope.in_flow { self.flow_value_end(start) } else { self.plain_end(start) };
+        let end = match scope {
+            Scope { in_flow: false, .. } => self.plain_end(start),
+            Scope { is_path: false, .. } => self.flow_plain_end(start),
+            _ => self.flow_path_end(start),
+        };
         self.continue_at(end);
         Span::verbatim(start..self.trim_end(start, end))
     }
 
     /// Whether the next token continues a plain value whose last line stopped at `end`.
+    #[inline(always)]
     fn plain_goes_on(&self, end: usize, scope: Scope) -> bool {
         self.leads_line
             && self.within(scope)
@@ -85,9 +90,9 @@ impl Cursor<'_> {
     /// Joins the lines of a plain value. LLVM writes none so long, but other YAML tools do.
     #[cold]
     fn folded_plain(&mut self, first: Span, scope: Scope) -> Result<Span, Fault> {
-        let decoded = self.storage.len();
+        let decoded = self.decoded_end();
         let mut source = first.source;
-        self.storage.extend_from_within(first.value);
+        self.decoded.extend_from_slice(&self.text[first.value]);
         while self.plain_goes_on(source.end, scope) {
             self.push_fold(memchr_iter(b'\n', &self.text[source.end..self.offset]).count());
             let line = self.plain_line(scope);
@@ -96,21 +101,21 @@ impl Cursor<'_> {
                 return Err(Fault::new(line.source.start, message));
             }
             source.end = line.source.end;
-            self.storage.extend_from_within(line.value);
+            self.decoded.extend_from_slice(&self.text[line.value]);
         }
-        Ok(Span { source, value: decoded..self.storage.len() })
+        Ok(Span { source, value: decoded..self.decoded_end() })
     }
 
     /// Appends what `breaks` line breaks in a row mean inside a value.
-    pub fn push_fold(&mut self, breaks: usize) {
+    pub(crate) fn push_fold(&mut self, breaks: usize) {
         match breaks {
-            1 => self.storage.push(b' '),
-            _ => self.storage.resize(self.storage.len() + breaks - 1, b'\n'),
+            1 => self.decoded.push(b' '),
+            _ => self.push_breaks(breaks - 1),
         }
     }
 
-    fn stray_colon(&self) -> Fault {
-        Fault::new(self.offset, "unexpected ':'").with_detail("a value that holds one needs quotes")
+    pub(crate) fn push_breaks(&mut self, breaks: usize) {
+        self.decoded.resize(self.decoded.len() + breaks, b'\n');
     }
 
     /// Where plain text ends on this line, outside braces and brackets.
@@ -123,20 +128,21 @@ impl Cursor<'_> {
         self.plain_end_at(from, [b'\n', b':', b'#', b',', b'}', b']'])
     }
 
+    #[inline(always)]
     fn plain_end_at<const N: usize>(&self, mut from: usize, stops: [u8; N]) -> usize {
+        let ends_key = |next| is_separator(Some(next)) || (stops.contains(&b',') && next == b',');
         loop {
             let end = find_any(self.text, from, stops);
             match self.byte(end) {
-                Some(b':') if !is_separator(self.byte(end + 1)) => from = end + 1,
+                Some(b':') if !self.byte(end + 1).is_none_or(ends_key) => from = end + 1,
                 Some(b'#') if !is_separator(self.byte(end.wrapping_sub(1))) => from = end + 1,
                 _ => return end,
             }
         }
     }
 
-    /// LLVM does not quote a file name for its commas: `{ File: a,b.c, Line: 1, Column: 2 }`.
-    /// So what lies between two commas, and is no entry, still belongs to the value.
-    fn flow_value_end(&self, start: usize) -> usize {
+    /// What lies between two commas, and is no entry, still belongs to a path.
+    fn flow_path_end(&self, start: usize) -> usize {
         let mut end = self.flow_plain_end(start);
         while self.byte(end) == Some(b',') {
             let next = self.flow_plain_end(end + 1);
@@ -148,7 +154,8 @@ impl Cursor<'_> {
         end
     }
 
-    pub fn trim_end(&self, start: usize, end: usize) -> usize {
+    #[inline(always)]
+    pub(crate) fn trim_end(&self, start: usize, end: usize) -> usize {
         let text = &self.text[start..end];
         end - text.iter().rev().take_while(|&&byte| is_separator(Some(byte))).count()
     }

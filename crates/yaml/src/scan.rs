@@ -6,13 +6,13 @@ const fn splat(byte: u8) -> u64 {
 
 /// The offset of the first byte at or after `from` that is not a space, or of the end.
 #[inline(always)]
-pub(super) fn skip_spaces(text: &[u8], from: usize) -> usize {
+pub fn skip_spaces(text: &[u8], from: usize) -> usize {
     first_marked(text, from, |word| word ^ splat(b' '))
 }
 
 /// The offset of the first of `needles` at or after `from`, or of the end.
 #[inline(always)]
-pub(super) fn find_any<const N: usize>(text: &[u8], from: usize, needles: [u8; N]) -> usize {
+pub fn find_any<const N: usize>(text: &[u8], from: usize, needles: [u8; N]) -> usize {
     // Marks the zero bytes. A borrow may mark others, but only after a true one.
     let zeros = |word: u64| word.wrapping_sub(splat(1)) & !word & splat(0x80);
     first_marked(text, from, |word| {

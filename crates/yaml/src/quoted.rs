@@ -1,18 +1,17 @@
 //! Single-quoted and double-quoted scalars.
 
-use super::Fault;
-use super::cursor::{Cursor, Scope};
-use super::scan::find_any;
-use crate::remark::Span;
+use crate::{Cursor, Fault, Scope, Span, find_any};
 
 impl Cursor<'_> {
     /// Reads the scalar whose opening quote is under the cursor.
-    pub fn quoted(&mut self, scope: Scope) -> Result<Span, Fault> {
+    #[inline(always)]
+    pub(crate) fn quoted(&mut self, scope: Scope) -> Result<Span, Fault> {
         let span = self.quoted_at(self.offset, scope)?;
         self.continue_at(span.source.end);
         Ok(span)
     }
 
+    /// Reads the scalar whose opening quote is at `open`, and leaves the cursor where it is.
     #[inline(always)]
     pub fn quoted_at(&mut self, open: usize, scope: Scope) -> Result<Span, Fault> {
         let stop = self.next_special(open + 1, open)?;
@@ -42,33 +41,41 @@ impl Cursor<'_> {
 
     /// Decodes a scalar whose first escape or line break is at `stop`.
     fn decode_quoted(&mut self, open: usize, mut stop: usize, scope: Scope) -> Result<Span, Fault> {
-        let decoded = self.storage.len();
+        let (decoded, mut outdented) = (self.decoded_end(), false);
         let quote = self.text[open];
         let mut from = open + 1;
         loop {
             let end = if self.text[stop] == b'\n' { self.trim_end(from, stop) } else { stop };
-            self.storage.extend_from_slice(&self.text[from..end]);
+            self.decoded.extend_from_slice(&self.text[from..end]);
             if self.closes(stop, quote) {
-                return Ok(Span { source: open..stop + 1, value: decoded..self.storage.len() });
+                // LLVM takes any indentation. But a lost quote pairs with the next value's, and
+                // then it is the one to report.
+                if outdented && !self.may_follow_value(stop + 1, scope) {
+                    return Err(Fault::new(open, "unterminated quote"));
+                }
+                return Ok(Span { source: open..stop + 1, value: decoded..self.decoded_end() });
             }
             from = match self.text[stop] {
                 b'\'' => {
-                    self.storage.push(b'\'');
+                    self.decoded.push(b'\'');
                     stop + 2
                 }
                 b'\\' => self.decode_escape(stop)?,
                 _ => {
                     let (breaks, next) = self.skip_breaks(stop);
-                    // Otherwise a lost quote would pair with the next value's, and swallow the keys
-                    // between them.
-                    if next - self.line_start < scope.min_column && self.byte(next) != Some(quote) {
-                        return Err(Fault::new(open, "unterminated quote"));
-                    }
+                    outdented |= next - self.line_start < scope.min_column;
                     self.push_fold(breaks);
                     next
                 }
             };
             stop = self.next_special(from, open)?;
+        }
+    }
+
+    fn may_follow_value(&self, offset: usize, scope: Scope) -> bool {
+        match self.text[offset..].iter().find(|byte| !matches!(byte, b' ' | b'\t' | b'\r')) {
+            None | Some(b'\n' | b'#') => true,
+            Some(next) => scope.in_flow && b",}]".contains(next),
         }
     }
 
@@ -90,7 +97,7 @@ impl Cursor<'_> {
         let (character, len) = match &self.text[start + 1..] {
             [b'\n', ..] | [b'\r', b'\n', ..] => {
                 let (breaks, next) = self.skip_breaks(start + 1);
-                self.storage.resize(self.storage.len() + breaks - 1, b'\n');
+                self.push_breaks(breaks - 1);
                 return Ok(next);
             }
             [b'x', digits @ ..] => (hexadecimal(digits, 2), 4),
@@ -99,7 +106,7 @@ impl Cursor<'_> {
             letter => (letter.first().copied().and_then(named_escape), 2),
         };
         let character = character.ok_or_else(|| Fault::new(start, "invalid escape sequence"))?;
-        self.storage.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
+        self.decoded.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
         Ok(start + len)
     }
 }
