@@ -1,0 +1,40 @@
+//! How to read a file.
+
+use irscore_ir::Release;
+
+/// How to read Machine IR. The default reads as LLVM 22, on the calling thread.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Options {
+    pub(crate) release: Release,
+    pub(crate) strict: bool,
+    pub(crate) threads: usize,
+}
+
+impl Options {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self { release: Release::default(), strict: false, threads: 1 }
+    }
+
+    /// Reads as this release does. The formula is the same in all of them.
+    pub fn release(self, release: Release) -> Self {
+        Self { release, ..self }
+    }
+
+    /// Refuses, as [unsupported](crate::ErrorKind::Unsupported), a file that would have notes.
+    pub fn strict(self, strict: bool) -> Self {
+        Self { strict, ..self }
+    }
+
+    /// Scores a large file on up to this many threads; 0 means one for each core.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::new()
+    }
+}
