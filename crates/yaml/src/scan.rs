@@ -1,5 +1,6 @@
 //! Searches that take eight bytes at a time, for runs too short to repay a call to `memchr`.
 
+#[inline(always)]
 const fn splat(byte: u8) -> u64 {
     u64::from_le_bytes([byte; 8])
 }
