@@ -1,5 +1,6 @@
 //! A remark as LLVM's reader would hand it out.
 
+use std::collections::HashSet;
 use std::ptr;
 
 use irscore_remarks::{Format, Kind, Location, Remark, Text};
@@ -62,19 +63,21 @@ pub struct Entry {
 pub struct Strings<'a> {
     input: &'a [u8],
     format: Format,
-    /// Literal blocks, the only strings that are not found as they are in `input`.
-    blocks: Vec<Vec<u8>>,
+    /// Whether `input` is only a section that names the file with the remarks.
+    pub are_external: bool,
+    /// The strings that are not found as they are in `input`: those of that file, and blocks.
+    copies: HashSet<Box<[u8]>>,
 }
 
 impl<'a> Strings<'a> {
     pub fn new(input: &'a [u8], format: Format) -> Self {
-        Self { input, format, blocks: Vec::new() }
+        Self { input, format, are_external: false, copies: HashSet::new() }
     }
 
     pub fn entry(&mut self, remark: &Remark) -> Entry {
         Entry {
             kind: remark.kind(),
-            tag: remark.tag().map_or(Str::ABSENT, |tag| Str::new(self.spelling(tag))),
+            tag: remark.tag().map_or(Str::ABSENT, |tag| self.spelling(tag)),
             pass: self.value(remark.pass()),
             name: self.value(remark.name()),
             function: self.value(remark.function()),
@@ -82,7 +85,7 @@ impl<'a> Strings<'a> {
             hotness: remark.hotness().unwrap_or(0),
             args: (remark.arguments())
                 .map(|argument| Arg {
-                    key: Str::new(self.spelling(argument.key())),
+                    key: self.spelling(argument.key()),
                     value: self.value(argument.value()),
                     location: self.location(argument.location()),
                 })
@@ -100,20 +103,32 @@ impl<'a> Strings<'a> {
 
     /// LLVM decodes a block, but from any other YAML value only drops a `'` at each end.
     fn value(&mut self, text: Text) -> Str {
-        let spelling = self.spelling(text);
-        if self.format != Format::Yaml {
-            return Str::new(spelling);
+        if self.format != Format::Yaml || self.are_external {
+            return self.spelling(text);
         }
-        if spelling.starts_with(b"|") {
-            return Str::new(self.blocks.push_mut(text.as_bytes().to_vec()));
+        let source = self.source(text);
+        if let [b'|' | b'>', ..] = source {
+            return self.copy(text);
         }
-        let rest = spelling.strip_prefix(b"'").unwrap_or(spelling);
+        let rest = source.strip_prefix(b"'").unwrap_or(source);
         Str::new(rest.strip_suffix(b"'").unwrap_or(rest))
     }
 
-    fn spelling(&self, text: Text) -> &'a [u8] {
+    fn spelling(&mut self, text: Text) -> Str {
+        if self.are_external { self.copy(text) } else { Str::new(self.source(text)) }
+    }
+
+    fn source(&self, text: Text) -> &'a [u8] {
         let source = text.source();
         &self.input[source.start as usize..source.end as usize]
+    }
+
+    fn copy(&mut self, text: Text) -> Str {
+        if let Some(copy) = self.copies.get(text.as_bytes()) {
+            return Str::new(copy);
+        }
+        self.copies.insert(text.as_bytes().into());
+        self.copy(text)
     }
 }
 

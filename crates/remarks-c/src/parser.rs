@@ -28,7 +28,7 @@ impl<'a> Parser<'a> {
             _ => &[],
         };
         Self {
-            reader: Reader::with_format(input, format),
+            reader: Reader::with_format(input, format).follow_sections(),
             remark: Remark::default(),
             strings: Strings::new(input, format),
             owes_remark: format == Format::Yaml && !input.is_empty(),
@@ -43,7 +43,10 @@ impl<'a> Parser<'a> {
     pub fn next_entry(&mut self) -> Option<Entry> {
         let owed = std::mem::take(&mut self.owes_remark);
         let mut message = match self.reader.read_into(&mut self.remark) {
-            Ok(true) => return Some(self.strings.entry(&self.remark)),
+            Ok(true) => {
+                self.strings.are_external = self.reader.has_followed();
+                return Some(self.strings.entry(&self.remark));
+            }
             // LLVM takes blank text for a document of the wrong type. It does the same with an
             // empty file, which is no error here: compilers write those.
             Ok(false) if owed => diagnostic(1, 1, "document root is not of mapping type", b""),

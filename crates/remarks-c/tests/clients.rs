@@ -107,3 +107,12 @@ YAML:1:1: error: document root is not of mapping type.
 ";
     assert_eq!(stdout_of(client.current_dir(folder)), expected);
 }
+
+#[test]
+fn a_section_is_followed() {
+    let mut client = in_fixtures(&SHARED_CLIENT);
+    client.current_dir(fixtures().join("sections"));
+    let sections = ["plain.21.bitstream.section", "plain.22.bitstream.section"];
+    let printed = stdout_of(client.args(sections));
+    assert_eq!(printed.matches("<StackSize> <sum_calls>").count(), 2, "{printed}");
+}

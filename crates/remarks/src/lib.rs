@@ -33,6 +33,8 @@ mod kind;
 mod mix;
 mod reader;
 mod remark;
+mod section;
+mod strings;
 mod text;
 mod yaml;
 

@@ -1,11 +1,13 @@
 //! One iterator over both formats.
 
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::Read;
 use std::iter::FusedIterator;
 use std::{fmt, mem};
 
-use crate::yaml::Tags;
-use crate::{Error, Remark, bitstream, yaml};
+use crate::section::{self, Following};
+use crate::yaml::{Strings, Tags};
+use crate::{Error, ErrorKind, Remark, bitstream, yaml};
 
 /// The ways in which LLVM writes remarks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +28,9 @@ impl Format {
         if start.starts_with(bitstream::MAGIC) {
             return Some(Self::Bitstream);
         }
+        if start.starts_with(section::YAML_MAGIC) {
+            return Some(Self::Yaml);
+        }
         match irscore_yaml::without_bom(start).trim_ascii_start() {
             [] | [b'#', ..] | [b'-', b'-', b'-', ..] => Some(Self::Yaml),
             _ => None,
@@ -40,11 +45,13 @@ impl Format {
 pub struct Reader<R> {
     state: State<R>,
     tags: Tags,
+    following: Following,
 }
 
 enum State<R> {
     Unopened(R, Option<Format>),
     Yaml(Box<yaml::Reader<R>>),
+    ExternalYaml(Box<yaml::Reader<File>>),
     Bitstream(Box<bitstream::Reader>),
     Finished,
 }
@@ -52,12 +59,34 @@ enum State<R> {
 impl<R: Read> Reader<R> {
     /// Reads either format, telling them apart by content.
     pub fn new(input: R) -> Self {
-        Self { state: State::Unopened(input, None), tags: Tags::Known }
+        Self {
+            state: State::Unopened(input, None),
+            tags: Tags::Known,
+            following: Following::Refused,
+        }
     }
 
     /// Reads one format, and takes the other for malformed.
     pub fn with_format(input: R, format: Format) -> Self {
-        Self { state: State::Unopened(input, Some(format)), tags: Tags::Known }
+        Self {
+            state: State::Unopened(input, Some(format)),
+            tags: Tags::Known,
+            following: Following::Refused,
+        }
+    }
+
+    /// If the input is the `__remarks` section of a Mach-O object, reads the file that it names, as
+    /// LLVM's tools do. Without this no file is ever opened, and a section is an error.
+    #[must_use]
+    pub fn follow_sections(mut self) -> Self {
+        self.following = Following::Allowed;
+        self
+    }
+
+    /// Whether the remarks read so far came from another file than the input.
+    #[doc(hidden)]
+    pub fn has_followed(&self) -> bool {
+        self.following == Following::Done
     }
 
     /// Takes a YAML tag that LLVM does not write for [`Kind::Unknown`](crate::Kind::Unknown)
@@ -96,36 +125,66 @@ impl<R: Read> Reader<R> {
 
     fn advance(&mut self, remark: &mut Remark) -> Result<bool, Error> {
         self.state = match mem::replace(&mut self.state, State::Finished) {
-            State::Unopened(input, format) => open(input, format)?,
+            State::Unopened(input, format) => open(input, format, &mut self.following)?,
             opened => opened,
         };
         match &mut self.state {
             State::Yaml(reader) => reader.read_into(remark, self.tags),
+            State::ExternalYaml(reader) => reader.read_into(remark, self.tags),
             State::Bitstream(reader) => reader.read_into(remark),
             State::Unopened(..) | State::Finished => Ok(false),
         }
     }
 }
 
-fn open<R: Read>(mut input: R, format: Option<Format>) -> Result<State<R>, Error> {
-    let mut bytes = read_magic(&mut input).map_err(Error::io)?;
+fn open<R: Read>(
+    mut input: R,
+    format: Option<Format>,
+    following: &mut Following,
+) -> Result<State<R>, Error> {
+    let mut bytes = Vec::new();
+    input.by_ref().take(16).read_to_end(&mut bytes).map_err(Error::io)?;
     if bytes.is_empty() {
         return Ok(State::Finished);
     }
-    Ok(match format.or_else(|| Format::detect(&bytes)).unwrap_or(Format::Yaml) {
-        Format::Yaml => State::Yaml(Box::new(yaml::Reader::new(bytes, input))),
+    let detected = Format::detect(&bytes);
+    if let Some(error) = other_input(&bytes).filter(|_| detected.is_none()) {
+        return Err(error);
+    }
+    Ok(match format.or(detected).unwrap_or(Format::Yaml) {
+        Format::Yaml if bytes.starts_with(section::YAML_MAGIC) => {
+            input.read_to_end(&mut bytes).map_err(Error::io)?;
+            let (table, path) = section::split_yaml(&bytes)?;
+            let (start, rest) = following.open(path, Format::Yaml)?;
+            let strings = (!table.is_empty()).then(|| Strings::new(table));
+            State::ExternalYaml(Box::new(yaml::Reader::new(start, rest, strings)))
+        }
+        Format::Yaml => State::Yaml(Box::new(yaml::Reader::new(bytes, input, None))),
         Format::Bitstream => {
             bitstream::check_magic(&bytes)?;
             input.read_to_end(&mut bytes).map_err(Error::io)?;
-            State::Bitstream(Box::new(bitstream::Reader::new(bytes)?))
+            State::Bitstream(Box::new(bitstream::Reader::new(bytes, following)?))
         }
     })
 }
 
-fn read_magic(input: impl Read) -> io::Result<Vec<u8>> {
-    let mut magic = Vec::new();
-    input.take(bitstream::MAGIC.len() as u64).read_to_end(&mut magic)?;
-    Ok(magic)
+/// Names an input that is no text, of which a syntax error would say nothing useful.
+fn other_input(start: &[u8]) -> Option<Error> {
+    const BESIDE: &str =
+        "-fsave-optimization-record writes them beside the output, as NAME.opt.yaml";
+    let (what, advice) = match start {
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => ("UTF-16 text", "save it as UTF-8"),
+        [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => ("bitcode", BESIDE),
+        [0x1F, 0x8B, ..] | [0x28, 0xB5, 0x2F, 0xFD, ..] | [0xFD, b'7', b'z', ..] => {
+            ("a compressed file", "decompress it first")
+        }
+        _ if start.starts_with(b"!<arch>") => ("an archive", BESIDE),
+        // The header of every object format has a zero byte.
+        _ if start.contains(&0) => ("an object file or other binary data", BESIDE),
+        _ => return None,
+    };
+    let message = format!("expected remarks, found {what}");
+    Some(Error::new(ErrorKind::Malformed, message).with_detail(advice))
 }
 
 impl<R: Read> Iterator for Reader<R> {

@@ -54,7 +54,8 @@ uint32_t LLVMRemarkVersion(void);
 
 /* Start reading the `size` bytes at `buffer`, which must stay as they are until the parser is
  * disposed of. These never fail: errors come from LLVMRemarkParserGetNext. An empty buffer, which
- * may be NULL, holds no remarks. A bitstream must be standalone. */
+ * may be NULL, holds no remarks. A bitstream must be standalone.
+ * If the buffer is a Mach-O `__remarks` section, the file that it names is read. */
 LLVMRemarkParserRef LLVMRemarkParserCreateYAML(const void *buffer, uint64_t size);
 LLVMRemarkParserRef LLVMRemarkParserCreateBitstream(const void *buffer, uint64_t size);
 

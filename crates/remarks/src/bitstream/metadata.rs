@@ -1,8 +1,6 @@
 //! What a bitstream file says about itself, and its table of strings.
 
 use irscore_bitstream::Block;
-use irscore_yaml::Span;
-use memchr::memchr_iter;
 
 use super::container::Container;
 use super::{MAGIC, METADATA_BLOCK, malformed};
@@ -15,45 +13,34 @@ const REMARK_VERSION: u64 = 2;
 const STRING_TABLE: u64 = 3;
 const EXTERNAL_FILE: u64 = 4;
 
-/// Where each string starts in the file, and then where the last one's NUL ends.
-pub(super) struct StringTable(Vec<usize>);
+/// What a file holds.
+pub(super) enum Contents<'a> {
+    /// Remarks, and this table of their strings.
+    Standalone(&'a [u8]),
+    /// Remarks alone, as compilers up to LLVM 21 write them.
+    WithoutStrings,
+    /// A section, with the path of the remarks, and up to LLVM 21 their strings.
+    Section { path: &'a [u8], table: Option<&'a [u8]> },
+}
 
-impl StringTable {
-    /// Finds the table of a standalone file, or explains why there is none.
-    pub fn find(file: &[u8]) -> Result<Self, Error> {
+impl<'a> Contents<'a> {
+    pub fn of(file: &'a [u8]) -> Result<Self, Error> {
         let mut container = Container::new();
         let mut metadata = Metadata::default();
         match container.next_block(file)? {
-            Some(block) if block.id() == METADATA_BLOCK => {
-                metadata.read(&mut container, block)?;
-            }
+            Some(block) if block.id() == METADATA_BLOCK => metadata.read(&mut container, block)?,
             _ => return Err(malformed(FIRST_BIT, "expected a metadata block")),
         }
-        metadata.check_standalone()?;
-
-        // From LLVM 22 the table follows the remarks.
-        let table = loop {
-            if let Some(table) = metadata.string_table.take() {
-                break table;
+        let Metadata { external_file: path, string_table: table, .. } = metadata;
+        match metadata.container {
+            _ if metadata.remark_version != 0 => Err(too_new("remark", metadata.remark_version)),
+            Some((0, 2) | (1, 1)) => {
+                metadata.find_table(&mut container, file).map(Self::Standalone)
             }
-            match container.next_block(file) {
-                Ok(Some(block)) if block.id() == METADATA_BLOCK => {
-                    metadata.read(&mut container, block)?;
-                }
-                Ok(Some(_)) => {}
-                Ok(None) => return Err(unfinished(file.len())),
-                Err(_) => return Err(unfinished(container.offset)),
-            }
-        };
-        let start = table.first().and_then(|first| file.element_offset(first)).unwrap_or(0);
-        let starts = memchr_iter(0, table).map(|nul| start + nul + 1);
-        Ok(Self([start].into_iter().chain(starts).collect()))
-    }
-
-    pub fn get(&self, index: u64) -> Option<Span> {
-        match *self.0.get(usize::try_from(index).ok()?..)? {
-            [start, next, ..] => Some(Span::verbatim(start..next - 1)),
-            _ => None,
+            Some((0, 1)) => Ok(Self::WithoutStrings),
+            Some((0 | 1, 0)) => Ok(Self::Section { path, table }),
+            Some((version @ 2.., _)) => Err(too_new("container", version)),
+            _ => Err(malformed(FIRST_BIT, "no valid container type")),
         }
     }
 }
@@ -81,37 +68,36 @@ impl<'a> Metadata<'a> {
         })
     }
 
-    fn check_standalone(&self) -> Result<(), Error> {
-        let unsupported = |message: String| Error::new(ErrorKind::Unsupported, message);
-        let too_new = |what: &str, version: u64| {
-            unsupported(format!("unknown {what} version {version}")).with_detail(
-                "convert the file with its own LLVM's 'llvm-remarkutil bitstream2yaml'",
-            )
-        };
-        match self.container {
-            _ if self.remark_version != 0 => Err(too_new("remark", self.remark_version)),
-            Some((0, 2) | (1, 1)) => Ok(()),
-            Some((0, 1)) => Err(unsupported(NO_TABLE.into()).with_detail(
-                "LLVM 21 and earlier keep it in the object file; compile again with \
-                 -fsave-optimization-record=yaml (llc: -pass-remarks-format=yaml), or on macOS \
-                 read the standalone file that dsymutil makes",
-            )),
-            Some((version @ (0 | 1), 0)) => {
-                let path = String::from_utf8_lossy(self.external_file);
-                let advice = match version {
-                    0 => "run dsymutil to join the two, or compile again with YAML remarks",
-                    _ => "read that file instead",
-                };
-                let message = format!("this file only points to the remarks in {path:?}");
-                Err(unsupported(message).with_detail(advice))
+    /// From LLVM 22 the table follows the remarks.
+    fn find_table(mut self, container: &mut Container, file: &'a [u8]) -> Result<&'a [u8], Error> {
+        loop {
+            if let Some(table) = self.string_table {
+                return Ok(table);
             }
-            Some((version @ 2.., _)) => Err(too_new("container", version)),
-            _ => Err(malformed(FIRST_BIT, "no valid container type")),
+            match container.next_block(file) {
+                Ok(Some(block)) if block.id() == METADATA_BLOCK => self.read(container, block)?,
+                Ok(Some(_)) => {}
+                Ok(None) => return Err(unfinished(file.len())),
+                Err(_) => return Err(unfinished(container.offset)),
+            }
         }
     }
 }
 
+fn too_new(what: &str, version: u64) -> Error {
+    Error::new(ErrorKind::Unsupported, format!("unknown {what} version {version}"))
+        .with_detail("convert the file with its own LLVM's 'llvm-remarkutil bitstream2yaml'")
+}
+
 const NO_TABLE: &str = "the string table is missing";
+
+pub(super) fn no_table() -> Error {
+    Error::new(ErrorKind::Unsupported, NO_TABLE).with_detail(
+        "LLVM 21 and earlier keep it in the object file; compile again with \
+         -fsave-optimization-record=yaml (llc: -pass-remarks-format=yaml), or on macOS read the \
+         object's __remarks section or the standalone file that dsymutil makes",
+    )
+}
 
 fn unfinished(offset: usize) -> Error {
     Error::new(ErrorKind::Malformed, NO_TABLE).with_detail(format!(

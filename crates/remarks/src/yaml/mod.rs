@@ -3,6 +3,7 @@
 //! [`stream`] cuts the input into documents, and [`schema`] says what is expected next in one.
 //! [`layout`] is a short cut through a document that is just as LLVM wrote it.
 
+mod indices;
 mod layout;
 mod schema;
 mod stream;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 use irscore_yaml::{Cursor, Marker};
 
+pub(crate) use self::indices::Strings;
 use crate::remark::Fields;
 use crate::{Error, ErrorKind, Remark};
 
@@ -26,12 +28,14 @@ pub(crate) struct Reader<R> {
     documents: stream::Documents<R>,
     /// Kept for its memory.
     decoded: Vec<u8>,
+    /// For `yaml-strtab`.
+    strings: Option<Strings>,
 }
 
 impl<R: Read> Reader<R> {
     /// Reads `start`, which holds any byte order mark whole, and then `rest`.
-    pub fn new(start: Vec<u8>, rest: R) -> Self {
-        Self { documents: stream::Documents::new(start, rest), decoded: Vec::new() }
+    pub fn new(start: Vec<u8>, rest: R, strings: Option<Strings>) -> Self {
+        Self { documents: stream::Documents::new(start, rest), decoded: Vec::new(), strings }
     }
 
     pub fn read_into(&mut self, remark: &mut Remark, tags: Tags) -> Result<bool, Error> {
@@ -53,6 +57,7 @@ impl<R: Read> Reader<R> {
 
     /// Reads the current document, and returns whether it holds a remark.
     fn read_fields(&mut self, fields: &mut Fields, tags: Tags) -> Result<bool, Error> {
+        // The layout has no bare numbers, and so no indices.
         if layout::read(self.documents.current(), &mut self.decoded, fields).is_some() {
             return Ok(true);
         }
@@ -66,7 +71,11 @@ impl<R: Read> Reader<R> {
         if cursor.at_end() && !matches!(Marker::leading(text), Some(Marker::Start)) {
             return Ok(false);
         }
-        let read = schema::read(&mut cursor, fields, tags);
+        let read = schema::read(&mut cursor, fields, tags).and_then(|()| match &mut self.strings {
+            Some(strings) => strings.resolve(text, &mut self.decoded, fields),
+            None if self.documents.offset() == 0 => indices::refuse(text, fields),
+            None => Ok(()),
+        });
         read.map(|()| true).map_err(|fault| fault.error.at(self.documents.position(fault.offset)))
     }
 }

@@ -57,21 +57,11 @@ pub(super) fn read(cursor: &mut Cursor, fields: &mut Fields, tags: Tags) -> Resu
     fields.pass = pass.ok_or_else(|| missing("this remark has no Pass"))?;
     fields.name = name.ok_or_else(|| missing("this remark has no Name"))?;
     fields.function = function.ok_or_else(|| missing("this remark has no Function"))?;
-    refuse_string_indices(cursor, fields)
-}
-
-/// LLVM quotes a name that looks like a number. Bare numbers are the `yaml-strtab` format of LLVM
-/// 20 and earlier, in which they index a table that is kept in the object file.
-fn refuse_string_indices(cursor: &Cursor, fields: &Fields) -> Result<(), Fault> {
-    let is_index = |span: &Span| decimal(&cursor.text()[span.source.clone()]).is_some();
-    if [&fields.pass, &fields.name, &fields.function].into_iter().all(is_index) {
-        return Err(Fault::unsupported(fields.pass.source.start, "the string table is missing")
-            .with_detail("compile again with the remark format 'yaml' instead of 'yaml-strtab'"));
-    }
     Ok(())
 }
 
 fn string(cursor: &mut Cursor, key: &Span, scope: Scope) -> Result<Span, Fault> {
+    cursor.skip_properties(scope);
     let value = cursor.scalar(scope)?;
     value.ok_or_else(|| Fault::new(key.source.start, "expected a value of scalar type"))
 }

@@ -9,7 +9,7 @@ use memchr::{memchr, memchr_iter, memrchr};
 use crate::{Error, ErrorKind, Position};
 
 /// Keeps a file that is not remarks at all from being buffered whole.
-const MAX_DOCUMENT_BYTES: usize = 64 << 20;
+pub(super) const MAX_DOCUMENT_BYTES: usize = 64 << 20;
 /// Small enough that what is read is still in the cache when it is parsed.
 const READ_BYTES: u64 = 64 << 10;
 

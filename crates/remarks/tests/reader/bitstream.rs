@@ -44,7 +44,7 @@ fn assert_error(error: Error, kind: ErrorKind, expected: &str) {
 #[test]
 fn other_containers_are_explained() {
     for (records, expected) in [
-        (&[&[1, 0, 0][..]][..], "run dsymutil"),
+        (&[&[1, 0, 0][..]][..], "only points to the remarks in"),
         (&[&[1, 1, 0]], "read that file instead"),
         (&[&[1, 2, 1]], "unknown container version 2"),
         (&[&[1, 1, 1], &[2, 7]], "unknown remark version 7"),

@@ -3,6 +3,7 @@
 mod bitstream;
 mod differential;
 mod recorded;
+mod sections;
 mod streaming;
 mod yaml;
 

@@ -60,6 +60,35 @@ fn the_last_duplicate_wins() {
 }
 
 #[test]
+fn what_llvm_s_reader_takes_is_taken() {
+    let numbers = &read("--- !Missed\nFunction: 1\nName: 2\nPass: 3\n")[0];
+    assert_eq!([numbers.function(), numbers.name(), numbers.pass()], ["1", "2", "3"]);
+    for value in ["!!str &x a b", "'a\n    b'", "\"a\nb\"", ">-\n      a\n      b"] {
+        assert_eq!(read(format!("{HEAD}Args:\n  - S: {value}\n...\n"))[0].message(), b"a b");
+    }
+}
+
+#[test]
+fn damage_does_not_cost_the_remark_before_it() {
+    let text = format!("{HEAD}...\n   regalloc\nName: n\n...\n");
+    let items: Vec<_> = Reader::new(text.as_bytes()).map(|item| item.is_ok()).collect();
+    assert_eq!(items, [true, false]);
+}
+
+#[test]
+fn other_kinds_of_file_are_named() {
+    for (start, expected) in [
+        (&b"\x7FELF\x02\x01\x01\0"[..], "an object file"),
+        (b"\xCF\xFA\xED\xFE\x0C\0\0\x01", "an object file"),
+        (b"BC\xC0\xDE", "bitcode"),
+        (b"\xFF\xFE-\0", "UTF-16"),
+    ] {
+        let error = try_read(start).unwrap_err().to_string();
+        assert!(error.starts_with(&format!("expected remarks, found {expected}")), "{error}");
+    }
+}
+
+#[test]
 fn texts_know_their_spelling() {
     let text = format!("\u{FEFF}{HEAD}{HEAD}Args:\n  - a: 'it''s'\n");
     let source = read(&text)[1].arguments().next().unwrap().value().source();
