@@ -92,6 +92,13 @@ typedef struct irscore_function {
  * `length` is 0, and `options` may be NULL for the defaults. Never returns NULL. */
 irscore_result *irscore_score(const char *text, size_t length, const irscore_options *options);
 
+/* The same for Machine IR, whose score is on another scale: compare it only with its like. Only
+ * the syntax is checked, as the rest takes a target. */
+irscore_result *irscore_score_mir(const char *text, size_t length, const irscore_options *options);
+
+/* Whether the text starts as Machine IR does. */
+bool irscore_is_mir(const char *text, size_t length);
+
 /* Frees the result, unless it is NULL. */
 void irscore_result_free(irscore_result *result);
 

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::panic::{self, UnwindSafe};
 
-use irscore::{Error, ErrorKind, FunctionScore, Key, Location, Report};
+use irscore::{Error, ErrorKind, Key, Location, Name, Note, Report, Span, mir};
 
 /// `irscore_result`.
 pub(crate) struct Outcome {
@@ -65,28 +65,21 @@ impl Failure {
 
 impl Outcome {
     /// Runs `score`, and makes a panic a failure: unwinding into C would abort the program.
-    pub(crate) fn of(score: impl FnOnce() -> Result<Report, Error> + UnwindSafe) -> Self {
+    pub(crate) fn of(
+        score: impl FnOnce(&mut Strings) -> Result<Scores, Failure> + UnwindSafe,
+    ) -> Self {
         let outcome = panic::catch_unwind(|| {
             let mut strings = Strings::default();
-            let scores = match score() {
-                Ok(report) => Ok(strings.scores(&report)),
-                Err(error) => Err(strings.failure(&error)),
-            };
-            Self { scores, _strings: strings }
+            Self { scores: score(&mut strings), _strings: strings }
         });
-        outcome.unwrap_or_else(|_| Failure::PANIC.into())
-    }
-}
-
-impl From<Failure> for Outcome {
-    fn from(failure: Failure) -> Self {
-        Self { scores: Err(failure), _strings: Strings::default() }
+        outcome
+            .unwrap_or_else(|_| Self { scores: Err(Failure::PANIC), _strings: Strings::default() })
     }
 }
 
 /// Builds the structs, and keeps their text.
 #[derive(Default)]
-struct Strings(Vec<Vec<u8>>);
+pub(crate) struct Strings(Vec<Vec<u8>>);
 
 impl Strings {
     fn keep(&mut self, text: &[u8]) -> *const c_char {
@@ -96,10 +89,35 @@ impl Strings {
         pointer
     }
 
-    fn scores(&mut self, report: &Report) -> Scores {
-        let functions = report.functions().iter().map(|it| self.function(it)).collect();
-        let notes = report.notes().iter().map(|it| self.diagnostic(it.message(), it.location()));
-        Scores { key: report.key(), functions, notes: notes.collect() }
+    pub(crate) fn of_ir(&mut self, result: Result<Report, Error>) -> Result<Scores, Failure> {
+        let report = result.map_err(|error| self.failure(&error))?;
+        let functions = report.functions().iter().map(|it| Function {
+            is_declaration: it.is_declaration(),
+            ..self.function(it.name(), it.span(), it.score(), it.residual())
+        });
+        Ok(Scores {
+            key: report.key(),
+            functions: functions.collect(),
+            notes: self.notes(report.notes()),
+        })
+    }
+
+    pub(crate) fn of_mir(
+        &mut self,
+        result: Result<mir::Report, mir::Error>,
+    ) -> Result<Scores, Failure> {
+        let report = result.map_err(|error| Failure {
+            status: match error.kind() {
+                mir::ErrorKind::Malformed => Status::Malformed,
+                _ => Status::Unsupported,
+            },
+            diagnostic: self.diagnostic(error.message(), error.location()),
+        })?;
+        let key = Key::new(report.score(), report.residual(), report.bytes());
+        let functions = report.functions().iter();
+        let functions =
+            functions.map(|it| self.function(it.name(), it.span(), it.score(), it.residual()));
+        Ok(Scores { key, functions: functions.collect(), notes: self.notes(report.notes()) })
     }
 
     fn failure(&mut self, error: &Error) -> Failure {
@@ -110,20 +128,24 @@ impl Strings {
         Failure { status, diagnostic: self.diagnostic(error.message(), error.location()) }
     }
 
+    fn notes(&mut self, notes: &[Note]) -> Vec<Diagnostic> {
+        notes.iter().map(|note| self.diagnostic(note.message(), note.location())).collect()
+    }
+
     fn diagnostic(&mut self, message: &str, at: Location) -> Diagnostic {
         Diagnostic { message: self.keep(message.as_bytes()), line: at.line(), column: at.column() }
     }
 
-    fn function(&mut self, function: &FunctionScore) -> Function {
-        let (name, text) = (function.name().to_bytes(), function.span().range());
+    fn function(&mut self, name: &Name<'_>, span: Span, score: u64, residual: u64) -> Function {
+        let (name, text) = (name.to_bytes(), span.range());
         Function {
             name: self.keep(&name),
             name_length: name.len(),
-            score: function.score(),
-            residual: function.residual(),
+            score,
+            residual,
             start: text.start,
             end: text.end,
-            is_declaration: function.is_declaration(),
+            is_declaration: false,
         }
     }
 }
@@ -134,7 +156,7 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_an_internal_error() {
-        let outcome = Outcome::of(|| panic!("a bug"));
+        let outcome = Outcome::of(|_| panic!("a bug"));
         assert_eq!(outcome.scores.err().map(|failure| failure.status), Some(Status::InternalError));
     }
 }

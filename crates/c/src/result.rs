@@ -1,10 +1,11 @@
-//! `irscore_score`, and the functions of `irscore_result`.
+//! The functions that make and read an `irscore_result`.
 
 use std::ffi::{c_char, c_int};
 
-use irscore::{Key, Options};
+use irscore::{Key, mir};
 
-use crate::outcome::{Diagnostic, Failure, Function, Outcome, Scores, Status};
+use crate::options::Options;
+use crate::outcome::{Diagnostic, Failure, Function, Outcome, Scores, Status, Strings};
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn irscore_score(
@@ -12,13 +13,50 @@ unsafe extern "C" fn irscore_score(
     length: usize,
     options: Option<&Options>,
 ) -> Box<Outcome> {
-    let source = match (text.is_null(), length) {
-        (true, 0) => &[],
-        (true, _) => return Box::new(Failure::NULL_POINTER.into()),
-        // SAFETY: the caller lends `length` bytes for the call, and the outcome borrows none.
-        (false, _) => unsafe { std::slice::from_raw_parts(text.cast(), length) },
-    };
-    Box::new(Outcome::of(|| irscore::score(source, options.unwrap_or(&Options::new()))))
+    // SAFETY: the caller lends the text.
+    answer(unsafe { bytes(text, length) }, options, |source, options, strings| {
+        strings.of_ir(irscore::score(source, &options.ir))
+    })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn irscore_score_mir(
+    text: *const c_char,
+    length: usize,
+    options: Option<&Options>,
+) -> Box<Outcome> {
+    // SAFETY: the caller lends the text.
+    answer(unsafe { bytes(text, length) }, options, |source, options, strings| {
+        strings.of_mir(mir::score(source, &options.mir))
+    })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn irscore_is_mir(text: *const c_char, length: usize) -> bool {
+    // SAFETY: the caller lends the text.
+    unsafe { bytes(text, length) }.is_some_and(mir::is_mir)
+}
+
+/// # Safety
+///
+/// Unless it is NULL, `text` must point to `length` bytes that do not change during `'a`.
+unsafe fn bytes<'a>(text: *const c_char, length: usize) -> Option<&'a [u8]> {
+    match (text.is_null(), length) {
+        (true, 0) => Some(&[]),
+        (true, _) => None,
+        // SAFETY: the caller vouches for them.
+        (false, _) => Some(unsafe { std::slice::from_raw_parts(text.cast(), length) }),
+    }
+}
+
+fn answer(
+    source: Option<&[u8]>,
+    options: Option<&Options>,
+    score: fn(&[u8], &Options, &mut Strings) -> Result<Scores, Failure>,
+) -> Box<Outcome> {
+    Box::new(Outcome::of(|strings| {
+        score(source.ok_or(Failure::NULL_POINTER)?, options.unwrap_or(&Options::default()), strings)
+    }))
 }
 
 #[unsafe(no_mangle)]

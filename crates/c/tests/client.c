@@ -124,6 +124,25 @@ static void exactness(void) {
   irscore_options_free(options);
 }
 
+static void machine_ir(void) {
+  const char *text = "name: f\nisSSA: true\nbody: |\n  bb.0:\n    RET64 $eax :: (load (s32))\n";
+  assert(irscore_is_mir(text, strlen(text)));
+  assert(!irscore_is_mir(ADD, strlen(ADD)) && !irscore_is_mir(NULL, 1));
+  irscore_result *result = irscore_score_mir(text, strlen(text), NULL);
+  assert(irscore_result_score(result) == 2 + 4 + 2 && irscore_result_is_exact(result));
+  const irscore_function *f = irscore_result_function(result, 0);
+  assert(!strcmp(f->name, "f") && f->score == 8 && f->residual == 1 && !f->is_declaration);
+  irscore_result_free(result);
+
+  irscore_options *options = irscore_options_new();
+  irscore_options_set_release(options, "19");
+  irscore_options_set_strict(options, true);
+  expect_error(irscore_score_mir(text, strlen(text), options), IRSCORE_UNSUPPORTED);
+  irscore_options_free(options);
+  expect_error(irscore_score_mir(text, strlen(text) - 2, NULL), IRSCORE_MALFORMED);
+  expect_error(irscore_score_mir(NULL, 1, NULL), IRSCORE_INVALID_ARGUMENT);
+}
+
 int main(void) {
   functions();
   errors();
@@ -131,5 +150,6 @@ int main(void) {
   order();
   releases();
   exactness();
+  machine_ir();
   fputs(irscore_version(), stdout);
 }
