@@ -8,6 +8,7 @@
 #[macro_use]
 mod macros;
 
+mod error;
 #[doc(hidden)]
 pub mod fold;
 mod location;
@@ -16,10 +17,13 @@ mod opcode;
 #[doc(hidden)]
 pub mod raw;
 mod release;
+#[doc(hidden)]
+pub mod tables;
 mod view;
 mod vocabulary;
 
-pub use location::{Location, Note, Span};
+pub use error::{Error, ErrorKind};
+pub use location::{Location, Note, Span, text_start};
 pub use name::Name;
 pub use opcode::{Flag, Flags, Opcode, Predicate, Qualifier, Qualifiers};
 pub use release::{ParseReleaseError, Release};
@@ -28,5 +32,6 @@ pub use view::{
     NamedMetadata, Node, NodeOperand, Operand, Parameter, Type, TypeKind, Value,
 };
 pub use vocabulary::{
-    Directive, DirectiveKind, FloatKind, GlobalKind, Linkage, NodeKind, Properties, Property,
+    Directive, DirectiveKind, FloatKind, Form, GlobalKind, Level, Linkage, NodeKind, Properties,
+    Property,
 };

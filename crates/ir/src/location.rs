@@ -48,6 +48,13 @@ impl fmt::Debug for Span {
     }
 }
 
+/// Where the text in `source` starts: after its byte order mark, if it has one.
+#[doc(hidden)]
+pub fn text_start(source: &[u8]) -> usize {
+    const MARK: &[u8] = "\u{feff}".as_bytes();
+    if source.starts_with(MARK) { MARK.len() } else { 0 }
+}
+
 /// A span, with the line and column at which it starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
@@ -62,7 +69,7 @@ impl Location {
         let before = source.get(..span.start as usize).unwrap_or(source);
         let line_so_far = match memchr::memrchr(b'\n', before) {
             Some(newline) => &before[newline + 1..],
-            None => before.strip_prefix("\u{feff}".as_bytes()).unwrap_or(before),
+            None => &before[text_start(before)..],
         };
         let one_based = |count: usize| (count as u32).saturating_add(1);
         Self {

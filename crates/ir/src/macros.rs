@@ -64,6 +64,19 @@ macro_rules! enum_set {
                 self.0 |= 1 << member as u32;
             }
 
+            /// The set with `member` too, if it `belongs`.
+            #[doc(hidden)]
+            #[inline]
+            pub const fn with(self, member: $Member, belongs: bool) -> Self {
+                Self(self.0 | (belongs as $Bits) << member as u32)
+            }
+
+            /// The members that `other` lacks.
+            #[inline]
+            pub const fn difference(self, other: Self) -> Self {
+                Self(self.0 & !other.0)
+            }
+
             /// Whether `member` is in the set.
             #[inline]
             pub const fn contains(self, member: $Member) -> bool {

@@ -3,6 +3,30 @@
 use crate::Span;
 
 named_enum! {
+    /// How much of a module is kept.
+    #[derive(Default)]
+    pub enum Level {
+        /// What scores and analyses need. It cannot be printed, verified or edited.
+        #[default]
+        Summary = "summary",
+        /// Everything that LLVM keeps.
+        Full = "full",
+    }
+}
+
+named_enum! {
+    /// How a module is encoded.
+    #[derive(Default)]
+    pub enum Form {
+        /// As in a `.ll` file.
+        #[default]
+        Text = "text",
+        /// As in a `.bc` file.
+        Bitcode = "bitcode",
+    }
+}
+
+named_enum! {
     /// A floating-point format.
     pub enum FloatKind {
         Half = "half",

@@ -44,7 +44,7 @@
 //!
 //! Every type is `Send` and `Sync`, and nothing here reads a file or prints.
 
-pub use irscore_ir::{Location, Name, Note, ParseReleaseError, Release, Span};
+pub use irscore_ir::{Form, Level, Location, Name, Note, ParseReleaseError, Release, Span};
 #[doc(inline)]
 pub use irscore_mir as mir;
 pub use irscore_parse::{Error, ErrorKind, Options, parse};

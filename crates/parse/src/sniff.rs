@@ -1,5 +1,7 @@
 //! Recognises files that are not textual IR at all.
 
+use irscore_ir::{Error, ErrorKind, Span};
+
 /// What `source` is and what to do about it, if it is of a known other kind.
 ///
 /// No module starts with any of these, so they matter only once parsing has failed.
@@ -31,11 +33,24 @@ pub(crate) fn foreign_format(source: &[u8]) -> Option<String> {
     })
 }
 
+/// Names the real cause of `error` if a colour code is on its line.
+pub(crate) fn blame_colour(error: Error, source: &[u8]) -> Error {
+    let at = error.location().span().start() as usize;
+    let line_end = memchr::memchr(b'\n', &source[at..]).map_or(source.len(), |len| at + len);
+    let line_start = memchr::memrchr(b'\n', &source[..at]).map_or(0, |at| at + 1);
+    let Some(code) = memchr::memmem::find(&source[line_start..line_end], b"\x1B[") else {
+        return error;
+    };
+    let start = (line_start + code) as u32;
+    let message = "this is a terminal's colour code; save the text without colour".into();
+    Error::new(ErrorKind::Malformed, Span::new(start, start + 1), message, source)
+}
+
 const REMARKS: &str = "these are optimization remarks, not LLVM IR; try `irscore remarks FILE`";
 
 /// MIR and remarks are both YAML, and tests in MIR start with `#` comments.
 fn yaml_format(source: &[u8]) -> Option<&'static str> {
-    let text = source.strip_prefix(crate::lex::BYTE_ORDER_MARK).unwrap_or(source);
+    let text = &source[irscore_ir::text_start(source)..];
     let mut lines = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
     let first = lines.find(|line| !line.is_empty() && !line.starts_with(b"#"))?;
     match first.strip_prefix(b"---")?.trim_ascii_start() {

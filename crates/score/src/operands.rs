@@ -3,12 +3,12 @@
 //! With no branch to mispredict, that is faster than visiting each operand. The tests hold it to the
 //! formula.
 
-use irscore_ir::raw::{NodeId, PackedSlot, Slot};
+use irscore_ir::raw::{Id, NodeId, PackedSlot, Slot};
 use irscore_ir::{Function, Module};
 
 use crate::class::Class;
 use crate::formula;
-use crate::residual::Gauge;
+use crate::residual::Sizes;
 
 /// What some operands add to the score, and to the residual's count of constants.
 #[derive(Clone, Copy, Default)]
@@ -21,20 +21,20 @@ pub(crate) struct Weight {
 pub(crate) struct Weights(Vec<Weight>);
 
 impl Weights {
-    pub(crate) fn new(module: &Module<'_>, gauge: &Gauge) -> Self {
+    pub(crate) fn new(module: &Module<'_>, sizes: &Sizes) -> Self {
         let mut weights = vec![Weight::default(); PackedSlot::TAG_COUNT];
         for (slot, class) in [
             (Slot::Instruction(0), Class::Instruction),
             (Slot::Argument(0), Class::Argument),
             (Slot::Block(0), Class::Null),
-            (Slot::InlineAsm, Class::Null),
-            (Slot::Metadata, Class::Null),
+            (Slot::InlineAsm(Id::new(0)), Class::Null),
+            (Slot::Metadata(0), Class::Null),
         ] {
             weights[slot.pack().tag()].cost = formula::operand_cost(class);
         }
         weights.extend(module.constants().map(|constant| Weight {
             cost: formula::operand_cost(Class::of_constant(constant)),
-            size: gauge.size(constant),
+            size: sizes.size(constant),
         }));
         Self(weights)
     }

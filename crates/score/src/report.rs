@@ -1,11 +1,12 @@
 //! A module's scores, kept apart from the module.
 
+use irscore_ir::raw::map_on_threads;
 use irscore_ir::{Function, Module, Name, Note, Opcode, Release, Span};
 
 use crate::class::Class;
 use crate::formula::{self, Tally};
 use crate::operands::{self, Weights};
-use crate::residual::Gauge;
+use crate::residual::Sizes;
 use crate::{Part, Parts, Reason, ResidualPart, ResidualParts};
 
 /// A module's score, by part and by function. It does not borrow from the source.
@@ -24,14 +25,14 @@ impl Report {
     /// Scores a module by the release that it was read as, on as many threads as read it.
     pub fn of(module: &Module<'_>) -> Self {
         let release = module.release();
-        let gauge = Gauge::new(module);
+        let sizes = Sizes::new(module);
         let mut parts = Parts::default();
         module.named_metadata().for_each(|_| formula::named_metadata(&mut parts));
         module.globals().for_each(|global| formula::global(global, release, &mut parts));
-        let mut residual = gauge.module_level(module);
+        let mut residual = sizes.module_level(module);
         let module_level = parts.total();
 
-        let (functions, in_functions) = score_functions(module, &gauge);
+        let (functions, in_functions) = score_functions(module, &sizes);
         functions.iter().for_each(|function| parts.add_all(&function.parts));
         residual.add_all(&in_functions);
         let (bytes, notes) = (module.source().len() as u64, module.notes().to_vec());
@@ -98,16 +99,16 @@ impl Report {
 }
 
 /// Each function's score, and the sum of their residuals.
-fn score_functions(module: &Module<'_>, gauge: &Gauge) -> (Vec<FunctionScore>, ResidualParts) {
+fn score_functions(module: &Module<'_>, sizes: &Sizes) -> (Vec<FunctionScore>, ResidualParts) {
     /// Small parcels let the threads finish together.
     const PARCELS_PER_THREAD: usize = 16;
-    let weights = Weights::new(module, gauge);
+    let weights = Weights::new(module, sizes);
     let (count, threads) = (module.functions().len(), module.threads());
     let parcel = count.div_ceil(if threads > 1 { threads * PARCELS_PER_THREAD } else { 1 }).max(1);
-    let parcels = irscore_threads::map((0..count).step_by(parcel), threads, |first| {
+    let parcels = map_on_threads((0..count).step_by(parcel), threads, |first| {
         let mut residual = ResidualParts::default();
         let functions = (first..count.min(first + parcel)).filter_map(|at| module.function(at));
-        let scores = functions.map(|it| FunctionScore::of(it, gauge, &weights, &mut residual));
+        let scores = functions.map(|it| FunctionScore::of(it, sizes, &weights, &mut residual));
         (scores.collect::<Vec<_>>(), residual)
     });
     let joined = parcels.into_iter().reduce(|(mut scores, mut residual), (more, its_residual)| {
@@ -138,18 +139,18 @@ pub struct FunctionScore {
 impl FunctionScore {
     fn of(
         function: Function<'_>,
-        gauge: &Gauge,
+        sizes: &Sizes,
         weights: &Weights,
         total_residual: &mut ResidualParts,
     ) -> Self {
         let (mut parts, mut residual) = (Parts::default(), ResidualParts::default());
         formula::header(function, &mut parts);
-        gauge.header(function, &mut residual);
+        sizes.header(function, &mut residual);
         function.blocks().for_each(|_| formula::label(&mut parts));
         let mut operands = weights.of_operands(function);
         for instruction in function.instructions() {
             formula::operation(instruction, &mut parts);
-            gauge.instruction(instruction, &mut residual);
+            sizes.instruction(instruction, &mut residual);
             if instruction.opcode() == Opcode::Switch {
                 let uncounted = formula::uncounted_operands(instruction);
                 let classes = uncounted.map(|operand| Class::of_value(operand.value()));

@@ -8,20 +8,20 @@ use irscore_ir::{
 use crate::formula;
 use crate::{ResidualPart as Part, ResidualParts};
 
-/// Measures the residual of the things in one module.
-pub(crate) struct Gauge {
+/// The sizes of one module's constants, from which the residual of its parts follows.
+pub(crate) struct Sizes {
     /// For each constant, how many constants are written inside it.
     sizes: Vec<u32>,
 }
 
-impl Gauge {
+impl Sizes {
     pub(crate) fn new(module: &Module<'_>) -> Self {
-        let mut gauge = Self { sizes: Vec::with_capacity(module.constants().len()) };
+        let mut measured = Self { sizes: Vec::with_capacity(module.constants().len()) };
         for constant in module.constants() {
-            let size = gauge.measure(constant);
-            gauge.sizes.push(size.try_into().unwrap_or(u32::MAX));
+            let size = measured.measure(constant);
+            measured.sizes.push(size.try_into().unwrap_or(u32::MAX));
         }
-        gauge
+        measured
     }
 
     /// Operands come before the constants made of them, so their sizes are known.

@@ -1,15 +1,18 @@
 // Lists the intrinsics of the libLLVM it is linked to, one a line:
 //
-//   NAME <tab> OVERLOADED (0 or 1) <tab> ATTRIBUTE COUNT <tab> SIGNATURE
+//   NAME <tab> OVERLOADED (0 or 1) <tab> ATTRIBUTES <tab> SIGNATURE
 //
-// src/intrinsics.rs describes the signature's notation and merges the releases.
+// src/intrinsics.rs describes the notation and merges the releases.
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Attributes.h"
+#include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/DerivedTypes.h"
 #include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/ModRef.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
@@ -110,7 +113,33 @@ void printSignature(raw_ostream &Out, Intrinsic::ID Id) {
   Out << ')';
 }
 
-unsigned countAttributes(LLVMContext &Context, Intrinsic::ID Id) {
+// Two bits for each location of LLVM 22. One that a release lacks is other memory.
+uint64_t packEffects(MemoryEffects Effects) {
+  uint64_t Bits = Effects.toIntValue();
+#if LLVM_VERSION_MAJOR <= 20
+  return (Bits & 0xF) | (Bits >> 4) * 0x550;
+#elif LLVM_VERSION_MAJOR == 21
+  return (Bits & 0x3F) | (Bits >> 6) * 0x540;
+#else
+  return Bits;
+#endif
+}
+
+void printAttribute(raw_ostream &Out, Attribute It) {
+  Out << Attribute::getNameFromAttrKind(It.getKindAsEnum());
+  if (It.hasAttribute(Attribute::Memory))
+    Out << '=' << packEffects(It.getMemoryEffects());
+  else if (It.isIntAttribute())
+    Out << '=' << It.getValueAsInt();
+#if LLVM_VERSION_MAJOR >= 19
+  else if (It.isConstantRangeAttribute())
+    Out << '=' << It.getRange().getLower() << ',' << It.getRange().getUpper();
+#endif
+  else if (!It.isEnumAttribute())
+    report_fatal_error("unknown kind of attribute");
+}
+
+void printAttributes(raw_ostream &Out, LLVMContext &Context, Intrinsic::ID Id) {
 #if LLVM_VERSION_MAJOR <= 20
   AttributeList Attributes = Intrinsic::getAttributes(Context, Id);
 #else
@@ -119,10 +148,13 @@ unsigned countAttributes(LLVMContext &Context, Intrinsic::ID Id) {
   FunctionType *Dummy = FunctionType::get(Wide, SmallVector<Type *>(256, Wide), false);
   AttributeList Attributes = Intrinsic::getAttributes(Context, Id, Dummy);
 #endif
-  unsigned Count = 0;
-  for (AttributeSet Position : Attributes)
-    Count += Position.getNumAttributes();
-  return Count;
+  ListSeparator Positions(";");
+  for (AttributeSet Position : Attributes) {
+    Out << Positions;
+    ListSeparator Words(" ");
+    for (Attribute It : Position)
+      printAttribute(Out << Words, It);
+  }
 }
 
 } // namespace
@@ -130,8 +162,9 @@ unsigned countAttributes(LLVMContext &Context, Intrinsic::ID Id) {
 int main() {
   LLVMContext Context;
   for (Intrinsic::ID Id = 1; Id < Intrinsic::num_intrinsics; ++Id) {
-    outs() << Intrinsic::getBaseName(Id) << '\t' << Intrinsic::isOverloaded(Id) << '\t'
-           << countAttributes(Context, Id) << '\t';
+    outs() << Intrinsic::getBaseName(Id) << '\t' << Intrinsic::isOverloaded(Id) << '\t';
+    printAttributes(outs(), Context, Id);
+    outs() << '\t';
     printSignature(outs(), Id);
     outs() << '\n';
   }

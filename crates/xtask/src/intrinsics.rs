@@ -1,18 +1,22 @@
-//! Generates the parser's table of intrinsics by asking each release's libLLVM.
+//! Generates the table of intrinsics by asking each release's libLLVM.
 //!
 //! # The table
 //!
-//! The parser binary-searches the file in place, so it has no header, its lines end in LF, and
+//! The file is searched in place, so it has no header, its lines end in LF, and
 //! they are sorted bytewise by name. A line is a name without its `llvm.` prefix, then one
 //! tab-separated field for each run of consecutive releases that agree on it:
 //!
 //! ```text
-//! FIRST-LAST COUNT SIGNATURE        for example: 16-21 6 I0(=0,=0)
+//! FIRST-LAST #LIST SIGNATURE        for example: 16-21 #6 I0(=0,=0)
 //! ```
 //!
-//! `COUNT` is the number of function, return and parameter attributes that LLVM gives the
-//! intrinsic. `SIGNATURE` is `RESULT(PARAMETER,PARAMETER)`, without spaces, and with `...` as the
-//! last parameter if it is variadic.
+//! `#LIST` is the name of another line, whose one field holds the attributes that LLVM gives the
+//! intrinsic: those of the function, the result and each parameter, with `;` between positions and
+//! spaces between attributes. A number follows `=`, packed as in LLVM 22's bitcode, and so do the
+//! bounds of a range: `nounwind memory=0;range=-1,2;;immarg`.
+//!
+//! `SIGNATURE` is `RESULT(PARAMETER,PARAMETER)`, without spaces, and with `...` as the last
+//! parameter if it is variadic.
 //!
 //! | Fixed type | Meaning |
 //! |---|---|
@@ -51,7 +55,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::{oracle, project};
 
-const TABLE: &str = "crates/parse/src/rewrite/intrinsics.tsv";
+const TABLE: &str = "crates/ir/src/tables/intrinsic/table.tsv";
 
 /// Rewrites the table.
 pub fn regenerate() -> Result<()> {
@@ -78,13 +82,13 @@ fn read_line(line: &str) -> Result<(&str, Facts)> {
     let defines_a_slot = signature.contains(['T', 'I', 'F', 'V', 'P', 'O', 'U']);
     ensure!(defines_a_slot == (overloaded == "1"), "the signature hides whether it is overloaded");
     let name = name.strip_prefix("llvm.").context("expected a name that starts with `llvm.`")?;
-    Ok((name, Facts { attributes: attributes.parse()?, signature: signature.to_owned() }))
+    Ok((name, Facts { attributes: attributes.to_owned(), signature: signature.to_owned() }))
 }
 
 /// What one release says of one intrinsic.
 #[derive(PartialEq)]
 struct Facts {
-    attributes: u32,
+    attributes: String,
     signature: String,
 }
 
@@ -96,12 +100,18 @@ struct Run {
 }
 
 #[derive(Default)]
-struct Table(BTreeMap<String, Vec<Run>>);
+struct Table {
+    runs: BTreeMap<String, Vec<Run>>,
+    /// Lists of attributes are numbered as they come, so that a new release changes no old number.
+    lists: BTreeMap<String, usize>,
+}
 
 impl Table {
     /// Releases must be added oldest first.
     fn add(&mut self, name: &str, release: u8, facts: Facts) {
-        let runs = self.0.entry(name.to_owned()).or_default();
+        let next = self.lists.len();
+        self.lists.entry(facts.attributes.clone()).or_insert(next);
+        let runs = self.runs.entry(name.to_owned()).or_default();
         match runs.last_mut() {
             Some(run) if run.last + 1 == release && run.facts == facts => run.last = release,
             _ => runs.push(Run { first: release, last: release, facts }),
@@ -111,10 +121,18 @@ impl Table {
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (name, runs) in &self.0 {
+        let lists = self.lists.iter().map(|(list, number)| (number.to_string(), list));
+        for (number, list) in lists.collect::<BTreeMap<_, _>>() {
+            writeln!(f, "#{number}\t{list}")?;
+        }
+        for (name, runs) in &self.runs {
             f.write_str(name)?;
             for Run { first, last, facts } in runs {
-                write!(f, "\t{first}-{last} {} {}", facts.attributes, facts.signature)?;
+                write!(
+                    f,
+                    "\t{first}-{last} #{} {}",
+                    self.lists[&facts.attributes], facts.signature
+                )?;
             }
             writeln!(f)?;
         }
@@ -130,16 +148,17 @@ mod tests {
     fn a_run_ends_at_a_change_or_a_gap() {
         let mut table = Table::default();
         for (release, line) in [
-            (16, "llvm.b\t0\t2\tv()"),
-            (17, "llvm.b\t0\t2\tv()"),
-            (18, "llvm.b\t0\t3\tv()"),
-            (20, "llvm.b\t0\t3\tv()"),
-            (22, "llvm.a\t1\t1\tI0(=0)"),
+            (16, "llvm.b\t0\tcold\tv()"),
+            (17, "llvm.b\t0\tcold\tv()"),
+            (18, "llvm.b\t0\thot\tv()"),
+            (20, "llvm.b\t0\thot\tv()"),
+            (22, "llvm.a\t1\tcold\tI0(=0)"),
         ] {
             let (name, facts) = read_line(line).unwrap();
             table.add(name, release, facts);
         }
-        let expected = "a\t22-22 1 I0(=0)\nb\t16-17 2 v()\t18-18 3 v()\t20-20 3 v()\n";
+        let expected = "#0\tcold\n#1\thot\n\
+            a\t22-22 #0 I0(=0)\nb\t16-17 #0 v()\t18-18 #1 v()\t20-20 #1 v()\n";
         assert_eq!(table.to_string(), expected);
     }
 

@@ -1,7 +1,7 @@
 //! Address arithmetic.
 
 use super::Folder;
-use crate::raw::{ConstantData, ConstantId, Expression, Global, TypeData, TypeId, Types};
+use crate::raw::{ConstantData, ConstantId, Expression, Global, InRange, TypeData, TypeId, Types};
 use crate::{Flags, GlobalKind, Linkage, Opcode, Property, Release};
 
 impl Folder<'_, '_> {
@@ -13,7 +13,7 @@ impl Folder<'_, '_> {
         ty: TypeId,
         element_type: TypeId,
         flags: Flags,
-        has_inrange: bool,
+        in_range: Option<InRange>,
         operands: &[ConstantId],
     ) -> ConstantId {
         let (base, indices) = (operands[0], &operands[1..]);
@@ -23,16 +23,20 @@ impl Folder<'_, '_> {
         if self.is_undefined(base) {
             return self.make(ty, self.data(base));
         }
-        if !has_inrange && indices.iter().all(|&it| self.is_null(it) || self.is_undefined(it)) {
+        if in_range.is_none() && indices.iter().all(|&it| self.is_null(it) || self.is_undefined(it))
+        {
             return if ty == self.ty(base) { base } else { self.interned.splat(ty, base) };
         }
         if self.release < Release::Llvm19
             && let Some(merged) = self.merge_offsets(element_type, base, indices)
         {
-            return self.element_pointer(ty, element_type, flags, has_inrange, &merged);
+            return self.element_pointer(ty, element_type, flags, in_range, &merged);
         }
         let operation = self.operation(Opcode::GetElementPtr, operands);
-        self.make(ty, ConstantData::Expression(Expression { flags, element_type, ..operation }))
+        self.make(
+            ty,
+            ConstantData::Expression(Expression { flags, element_type, in_range, ..operation }),
+        )
     }
 
     /// The operands of one `getelementptr` that does the work of two nested ones.
@@ -106,12 +110,11 @@ impl AddressFacts {
         };
         let may_be_shared = matches!(global.linkage, Common | ExternWeak | LinkOnce | Weak)
             || global.properties.contains(Property::UnnamedAddr);
-        let is_aligned =
-            global.kind == GlobalKind::Variable && global.properties.contains(Property::Align);
+        let align = global.align.filter(|_| global.kind == GlobalKind::Variable);
         Self {
             is_nonnull: !is_alias && global.linkage != ExternWeak,
             is_unique: !is_alias && !may_be_empty && !may_be_shared,
-            alignment_log2: is_aligned.then_some(global.alignment_log2),
+            alignment_log2: align.map(|align| align.0),
         }
     }
 }

@@ -126,7 +126,7 @@ impl Folder<'_, '_> {
                         *operand = self.extract_element(*operand, index);
                     }
                 }
-                Some(self.element_pointer(ty, it.element_type, it.flags, false, &operands))
+                Some(self.element_pointer(ty, it.element_type, it.flags, None, &operands))
             }
             Some(_) => None,
             // A scalable splat may be written as an expression that LLVM does not see through.

@@ -87,7 +87,14 @@ impl<'f, 'a> Folder<'f, 'a> {
     fn operation(&mut self, opcode: Opcode, operands: &[ConstantId]) -> Expression {
         let operands = self.interned.constants.lists.intern(operands);
         let element_type = TypeId::VOID;
-        Expression { opcode, flags: Flags::EMPTY, predicate: None, element_type, operands }
+        Expression {
+            opcode,
+            flags: Flags::EMPTY,
+            predicate: None,
+            element_type,
+            operands,
+            in_range: None,
+        }
     }
 
     /// Keeps an operation unfolded.

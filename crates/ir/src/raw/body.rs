@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::{Attachment, ConstantId, Id, NodeId, StringId, TypeId};
+use super::{AttributeListId, DetailId, Id, PackedSlot, Slot, StringId, Text, TypeId};
 use crate::{Flags, Opcode, Qualifiers, Span};
 
 /// One function's pools. Ids of instructions and blocks are positions in them.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Body {
     /// The blocks, in source order.
     pub blocks: Vec<Block>,
@@ -18,8 +18,77 @@ pub struct Body {
     pub slots: Vec<PackedSlot>,
     /// Empty, or the text of each of `slots`. What is not written has an empty span.
     pub slot_spans: Vec<Span>,
-    /// The text of each debug record.
-    pub debug_records: Vec<Span>,
+    /// The debug records, in order.
+    pub records: Vec<Record>,
+    /// The operands of `records`, and the `metadata` operands of instructions.
+    ///
+    /// Each is one slot: a value, a [`Slot::Node`] or a [`Slot::Leaf`]. Only a `DIArgList` is
+    /// more: a [`Slot::Number`], and then that many values.
+    pub metadata: Vec<PackedSlot>,
+    /// The names of `blocks`, at least up to the last that has one. A summary has none.
+    pub block_names: Vec<Text>,
+    /// The same for `instructions`.
+    pub instruction_names: Vec<Text>,
+    /// What few functions have.
+    pub rarities: Option<Box<Rarities>>,
+}
+
+/// What few functions have.
+#[derive(Clone, Debug, Default)]
+pub struct Rarities {
+    /// For each key in a `blockaddress` of this function, the position of the block. Sorted by key.
+    pub addressed_blocks: Vec<(StringId, u32)>,
+    /// The `uselistorder` directives at the end of the body.
+    pub use_orders: Vec<UseOrder>,
+}
+
+/// A `uselistorder` directive.
+#[derive(Clone, Debug)]
+pub struct UseOrder {
+    /// The operand whose uses it orders. For `uselistorder_bb`, the `blockaddress` of the block.
+    pub value: PackedSlot,
+    /// Whether it is a `uselistorder_bb`.
+    pub is_of_block: bool,
+    /// The new position of each use.
+    pub indices: Vec<u32>,
+    /// Its text.
+    pub span: Span,
+}
+
+named_enum! {
+    /// What a debug record says. Its name follows `#dbg_`.
+    pub enum RecordKind {
+        Value = "value",
+        Declare = "declare",
+        Assign = "assign",
+        Label = "label",
+        DeclareValue = "declare_value",
+    }
+}
+
+impl RecordKind {
+    /// The number of its operands, of which the last is its location.
+    #[inline]
+    pub fn operand_count(self) -> usize {
+        match self {
+            Self::Label => 2,
+            Self::Assign => 7,
+            _ => 4,
+        }
+    }
+}
+
+/// A debug record.
+#[derive(Clone, Copy, Debug)]
+pub struct Record {
+    /// Its text, or that of the call that it was.
+    pub span: Span,
+    /// The position of the instruction that it precedes.
+    pub before: u32,
+    /// The position of its first operand in [`Body::metadata`]. The others follow, as written.
+    pub first_operand: u32,
+    /// What it says.
+    pub kind: RecordKind,
 }
 
 /// A basic block. Its instructions run up to the next block's first.
@@ -32,6 +101,22 @@ pub struct Block {
 }
 
 /// An instruction. Its slots run up to the next instruction's first.
+///
+/// Its operands come first, as they are written but with a callee last. An `alloca` always has its
+/// size. Then come the slots below, its `Detail` if it has one, and its attachments.
+///
+/// | Instruction | Slots after the operands |
+/// |---|---|
+/// | `call`, `invoke`, `callbr` | `Number` of arguments, `Type`, and `Attributes` if it has any |
+/// | `alloca`, `getelementptr` | `Type` |
+/// | `icmp`, `fcmp` | `Number` of the predicate |
+/// | `extractvalue`, `insertvalue` | A `Number` for each index |
+/// | `phi` | An `IncomingBlock` for each operand |
+/// | `shufflevector` | `Mask` |
+///
+/// The last label of a `cleanupret` or a `catchswitch` is where it unwinds to. A `catchswitch`
+/// that unwinds to its caller ends with a `Number` of 0 instead. A clause of a `landingpad` is a
+/// filter if its type is an array.
 #[derive(Clone, Copy, Debug)]
 pub struct Instruction {
     /// The type of its result.
@@ -83,165 +168,67 @@ impl Body {
     pub fn operands_of(&self, instruction: usize) -> &[PackedSlot] {
         PackedSlot::operands(self.slots_of(instruction))
     }
-}
 
-/// A [`Slot`] in four bytes: a tag and a payload.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PackedSlot(u32);
-
-impl PackedSlot {
-    const TAG_BITS: u32 = 4;
-
-    /// Payloads are below this. The parser refuses a module that has larger ones.
-    pub const PAYLOAD_LIMIT: usize = 1 << (u32::BITS - Self::TAG_BITS);
-
-    /// What no [`Slot`] packs to.
-    pub const NOTHING: Self = Self(u32::MAX);
-
-    /// Tags are below this.
-    pub const TAG_COUNT: usize = 1 << Self::TAG_BITS;
-
-    /// The number that tells which variant this is.
-    #[inline(always)]
-    pub fn tag(self) -> usize {
-        (self.0 % Self::TAG_COUNT as u32) as usize
-    }
-
-    /// The number that the slot carries, whatever its variant.
-    #[inline(always)]
-    pub fn payload(self) -> usize {
-        (self.0 >> Self::TAG_BITS) as usize
-    }
-
-    /// Whether this is the same variant as `model`. Unlike a `match`, it never branches.
-    #[inline(always)]
-    pub fn is_like(self, model: Slot) -> bool {
-        self.tag() == model.pack().tag()
-    }
-
-    /// The constant that this is, if it is such an operand.
-    #[inline(always)]
-    pub fn constant(self) -> Option<ConstantId> {
-        let id = ConstantId::new(self.payload());
-        self.is_like(Slot::Constant(id)).then_some(id)
-    }
-
-    /// Whether LLVM counts this among the instruction's operands.
+    /// The slots of the metadata that starts at this position of [`Body::metadata`].
     #[inline]
-    pub fn is_operand(self) -> bool {
-        self.tag() <= Slot::Forward(0).pack().tag()
+    pub fn metadata_at(&self, position: usize) -> &[PackedSlot] {
+        let first = self.metadata[position];
+        let more = if first.is_like(Slot::Number(0)) { first.payload() } else { 0 };
+        &self.metadata[position..=position + more]
     }
 
-    /// The operands among an instruction's slots.
+    /// The slots of each operand of a debug record.
     #[inline]
-    pub fn operands(slots: &[Self]) -> &[Self] {
-        &slots[..slots.iter().position(|slot| !slot.is_operand()).unwrap_or(slots.len())]
-    }
-
-    /// The attachments among an instruction's slots, last first.
-    #[inline]
-    pub fn attachments(slots: &[Self]) -> impl Iterator<Item = Attachment> {
-        slots.as_rchunks().1.iter().rev().map_while(|[kind, node]| {
-            match (kind.unpack(), node.unpack()) {
-                (Slot::AttachmentKind(kind), Slot::Node(node)) => Some(Attachment { kind, node }),
-                _ => None,
-            }
+    pub fn record_operands(&self, record: &Record) -> impl Iterator<Item = &[PackedSlot]> {
+        let mut position = record.first_operand as usize;
+        (0..record.kind.operand_count()).map(move |_| {
+            let operand = self.metadata_at(position);
+            position += operand.len();
+            operand
         })
     }
-}
 
-/// What a slot can carry.
-trait Payload: Copy {
-    fn to_bits(self) -> u32;
-    fn from_bits(bits: u32) -> Self;
-}
-
-impl Payload for u32 {
-    fn to_bits(self) -> u32 {
-        self
-    }
-
-    fn from_bits(bits: u32) -> Self {
-        bits
-    }
-}
-
-impl<T: ?Sized> Payload for Id<T> {
-    fn to_bits(self) -> u32 {
-        self.index() as u32
-    }
-
-    fn from_bits(bits: u32) -> Self {
-        Self::new(bits as usize)
-    }
-}
-
-macro_rules! slots {
-    ($($(#[$meta:meta])* $tag:literal => $Variant:ident $(($Payload:ty))?,)*) => {
-        /// An operand, or another fact that only some instructions have.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Slot {
-            $($(#[$meta])* $Variant $(($Payload))?,)*
+    /// What a `call`, `invoke` or `callbr` calls, and how.
+    #[inline]
+    pub fn call(&self, instruction: usize) -> Option<Call> {
+        if !self.instructions[instruction].opcode.is_call_like() {
+            return None;
         }
+        let slots = self.slots_of(instruction);
+        let [callee, count, ty, rest @ ..] = &slots[PackedSlot::operands(slots).len() - 1..] else {
+            return None;
+        };
+        let attributes = match rest.first().map(|slot| slot.unpack()) {
+            Some(Slot::Attributes(list)) => list,
+            _ => AttributeListId::EMPTY,
+        };
+        let (argument_count, ty) = (count.payload(), Id::new(ty.payload()));
+        Some(Call { callee: callee.unpack(), argument_count, ty, attributes })
+    }
 
-        impl Slot {
-            /// The slot in four bytes.
-            #[inline(always)]
-            pub fn pack(self) -> PackedSlot {
-                match self {
-                    $(slots!(@pattern $Variant payload $($Payload)?) => PackedSlot(
-                        $tag $(| <$Payload>::to_bits(payload) << PackedSlot::TAG_BITS)?
-                    ),)*
-                }
-            }
-        }
+    /// An instruction's detail. In a summary there is none.
+    #[inline]
+    pub fn detail_of(&self, instruction: usize) -> Option<DetailId> {
+        let is_detail = |slot: &&PackedSlot| slot.is_like(Slot::Detail(Id::new(0)));
+        self.slots_of(instruction).iter().rfind(is_detail).map(|slot| Id::new(slot.payload()))
+    }
 
-        impl PackedSlot {
-            /// The slot that was packed.
-            #[inline(always)]
-            pub fn unpack(self) -> Slot {
-                let payload = self.payload() as u32;
-                match self.tag() {
-                    $($tag => Slot::$Variant $((<$Payload>::from_bits(payload)))?,)*
-                    // No body holds `NOTHING`. Not panicking lets an unused result vanish.
-                    _ => Slot::Metadata,
-                }
-            }
-        }
-    };
-    (@pattern $Variant:ident $payload:ident) => { Slot::$Variant };
-    (@pattern $Variant:ident $payload:ident $Payload:ty) => { Slot::$Variant($payload) };
+    /// The position of the block that a `blockaddress` names by `key`.
+    pub fn addressed_block(&self, key: StringId) -> Option<u32> {
+        let blocks = &self.rarities.as_ref()?.addressed_blocks;
+        blocks.binary_search_by_key(&key, |&(key, _)| key).ok().map(|at| blocks[at].1)
+    }
 }
 
-slots! {
-    /// Operand: an instruction's result.
-    0 => Instruction(u32),
-    /// Operand: a parameter.
-    1 => Argument(u32),
-    /// Operand: a label.
-    2 => Block(u32),
-    /// Operand: a constant, or a global's address.
-    3 => Constant(ConstantId),
-    /// Operand: an `asm` callee.
-    4 => InlineAsm,
-    /// Operand: a `metadata` argument.
-    5 => Metadata,
-    /// Operand: a local that the parser has yet to resolve. No finished body has one.
-    6 => Forward(u32),
-    /// A call's function type, or the type that an `alloca` or `getelementptr` names.
-    7 => Type(TypeId),
-    /// A comparison's predicate, an aggregate index, or the number of a call's arguments.
-    8 => Number(u32),
-    /// A block that a `phi` takes a value from.
-    9 => IncomingBlock(u32),
-    /// A `shufflevector` mask.
-    10 => Mask(ConstantId),
-    /// The number of attributes written at a call site.
-    11 => AttributeCount(u32),
-    /// An attribute group named at a call site.
-    12 => AttributeGroup(u32),
-    /// The name of an attachment. Its `Node` follows.
-    13 => AttachmentKind(StringId),
-    /// An attached node.
-    14 => Node(NodeId),
+/// What a `call`, `invoke` or `callbr` has besides its other operands.
+#[derive(Clone, Copy, Debug)]
+pub struct Call {
+    /// Its last operand.
+    pub callee: Slot,
+    /// How many of its operands, from the first, are arguments.
+    pub argument_count: usize,
+    /// The type of function that it calls.
+    pub ty: TypeId,
+    /// Its attributes.
+    pub attributes: AttributeListId,
 }

@@ -27,7 +27,7 @@ pub enum ConstantData {
     Bits(i64),
     /// Bits that do not fit in `Bits`: a signed little-endian number.
     WideBits(StringId),
-    /// A `c"..."` array that is not all zeros, with its escapes left in.
+    /// A `c"..."` array that is not all zeros, as plain bytes.
     Text(StringId),
     /// A vector with this in every lane.
     Splat(ConstantId),
@@ -39,7 +39,7 @@ pub enum ConstantData {
     Global(SymbolId),
     /// An operation that did not fold.
     Expression(Expression),
-    /// A function, and the label of one of its blocks.
+    /// A function, and the key of one of its [`addressed_blocks`](super::Rarities::addressed_blocks).
     BlockAddress(ConstantId, StringId),
     /// `dso_local_equivalent` of this global.
     DsoLocalEquivalent(ConstantId),
@@ -62,6 +62,17 @@ pub struct Expression {
     pub element_type: TypeId,
     /// Its operands.
     pub operands: ListId<Constant>,
+    /// The `inrange` of a `getelementptr`.
+    pub in_range: Option<InRange>,
+}
+
+/// How far the result of a `getelementptr` may be moved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum InRange {
+    /// Up to LLVM 18: within what the index at this position selects. The first index is 0.
+    Index(u32),
+    /// From LLVM 19: between these two `i64` offsets.
+    Offsets(ListId<Constant>),
 }
 
 /// Every constant that a module mentions.
@@ -70,7 +81,7 @@ pub struct Constants {
     /// The constants. Each comes after its operands.
     pub table: Interner<Constant>,
     /// Elements and operands.
-    pub lists: Lists<Constant>,
+    pub lists: Lists<ConstantId>,
 }
 
 impl Constants {

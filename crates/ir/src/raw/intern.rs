@@ -41,6 +41,20 @@ impl<T: ?Sized> PartialEq for Id<T> {
     }
 }
 
+impl<T: ?Sized> Ord for Id<T> {
+    #[inline]
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.0.cmp(&other.0)
+    }
+}
+
+impl<T: ?Sized> PartialOrd for Id<T> {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
 impl<T: ?Sized> Hash for Id<T> {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
@@ -109,6 +123,11 @@ impl<T: Hash + Eq, Tag: ?Sized> Interner<T, Tag> {
         self.index.find(item, |at| self.items[at] == *item).ok().map(Id::new)
     }
 
+    /// Makes `id` stand for `item`, which may from then on have another id as well.
+    pub fn replace(&mut self, id: Id<Tag>, item: T) {
+        self.items[id.index()] = item;
+    }
+
     /// Every value, in the order of their ids.
     #[inline]
     pub fn items(&self) -> &[T] {
@@ -140,32 +159,37 @@ impl<T: Clone, Tag: ?Sized> Clone for Interner<T, Tag> {
 /// An interned list of ids.
 pub type ListId<T> = Id<[Id<T>]>;
 
-/// Distinct lists of ids, stored end to end.
+/// Distinct lists, stored end to end.
 #[derive(Clone)]
 pub struct Lists<T> {
-    pool: Vec<Id<T>>,
+    pool: Vec<T>,
     /// List `n` runs from `bounds[n]` to `bounds[n + 1]`.
     bounds: Vec<u32>,
     index: HashIndex,
 }
 
-impl<T> Lists<T> {
+impl<T: Copy + Hash + Eq> Lists<T> {
     /// The id of `list`, which is copied in if it is new.
     #[inline]
-    pub fn intern(&mut self, list: &[Id<T>]) -> ListId<T> {
+    pub fn intern(&mut self, list: &[T]) -> Id<[T]> {
         Id::new(self.index.find(list, |at| self[Id::new(at)] == *list).unwrap_or_else(|hash| {
             self.pool.extend_from_slice(list);
             self.bounds.push(self.pool.len() as u32);
             self.index.insert(hash)
         }))
     }
+
+    /// Every list, in the order of their ids.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> {
+        (0..self.bounds.len() - 1).map(|at| &self[Id::new(at)])
+    }
 }
 
-impl<T> ops::Index<ListId<T>> for Lists<T> {
-    type Output = [Id<T>];
+impl<T> ops::Index<Id<[T]>> for Lists<T> {
+    type Output = [T];
 
     #[inline]
-    fn index(&self, id: ListId<T>) -> &[Id<T>] {
+    fn index(&self, id: Id<[T]>) -> &[T] {
         &self.pool[self.bounds[id.index()] as usize..self.bounds[id.index() + 1] as usize]
     }
 }

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::{ConstantId, Id, PackedSlot};
+use super::{Arena, ConstantId, Id, PackedSlot, StringId, Text};
+use crate::tables::debug_fields::{self, Field};
 use crate::{NodeKind, Span};
 
 /// A metadata node. Below [`NodeId::FIRST_LOOSE`] the id is the number that the node is written
@@ -26,57 +27,207 @@ impl NodeId {
 }
 
 /// A metadata node.
+///
+/// Its entries are the fields that are written, in that order. Of debug info a summary keeps the
+/// metadata that is not null, and the fields that are
+/// [checked](debug_fields::FieldRule::is_checked). Tuples and expressions are always whole.
 #[derive(Clone, Copy, Debug)]
 pub struct Node {
     /// Its text, with its number if it has one.
     pub span: Span,
-    /// The position of its first operand in its pool.
-    pub first_operand: u32,
-    /// The number of its stored operands.
-    pub operand_count: u32,
-    /// The number of its fields that are not stored: numbers, names and flags.
-    pub plain_field_count: u16,
+    /// The position of its first entry in its pool.
+    pub first_entry: u32,
+    /// The number of its entries.
+    pub entry_count: u32,
+    /// For each of the [fields of its kind](debug_fields::fields_of), from the lowest bit up,
+    /// whether it is written with something other than null, zero, false or an empty string.
+    pub set_fields: u32,
+    /// The number of fields that debug info spells out, kept or not.
+    pub field_count: u8,
     /// What it is.
     pub kind: NodeKind,
     /// Whether it is `distinct`.
     pub distinct: bool,
+    /// Whether an edit has taken it out of the module. Nothing refers to it then.
+    pub is_removed: bool,
 }
 
-/// An element of a tuple, or a reference in a field of debug info.
+impl Node {
+    /// A node with no text, which is not distinct. Its pool fills in its entries.
+    #[inline]
+    pub const fn new(kind: NodeKind) -> Self {
+        Self {
+            span: Span::new(0, 0),
+            first_entry: 0,
+            entry_count: 0,
+            set_fields: 0,
+            field_count: 0,
+            kind,
+            distinct: false,
+            is_removed: false,
+        }
+    }
+
+    /// Whether `field` is among [`Node::set_fields`].
+    #[inline]
+    pub fn is_set(&self, field: Field) -> bool {
+        debug_fields::position_of(self.kind, field).is_some_and(|at| self.set_fields >> at & 1 != 0)
+    }
+}
+
+/// An element of a tuple, or the value of a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NodeOperand {
+pub enum NodeValue {
     /// `null`.
     Null,
     /// A node.
     Node(NodeId),
     /// A constant.
     Constant(ConstantId),
-    /// A string, by the offset of its opening quote.
-    String(u32),
+    /// A string.
+    String(Text),
+    /// A number that [fits](NodeValue::fits), which may stand for a word, flags or a boolean.
+    Number(i64),
+    /// Any other number in decimal, or syntax that no modelled release has.
+    Verbatim(Text),
 }
 
-/// Nodes and their operands.
+impl NodeValue {
+    /// Whether `number` fits the 48 bits of a [`NodeValue::Number`].
+    #[inline]
+    pub fn fits(number: i64) -> bool {
+        number << 16 >> 16 == number
+    }
+
+    /// The node, if it is one.
+    #[inline]
+    pub fn node(self) -> Option<NodeId> {
+        if let Self::Node(id) = self { Some(id) } else { None }
+    }
+}
+
+/// A [`Field`] and its [`NodeValue`] in eight bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Entry {
+    /// Which field it is.
+    pub field: Field,
+    tag: Tag,
+    high: u16,
+    low: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Tag {
+    Null,
+    Node,
+    Constant,
+    Number,
+    String,
+    StoredString,
+    Verbatim,
+    StoredVerbatim,
+}
+
+impl Entry {
+    /// Packs a field and its value.
+    #[inline(always)]
+    pub fn new(field: Field, value: NodeValue) -> Self {
+        let (tag, high, low) = match value {
+            NodeValue::Null => (Tag::Null, 0, 0),
+            NodeValue::Node(id) => (Tag::Node, 0, id.index() as u32),
+            NodeValue::Constant(id) => (Tag::Constant, 0, id.index() as u32),
+            NodeValue::Number(number) => (Tag::Number, (number >> 32) as u16, number as u32),
+            NodeValue::String(Text::Source { start, len }) => (Tag::String, len, start),
+            NodeValue::String(Text::Stored(id)) => (Tag::StoredString, 0, id.index() as u32),
+            NodeValue::Verbatim(Text::Source { start, len }) => (Tag::Verbatim, len, start),
+            NodeValue::Verbatim(Text::Stored(id)) => (Tag::StoredVerbatim, 0, id.index() as u32),
+        };
+        Self { field, tag, high, low }
+    }
+
+    /// The value that was packed.
+    #[inline(always)]
+    pub fn value(self) -> NodeValue {
+        let Self { high, low, .. } = self;
+        let (source, stored) = (Text::Source { start: low, len: high }, Id::new(low as usize));
+        match self.tag {
+            Tag::Null => NodeValue::Null,
+            Tag::Node => NodeValue::Node(Id::new(low as usize)),
+            Tag::Constant => NodeValue::Constant(Id::new(low as usize)),
+            Tag::Number => NodeValue::Number(i64::from(high.cast_signed()) << 32 | i64::from(low)),
+            Tag::String => NodeValue::String(source),
+            Tag::StoredString => NodeValue::String(Text::Stored(stored)),
+            Tag::Verbatim => NodeValue::Verbatim(source),
+            Tag::StoredVerbatim => NodeValue::Verbatim(Text::Stored(stored)),
+        }
+    }
+
+    /// The node that it refers to, if any.
+    #[inline(always)]
+    pub fn node(self) -> Option<NodeId> {
+        (self.tag == Tag::Node).then_some(Id::new(self.low as usize))
+    }
+
+    /// The value of `field` among a node's entries, which is null if there is none.
+    #[inline]
+    pub fn find(entries: &[Self], field: Field) -> NodeValue {
+        entries.iter().find(|it| it.field == field).map_or(NodeValue::Null, |it| it.value())
+    }
+}
+
+impl Arena<'_> {
+    /// The value for a number of any size.
+    #[inline]
+    pub fn node_number(&mut self, number: i128) -> NodeValue {
+        match i64::try_from(number) {
+            Ok(small) if NodeValue::fits(small) => NodeValue::Number(small),
+            _ => NodeValue::Verbatim(self.text(number.to_string().into_bytes().into())),
+        }
+    }
+
+    /// The inverse of [`Arena::node_number`].
+    #[inline]
+    pub fn number_in(&self, value: NodeValue) -> Option<i128> {
+        match value {
+            NodeValue::Number(number) => Some(number.into()),
+            NodeValue::Verbatim(text) => str::from_utf8(self.bytes(text)).ok()?.parse().ok(),
+            _ => None,
+        }
+    }
+}
+
+/// Metadata that a call or a debug record holds in place. It is no node of the module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Leaf {
+    /// A string.
+    String(StringId),
+    /// A `DIExpression`.
+    Expression(Id<[Entry]>),
+}
+
+/// Nodes and their entries.
 #[derive(Clone, Debug, Default)]
 pub struct NodePool {
     /// The nodes.
     pub nodes: Vec<Node>,
-    /// Their operands.
-    pub operands: Vec<NodeOperand>,
+    /// Their entries.
+    pub entries: Vec<Entry>,
 }
 
 impl NodePool {
     /// Adds a node, and gives its position.
     #[inline(always)]
-    pub fn push(&mut self, node: Node, operands: &[NodeOperand]) -> usize {
-        self.nodes.push(Node { first_operand: self.operands.len() as u32, ..node });
-        self.operands.extend_from_slice(operands);
+    pub fn push(&mut self, node: Node, entries: &[Entry]) -> usize {
+        let (first_entry, entry_count) = (self.entries.len() as u32, entries.len() as u32);
+        self.nodes.push(Node { first_entry, entry_count, ..node });
+        self.entries.extend_from_slice(entries);
         self.nodes.len() - 1
     }
 
-    /// The operands of one of this pool's nodes.
+    /// The entries of one of this pool's nodes.
     #[inline]
-    pub fn operands_of(&self, node: &Node) -> &[NodeOperand] {
-        &self.operands[node.first_operand as usize..][..node.operand_count as usize]
+    pub fn entries_of(&self, node: &Node) -> &[Entry] {
+        &self.entries[node.first_entry as usize..][..node.entry_count as usize]
     }
 }
 
@@ -101,7 +252,7 @@ struct Run {
 }
 
 /// All of a module's metadata.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Metadata<'a> {
     /// Numbered nodes: a pool for each thread that read some, so that none is ever copied.
     pub numbered: Vec<NodePool>,
@@ -116,7 +267,7 @@ pub struct Metadata<'a> {
 impl Metadata<'_> {
     /// Adds the node that is written with `number`.
     #[inline(always)]
-    pub fn define(&mut self, number: u32, node: Node, operands: &[NodeOperand]) {
+    pub fn define(&mut self, number: u32, node: Node, entries: &[Entry]) {
         if self.numbered.is_empty() {
             self.numbered.push(NodePool::default());
         }
@@ -128,7 +279,13 @@ impl Metadata<'_> {
                 self.runs.push(Run { first_number: number, len: 1, pool: 0, first_node });
             }
         }
-        pool.push(node, operands);
+        pool.push(node, entries);
+    }
+
+    /// Adds a node that has no number.
+    #[inline]
+    pub fn add_loose(&mut self, node: Node, entries: &[Entry]) -> NodeId {
+        NodeId::loose(self.loose.push(node, entries))
     }
 
     /// Takes over the numbered nodes of `other`. No node may be defined afterwards.
@@ -143,30 +300,64 @@ impl Metadata<'_> {
         self.runs.sort_unstable_by_key(|run| run.first_number);
     }
 
-    /// A node that is defined, and its operands.
-    pub fn get(&self, id: NodeId) -> (&Node, &[NodeOperand]) {
-        let (pool, position) = match id.loose_position() {
-            Some(position) => (&self.loose, position),
-            None => {
-                let number = id.index() as u32;
-                let run =
-                    self.runs[self.runs.partition_point(|run| run.first_number <= number) - 1];
-                let position = run.first_node + (number - run.first_number);
-                (&self.numbered[run.pool as usize], position as usize)
-            }
-        };
-        let node = &pool.nodes[position];
-        (node, pool.operands_of(node))
+    /// The position of a node, and of its pool unless that is the loose one.
+    #[inline]
+    fn locate(&self, id: NodeId) -> (Option<usize>, usize) {
+        if let Some(position) = id.loose_position() {
+            return (None, position);
+        }
+        let number = id.index() as u32;
+        let run = self.runs[self.runs.partition_point(|run| run.first_number <= number) - 1];
+        (Some(run.pool as usize), (run.first_node + (number - run.first_number)) as usize)
     }
 
-    /// Every node and its operands: the numbered ones in order, then the loose ones.
-    pub fn iter(&self) -> impl Iterator<Item = (&Node, &[NodeOperand])> {
+    /// A node that is defined, and its entries.
+    #[inline]
+    pub fn get(&self, id: NodeId) -> (&Node, &[Entry]) {
+        let (pool, position) = self.locate(id);
+        let pool = pool.map_or(&self.loose, |at| &self.numbered[at]);
+        (&pool.nodes[position], pool.entries_of(&pool.nodes[position]))
+    }
+
+    /// A node that is defined, and all the entries of its pool.
+    pub fn get_mut(&mut self, id: NodeId) -> (&mut Node, &mut Vec<Entry>) {
+        let (pool, position) = self.locate(id);
+        let pool = pool.map_or(&mut self.loose, |at| &mut self.numbered[at]);
+        (&mut pool.nodes[position], &mut pool.entries)
+    }
+
+    /// Every node and its entries: the numbered ones in order, then the loose ones.
+    pub fn iter(&self) -> impl Iterator<Item = (NodeId, &Node, &[Entry])> {
         let numbered = self.runs.iter().map(|run| {
             let pool = &self.numbered[run.pool as usize];
-            (pool, &pool.nodes[run.first_node as usize..][..run.len as usize])
+            let nodes = &pool.nodes[run.first_node as usize..][..run.len as usize];
+            (run.first_number as usize, pool, nodes)
         });
-        numbered
-            .chain([(&self.loose, &self.loose.nodes[..])])
-            .flat_map(|(pool, nodes)| nodes.iter().map(|node| (node, pool.operands_of(node))))
+        let loose = (NodeId::FIRST_LOOSE, &self.loose, &self.loose.nodes[..]);
+        numbered.chain([loose]).flat_map(|(first, pool, nodes)| {
+            let kept = (first..).zip(nodes).filter(|(_, node)| !node.is_removed);
+            kept.map(|(id, node)| (NodeId::new(id), node, pool.entries_of(node)))
+        })
+    }
+
+    /// How long a table must be that [`Metadata::rank`] indexes. It is bounded by the source.
+    pub fn rank_limit(&self) -> usize {
+        self.first_loose_rank() + self.loose.nodes.len()
+    }
+
+    /// A node's position in a side table.
+    #[inline]
+    pub fn rank(&self, id: NodeId) -> usize {
+        id.loose_position().map_or(id.index(), |position| self.first_loose_rank() + position)
+    }
+
+    #[inline]
+    fn first_loose_rank(&self) -> usize {
+        self.runs.last().map_or(0, |run| (run.first_number + run.len) as usize)
+    }
+
+    /// The nodes of the named metadata `name`.
+    pub fn named_nodes(&self, name: &str) -> &[NodeId] {
+        self.named.iter().find(|it| it.name == name.as_bytes()).map_or(&[], |it| &it.nodes)
     }
 }

@@ -1,26 +1,40 @@
-//! The pools behind a [`Module`](crate::Module), open for the parser to fill.
+//! The pools behind a [`Module`](crate::Module), open for the crates that build, check, edit and
+//! print it.
 //!
 //! Nothing here is a stable interface.
 
+mod alignment;
+mod attributes;
 mod body;
 mod constants;
+mod detail;
 mod globals;
 mod intern;
+mod layout;
 mod metadata;
+mod slot;
+mod text;
 mod types;
+mod work;
 
 use std::borrow::Cow;
 
 use foldhash::HashMap;
 
-pub use body::{Block, Body, Instruction, PackedSlot, Slot};
-pub use constants::{Constant, ConstantData, Constants, Expression};
-pub use globals::{Attachment, Definition, Function, Global, Parameter, Symbol};
-pub use intern::{Id, Interner, ListId, Lists};
-pub use metadata::{Metadata, NamedMetadata, Node, NodeId, NodeOperand, NodePool};
-pub use types::{NamedStruct, TypeData, Types};
+pub use attributes::*;
+pub use body::*;
+pub use constants::*;
+pub use detail::*;
+pub use globals::*;
+pub use intern::*;
+pub use layout::*;
+pub use metadata::*;
+pub use slot::*;
+pub use text::*;
+pub use types::*;
+pub use work::*;
 
-use crate::{Directive, Name, Note, Release};
+use crate::{Directive, Form, Level, Name, Note, Release, Span};
 
 /// An interned type.
 pub type TypeId = Id<TypeData>;
@@ -40,6 +54,16 @@ pub struct Interned<'a> {
     pub constants: Constants,
     /// Attachment kinds, string constants and other loose text.
     pub strings: Interner<Cow<'a, [u8]>, [u8]>,
+    /// Attributes.
+    pub attributes: Attributes,
+    /// The details of instructions.
+    pub details: Details,
+    /// `asm` callees.
+    pub asm: Interner<InlineAsm>,
+    /// The metadata that calls and debug records hold in place.
+    pub leaves: Interner<Leaf>,
+    /// The entries of the expressions among `leaves`.
+    pub expressions: Lists<Entry>,
     /// The names of globals.
     pub names: Interner<Name<'a>, Symbol>,
     /// What each of `names` stands for.
@@ -60,10 +84,14 @@ impl<'a> Interned<'a> {
 }
 
 /// All that a module holds.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Arena<'a> {
-    /// The text that spans point into.
+    /// What it was read from, which spans and [`Text`]s point into.
     pub source: &'a [u8],
+    /// Whether that is text. In bitcode every span is empty.
+    pub form: Form,
+    /// How much was kept.
+    pub level: Level,
     /// Whose reader is modelled.
     pub release: Release,
     /// How many threads helped the first to read it.
@@ -76,10 +104,98 @@ pub struct Arena<'a> {
     pub data: Vec<Global>,
     /// Metadata nodes and named metadata.
     pub metadata: Metadata<'a>,
-    /// The number of attributes in each attribute group.
-    pub group_sizes: HashMap<u32, u32>,
-    /// The remaining top-level entities, in source order.
+    /// What the module says of itself and its machine.
+    pub header: Header<'a>,
+    /// The comdats.
+    pub comdats: Vec<Comdat<'a>>,
+    /// The names that stand for types that are no structs. Every use has the type itself.
+    pub type_aliases: Vec<(Name<'a>, TypeId)>,
+    /// The `uselistorder` directives outside functions.
+    pub use_orders: Vec<UseOrder>,
+    /// Where a stored string of metadata is written with escapes, without its quotes.
+    pub spellings: HashMap<StringId, Span>,
+    /// One for each line of `header`, named type, comdat and attribute group, in source order.
     pub directives: Vec<Directive>,
     /// Why LLVM might have read the module otherwise, in source order.
     pub notes: Vec<Note>,
+    /// Why its debug info was stripped, if that was broken.
+    pub broken_debug_info: Option<Note>,
+}
+
+impl Arena<'_> {
+    /// The global that is stored at `definition`.
+    #[inline]
+    pub fn global(&self, definition: Definition) -> &Global {
+        match definition {
+            Definition::Function(index) => &self.functions[index as usize].global,
+            Definition::Data(index) => &self.data[index as usize],
+        }
+    }
+
+    /// Where the global whose address is `address` is stored.
+    #[inline]
+    pub fn definition(&self, address: ConstantId) -> Option<Definition> {
+        self.interned.symbols[self.interned.constants.symbol(address)?.index()].definition
+    }
+
+    /// The position of the function whose address is `address`.
+    #[inline]
+    pub fn function_at(&self, address: ConstantId) -> Option<usize> {
+        match self.definition(address)? {
+            Definition::Function(index) => Some(index as usize),
+            Definition::Data(_) => None,
+        }
+    }
+
+    /// Points the symbol of each global at it, after globals have moved.
+    pub fn index_definitions(&mut self) {
+        let functions = self.functions.iter().map(|it| &it.global);
+        let functions = functions.zip((0..).map(Definition::Function));
+        for (global, at) in functions.chain(self.data.iter().zip((0..).map(Definition::Data))) {
+            self.interned.symbols[global.symbol.index()].definition = Some(at);
+        }
+    }
+
+    /// The type of an operand in `function`. That of inline asm is `ptr`.
+    #[inline]
+    pub fn type_of(&self, function: &Function, operand: PackedSlot) -> TypeId {
+        match operand.unpack() {
+            Slot::Instruction(index) => function.body.instructions[index as usize].ty,
+            Slot::Argument(index) => function.parameters[index as usize].ty,
+            Slot::Constant(id) => self.interned.constants[id].ty,
+            Slot::Block(_) => TypeId::LABEL,
+            Slot::InlineAsm(_) => TypeId::PTR,
+            _ => TypeId::METADATA,
+        }
+    }
+
+    /// The detail of an instruction in `body`, which in a summary says nothing.
+    #[inline]
+    pub fn detail(&self, body: &Body, instruction: usize) -> Detail {
+        body.detail_of(instruction).map(|id| self.interned.details.get(id)).unwrap_or_default()
+    }
+}
+
+/// What a module says of itself and its machine. What is not written is absent.
+#[derive(Clone, Debug, Default)]
+pub struct Header<'a> {
+    /// `source_filename`.
+    pub source_filename: Option<Cow<'a, [u8]>>,
+    /// `target triple`.
+    pub triple: Option<Cow<'a, [u8]>>,
+    /// `target datalayout`.
+    pub data_layout: Option<Cow<'a, [u8]>>,
+    /// What that says.
+    pub layout: Layout,
+    /// Each `module asm` statement.
+    pub asm: Vec<ModuleAsm<'a>>,
+}
+
+/// A `module asm` statement.
+#[derive(Clone, Debug)]
+pub enum ModuleAsm<'a> {
+    /// Its text.
+    Plain(Cow<'a, [u8]>),
+    /// All that follows `module asm`, in syntax that no modelled release has.
+    Verbatim(&'a [u8]),
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use super::{Interner, ListId, Lists, StringId, TypeId};
+use super::{Id, Interner, ListId, Lists, StringId, TypeId};
 use crate::{FloatKind, Name};
 
 /// A type's structure. Equal structures have one id.
@@ -40,10 +40,11 @@ pub enum TypeData {
         parameters: ListId<TypeData>,
         variadic: bool,
     },
-    /// A target extension type. `name` has the integer parameters appended.
+    /// A target extension type.
     Target {
         name: StringId,
         parameters: ListId<TypeData>,
+        integers: Id<[u32]>,
     },
 }
 
@@ -54,6 +55,8 @@ pub struct NamedStruct<'a> {
     pub name: Name<'a>,
     /// The literal struct with the same fields. An opaque struct has none.
     pub body: Option<TypeId>,
+    /// Whether an edit has taken it out of the module. Nothing uses it then.
+    pub is_removed: bool,
 }
 
 /// Every type that a module mentions.
@@ -62,8 +65,10 @@ pub struct Types<'a> {
     /// The types. Each comes after those it is made of.
     pub table: Interner<TypeData>,
     /// Fields and parameters.
-    pub lists: Lists<TypeData>,
-    /// The named structs.
+    pub lists: Lists<TypeId>,
+    /// The integer parameters of target types.
+    pub integers: Lists<u32>,
+    /// The named structs, in the order in which they are first mentioned.
     pub named: Vec<NamedStruct<'a>>,
 }
 
@@ -83,7 +88,7 @@ macro_rules! common_types {
             fn default() -> Self {
                 let mut table = Interner::default();
                 $(table.intern($data);)*
-                Self { table, lists: Lists::default(), named: Vec::new() }
+                Self { table, lists: Lists::default(), integers: Lists::default(), named: Vec::new() }
             }
         }
     };
@@ -100,6 +105,8 @@ common_types! {
     I16 = TypeData::Integer(16),
     I32 = TypeData::Integer(32),
     I64 = TypeData::Integer(64),
+    FLOAT = TypeData::Float(FloatKind::Float),
+    DOUBLE = TypeData::Float(FloatKind::Double),
 }
 
 impl Types<'_> {

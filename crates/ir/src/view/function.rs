@@ -100,7 +100,7 @@ impl<'m> Function<'m> {
 
     /// The text of each `#dbg_` record, and of each debug call that the reader made into one.
     pub fn debug_records(self) -> impl ExactSizeIterator<Item = Span> {
-        self.body().debug_records.iter().copied()
+        self.body().records.iter().map(|record| record.span)
     }
 }
 

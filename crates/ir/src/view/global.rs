@@ -21,10 +21,7 @@ impl<'m> Global<'m> {
 
     #[inline]
     fn raw(self) -> &'m raw::Global {
-        match self.definition {
-            Definition::Function(index) => &self.arena.functions[index as usize].global,
-            Definition::Data(index) => &self.arena.data[index as usize],
-        }
+        self.arena.global(self.definition)
     }
 
     /// What it is.
@@ -74,7 +71,7 @@ impl<'m> Global<'m> {
 
     /// The number of its attributes: for a function, those of the result and parameters too.
     pub fn attribute_count(self) -> usize {
-        self.raw().attribute_count as usize
+        self.arena.interned.attributes.count(self.raw().attributes)
     }
 
     /// A variable's initializer, the target of an alias or an ifunc, or a function's prefix,

@@ -1,6 +1,6 @@
 //! Instructions and their operands.
 
-use super::{Attachment, Block, Constant, Function, Global, Parameter, Type};
+use super::{Attachment, Block, Constant, Function, Global, Node, Parameter, Type};
 use crate::raw::{self, PackedSlot, Slot};
 use crate::{Flags, Opcode, Predicate, Qualifiers, Span};
 
@@ -125,13 +125,8 @@ impl<'m> Instruction<'m> {
     /// The number of attributes at a call site, in all positions together.
     #[inline]
     pub fn attribute_count(self) -> usize {
-        let group_sizes = &self.function.arena.group_sizes;
-        let counts = self.details(|slot| match slot {
-            Slot::AttributeCount(count) => Some(count),
-            Slot::AttributeGroup(group) => group_sizes.get(&group).copied(),
-            _ => None,
-        });
-        counts.map(|count| count as usize).sum()
+        let call = self.function.body().call(self.index());
+        call.map_or(0, |call| self.function.arena.interned.attributes.count(call.attributes))
     }
 
     /// The function type of a call, the type that an `alloca` allocates, or the type that a
@@ -212,6 +207,24 @@ impl<'m> Operand<'m> {
             && self.index().is_multiple_of(2)
     }
 
+    /// The assembly and the constraints of an `asm` callee.
+    pub fn inline_asm(self) -> Option<(&'m [u8], &'m [u8])> {
+        let Slot::InlineAsm(id) = self.slot.unpack() else { return None };
+        let interned = &self.instruction.function.arena.interned;
+        let asm = interned.asm[id];
+        Some((&interned.strings[asm.text], &interned.strings[asm.constraints]))
+    }
+
+    /// The node that a `metadata` argument names.
+    pub fn metadata_node(self) -> Option<Node<'m>> {
+        let function = self.instruction.function;
+        let Slot::Metadata(position) = self.slot.unpack() else { return None };
+        let Slot::Node(id) = function.body().metadata[position as usize].unpack() else {
+            return None;
+        };
+        Some(Node::new(function.arena, function.arena.metadata.get(id)))
+    }
+
     /// The value used.
     #[inline(always)]
     pub fn value(self) -> Value<'m> {
@@ -224,8 +237,8 @@ impl<'m> Operand<'m> {
                 let constant = Constant::new(function.arena, id);
                 constant.as_global().map_or(Value::Constant(constant), Value::Global)
             }
-            Slot::InlineAsm => Value::InlineAsm,
-            Slot::Metadata => Value::Metadata,
+            Slot::InlineAsm(_) => Value::InlineAsm,
+            Slot::Metadata(_) => Value::Metadata,
             slot => unreachable!("{slot:?} is not an operand of a finished body"),
         }
     }

@@ -1,7 +1,8 @@
 //! Metadata.
 
 use super::Constant;
-use crate::raw::{self, Arena};
+use crate::raw::{self, Arena, NodeValue, Text};
+use crate::tables::debug_fields::{self, Field, Holds};
 use crate::{NodeKind, Span};
 
 /// A metadata node. Nodes that are written twice are two nodes.
@@ -9,10 +10,10 @@ use crate::{NodeKind, Span};
 pub struct Node<'m> {
     arena: &'m Arena<'m>,
     raw: &'m raw::Node,
-    operands: &'m [raw::NodeOperand],
+    entries: &'m [raw::Entry],
 }
 
-identified_by!(Node, |node| node.arena, node.span());
+identified_by!(Node, |node| node.arena, std::ptr::from_ref(node.raw).addr());
 
 /// An element of a tuple, or a reference in a field of debug info.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +25,7 @@ pub enum NodeOperand<'m> {
     Node(Node<'m>),
     /// A constant.
     Constant(Constant<'m>),
-    /// The text between a string's quotes, with its escapes left in.
+    /// The text between a string's quotes, with its escapes left in. Bitcode has no escapes.
     String(&'m [u8]),
 }
 
@@ -32,9 +33,9 @@ impl<'m> Node<'m> {
     #[inline]
     pub(super) fn new(
         arena: &'m Arena<'m>,
-        (raw, operands): (&'m raw::Node, &'m [raw::NodeOperand]),
+        (raw, entries): (&'m raw::Node, &'m [raw::Entry]),
     ) -> Self {
-        Self { arena, raw, operands }
+        Self { arena, raw, entries }
     }
 
     /// What it is.
@@ -55,29 +56,49 @@ impl<'m> Node<'m> {
     /// The number of a tuple's elements, or of the fields that debug info spells out.
     #[inline]
     pub fn field_count(self) -> usize {
-        self.operands.len() + usize::from(self.raw.plain_field_count)
+        match self.kind() {
+            NodeKind::Tuple | NodeKind::Expression | NodeKind::ArgList => self.entries.len(),
+            _ => self.raw.field_count.into(),
+        }
     }
 
     /// A tuple's elements, or the nodes and constants in the fields of debug info.
     pub fn operands(self) -> impl ExactSizeIterator<Item = NodeOperand<'m>> {
         let arena = self.arena;
-        self.operands.iter().map(move |operand| match *operand {
-            raw::NodeOperand::Null => NodeOperand::Null,
-            raw::NodeOperand::Node(id) => {
-                NodeOperand::Node(Self::new(arena, arena.metadata.get(id)))
+        let operands = self.entries.iter().filter_map(|entry| match entry.value() {
+            NodeValue::Null if entry.field == Field::Element => Some(NodeOperand::Null),
+            NodeValue::Node(id) => {
+                Some(NodeOperand::Node(Self::new(arena, arena.metadata.get(id))))
             }
-            raw::NodeOperand::Constant(id) => NodeOperand::Constant(Constant::new(arena, id)),
-            raw::NodeOperand::String(quote) => NodeOperand::String(arena.string_at(quote)),
-        })
+            NodeValue::Constant(id) => Some(NodeOperand::Constant(Constant::new(arena, id))),
+            NodeValue::String(text) if !self.holds_string(entry.field) => {
+                Some(NodeOperand::String(self.as_written(text)))
+            }
+            _ => None,
+        });
+        operands.collect::<Vec<_>>().into_iter()
     }
-}
 
-impl<'a> Arena<'a> {
-    /// The text of a [`raw::NodeOperand::String`].
-    pub fn string_at(&self, quote: u32) -> &'a [u8] {
-        let rest = &self.source[quote as usize + 1..];
-        // Plain `memchr` would first ask the processor what it can do, which a small module notices.
-        &rest[..memchr::arch::all::memchr::One::new(b'"').find(rest).unwrap_or(rest.len())]
+    /// The plain bytes of the string that is a tuple's element at `index`.
+    pub fn string(self, index: usize) -> Option<&'m [u8]> {
+        match self.entries.get(index).filter(|_| self.kind() == NodeKind::Tuple)?.value() {
+            NodeValue::String(text) => Some(self.arena.bytes(text)),
+            _ => None,
+        }
+    }
+
+    fn holds_string(self, field: Field) -> bool {
+        let mut rules = debug_fields::fields_of(self.kind()).iter();
+        rules.any(|rule| rule.field == field && rule.holds == Holds::String)
+    }
+
+    fn as_written(self, text: Text) -> &'m [u8] {
+        match text {
+            Text::Stored(id) if let Some(span) = self.arena.spellings.get(&id) => {
+                &self.arena.source[span.range()]
+            }
+            _ => self.arena.bytes(text),
+        }
     }
 }
 
@@ -114,7 +135,7 @@ pub struct NamedMetadata<'m> {
     raw: &'m raw::NamedMetadata<'m>,
 }
 
-identified_by!(NamedMetadata, |named| named.arena, named.span());
+identified_by!(NamedMetadata, |named| named.arena, named.name());
 
 impl<'m> NamedMetadata<'m> {
     pub(super) fn new(arena: &'m Arena<'m>, raw: &'m raw::NamedMetadata<'m>) -> Self {

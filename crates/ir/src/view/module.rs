@@ -4,11 +4,12 @@ use std::fmt;
 
 use super::{Constant, Function, Global, NamedMetadata, Node};
 use crate::raw::{Arena, Definition, Id};
-use crate::{Directive, Note, Release};
+use crate::{Directive, Form, Level, Note, Release};
 
 /// A module as one LLVM release's reader leaves it: folded, upgraded and fully resolved.
 ///
 /// It borrows the source text, which its spans point into.
+#[derive(Clone)]
 pub struct Module<'a> {
     arena: Arena<'a>,
 }
@@ -19,7 +20,34 @@ impl<'a> Module<'a> {
         Self { arena }
     }
 
-    /// The text that the module was read from.
+    /// Its pools. Not a stable interface.
+    #[doc(hidden)]
+    pub fn arena(&self) -> &Arena<'a> {
+        &self.arena
+    }
+
+    /// Its pools, to change. Not a stable interface.
+    #[doc(hidden)]
+    pub fn arena_mut(&mut self) -> &mut Arena<'a> {
+        &mut self.arena
+    }
+
+    /// How much of it was kept.
+    pub fn level(&self) -> Level {
+        self.arena.level
+    }
+
+    /// Whether it was read from text or from bitcode, where every span is empty.
+    pub fn form(&self) -> Form {
+        self.arena.form
+    }
+
+    /// What is wrong with its debug info, if LLVM strips that for being broken.
+    pub fn broken_debug_info(&self) -> Option<&Note> {
+        self.arena.broken_debug_info.as_ref()
+    }
+
+    /// The bytes that the module was read from.
     pub fn source(&self) -> &'a [u8] {
         self.arena.source
     }
@@ -62,7 +90,7 @@ impl<'a> Module<'a> {
 
     /// Every metadata node that is written, whether or not anything refers to it.
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
-        self.arena.metadata.iter().map(|node| Node::new(&self.arena, node))
+        self.arena.metadata.iter().map(|(_, node, entries)| Node::new(&self.arena, (node, entries)))
     }
 
     /// Every distinct constant that the reader made, used or not. Each follows its operands.

@@ -170,12 +170,12 @@ impl Printer<'_> {
                 parameters.extend(variadic.then(|| "...".into()));
                 format!("{result} ({})", parameters.join(", "))
             }
-            TypeData::Target { name, parameters } => {
-                let spelled = String::from_utf8_lossy(&strings[name]);
-                let (name, integers) = spelled.split_at(spelled.rfind('"').map_or(0, |at| at + 1));
-                let mut arguments = self.list(&types.lists[parameters]);
-                arguments.insert(0, name.into());
-                format!("target({}{integers})", arguments.join(", "))
+            TypeData::Target { name, parameters, integers } => {
+                let mut arguments =
+                    vec![format!("\"{}\"", String::from_utf8_lossy(&strings[name]))];
+                arguments.extend(self.list(&types.lists[parameters]));
+                arguments.extend(types.integers[integers].iter().map(u32::to_string));
+                format!("target({})", arguments.join(", "))
             }
         }
     }

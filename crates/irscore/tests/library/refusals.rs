@@ -14,7 +14,7 @@ fn assert_refused(cases: &[(&str, &str)]) {
     for (marked, cause) in cases {
         let marked = marked.replace(FUNCTION.0, FUNCTION.1);
         let place = marked.find('^').map(|at| at as u32);
-        // The fast paths give up near the end of the text, so try them too.
+        // The cursor reads several bytes at a time, except near the end of the text.
         for padding in ["", "\n                "] {
             let source = marked.replace('^', "") + padding;
             match irscore::score(source.as_bytes(), &Options::new()) {
@@ -83,7 +83,7 @@ fn wrong_types() {
             "F { a: %y = phi i8 [ ^%z, %a ]  %z = add i32 1, 1  br label %a }",
             "has type 'i32', but 'i8' is expected",
         ),
-        ("define void @f() ^{ b: %a = phi label [ %b, %a ]  ret void }", "is no block"),
+        ("define void @f() { b: %a = phi label [ %b, ^%a ]  ret void }", "is no block"),
         ("F { ret ^i32 0 }", "the function returns 'void', not 'i32'"),
         ("F { %y = fadd i32 ^%x, 1  ret void }", "'fadd' cannot take 'i32'"),
         ("F { ^%y = zext i32 %x to i8  ret void }", "cannot turn 'i32' into 'i8'"),

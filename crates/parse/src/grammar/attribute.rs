@@ -1,198 +1,293 @@
 //! Attributes and attribute groups.
 
-use irscore_ir::DirectiveKind;
+use irscore_build::Result;
+use irscore_ir::raw::{
+    Align, Attribute, AttributeKey, AttributeListId, AttributeSetId, AttributeValue, TypeId,
+};
+use irscore_ir::tables::UPCOMING;
+use irscore_ir::tables::attribute::{Argument, AttributeKind, Position};
 use nom::Parser as _;
 use nom::combinator::opt;
 
-use super::tokens::{anything_in_parentheses, integer, introduced_by, string, token};
-use super::{Parser, UPCOMING, syntax};
-use crate::draft::{AttributeSet, Group};
-use crate::failure::{Quoted, Result};
-use crate::lex::{Argument, Attribute, Kind, Position, text};
-use crate::limits::{MAX_IDS, MAX_STRING_ATTRIBUTES};
+use super::combinators::{
+    anything_in_parentheses, commas, introduced_by, parenthesised, string, unsigned,
+};
+use super::{Parser, syntax};
+use crate::lex::Word;
 
-/// Groups from this number on are stored under stand-ins.
-pub(super) const FIRST_FAR_GROUP: u32 = MAX_IDS as u32 / 2;
-
-/// On a function, these are all old spellings of `memory(...)`.
-const MEMORY_EFFECTS: u128 = Attribute::named("readnone").bit()
-    | Attribute::named("readonly").bit()
-    | Attribute::named("writeonly").bit()
-    | Attribute::named("argmemonly").bit()
-    | Attribute::named("inaccessiblememonly").bit()
-    | Attribute::named("inaccessiblemem_or_argmemonly").bit();
-
-impl<'a> Parser<'a> {
+impl Parser<'_> {
+    /// The set of the attributes that are next.
     #[inline(always)]
-    pub(super) fn at_attribute(&self) -> bool {
-        matches!(self.peek(), Kind::Attribute(_) | Kind::String)
-    }
-
-    /// The number of attributes that are next.
-    #[inline(always)]
-    pub(super) fn count_attributes(&mut self, position: Position) -> Result<u32> {
-        if !self.at_attribute() {
-            return Ok(0);
+    pub(super) fn attribute_set(&mut self, position: Position) -> Result<AttributeSetId> {
+        if !self.attributes(position)? {
+            return Ok(AttributeSetId::EMPTY);
         }
-        let mut set = AttributeSet::default();
-        self.attributes(position, &mut set)?;
-        Ok(set.len())
+        Ok(self.builder.attribute_set(&mut self.stacks.attributes, position))
     }
 
-    /// Adds the attributes that are next to `set`.
-    pub(super) fn attributes(
-        &mut self,
-        position: Position,
-        set: &mut AttributeSet<'a>,
-    ) -> Result<()> {
+    /// Reads the attributes of a call's result or argument, and gives how many are left out of
+    /// the sets on the stack, as all are in a summary.
+    #[inline(always)]
+    pub(super) fn call_site_attributes(&mut self, position: Position) -> Result<u32> {
+        if self.builder.is_full() {
+            let set = self.attribute_set(position)?;
+            self.stacks.attribute_sets.push(set);
+        } else if self.attributes(position)? {
+            return Ok(self.builder.count_attributes(&mut self.stacks.attributes));
+        }
+        Ok(0)
+    }
+
+    /// Reads the attributes of a function, a call or a variable as a whole. Gives their list, with
+    /// the sets of the other positions, which it pops, or with the count that is `left_out`.
+    #[inline(always)]
+    pub(super) fn attribute_list(&mut self, left_out: u32) -> Result<AttributeListId> {
+        self.attributes(Position::Function)?;
+        // Nearly every call in a summary has only a count, and one group or none.
+        let group = match (&self.stacks.attributes[..], &self.stacks.attribute_sets[..]) {
+            ([], []) if left_out == 0 => return Ok(AttributeListId::EMPTY),
+            ([], []) => u64::MAX,
+            ([Attribute { key: AttributeKey::Group(number), .. }], []) => u64::from(*number),
+            _ => return Ok(self.intern_attribute_list(left_out)),
+        };
+        let key = u128::from(group) << u64::BITS | u128::from(left_out);
+        let list = self.recent_lists.get(key).unwrap_or_else(|| {
+            let list = self.intern_attribute_list(left_out);
+            self.recent_lists.set(key, list)
+        });
+        self.stacks.attributes.clear();
+        Ok(list)
+    }
+
+    #[inline(never)]
+    fn intern_attribute_list(&mut self, left_out: u32) -> AttributeListId {
+        let function = self.builder.attribute_set(&mut self.stacks.attributes, Position::Function);
+        let attributes = &mut self.builder.interned().attributes;
+        let list = match left_out {
+            0 => attributes.list(function, &self.stacks.attribute_sets),
+            _ => attributes.counted(function, left_out),
+        };
+        self.stacks.attribute_sets.clear();
+        list
+    }
+
+    /// Pushes the attributes that are next, and gives whether there are any.
+    #[inline(always)]
+    fn attributes(&mut self, position: Position) -> Result<bool> {
+        if matches!(self.peek(), b'a'..=b'z' | b'"' | b'#') {
+            self.some_attributes(position)?;
+        }
+        Ok(!self.stacks.attributes.is_empty())
+    }
+
+    #[inline(never)]
+    fn some_attributes(&mut self, position: Position) -> Result<()> {
         loop {
-            match self.peek() {
-                Kind::Attribute(attribute) => {
-                    set.keywords |= self.keyword_attribute(attribute, position)?
+            let (key, value) = match self.peek() {
+                b'a'..=b'z' if let (Word::Attribute(kind), len) = self.input.word() => {
+                    let Some(value) = self.keyword_attribute(kind, len, position)? else {
+                        continue;
+                    };
+                    (AttributeKey::Keyword(kind), value)
                 }
-                Kind::String => {
-                    self.check_room(set)?;
-                    let (key, value) =
-                        self.run((string(), introduced_by(Kind::Equals, string())))?;
-                    set.insert(text::unescape(key), value.unwrap_or_default());
+                b'#' if position == Position::Function
+                    && let Some(number) = self.sigil_number()? =>
+                {
+                    (
+                        AttributeKey::Group(number),
+                        AttributeValue::Number(self.stacks.attributes.len() as u64),
+                    )
                 }
+                b'"' => self.string_attribute()?,
                 _ => return Ok(()),
-            }
+            };
+            self.stacks.attributes.push(Attribute { key, value });
         }
     }
 
-    fn check_room(&self, set: &AttributeSet<'_>) -> Result<()> {
-        if set.string_count() == MAX_STRING_ATTRIBUTES {
-            return unsupported!(
-                self.here(),
-                "over {MAX_STRING_ATTRIBUTES} string attributes in one place"
-            );
-        }
-        Ok(())
+    fn string_attribute(&mut self) -> Result<(AttributeKey, AttributeValue)> {
+        let (key, value) = self.run((string, introduced_by("=", string)))?;
+        let strings = &mut self.builder.interned().strings;
+        let value =
+            value.filter(|it| !it.is_empty()).map(|it| AttributeValue::String(strings.intern(it)));
+        Ok((AttributeKey::String(strings.intern(key)), value.unwrap_or(AttributeValue::None)))
     }
 
-    /// Adds a function's attributes to `set`, and hands over the groups that it names.
+    /// Reads a keyword of `len` bytes and its argument, which may cancel the attribute.
     #[inline(always)]
-    pub(super) fn function_attributes(
+    fn keyword_attribute(
         &mut self,
-        set: &mut AttributeSet<'a>,
-        mut group: impl FnMut(&mut Self, u32),
-    ) -> Result<()> {
-        loop {
-            if self.at_attribute() {
-                self.attributes(Position::Function, set)?;
-            }
-            if !self.at(Kind::GroupNumber) {
-                return Ok(());
-            }
-            let number = self.group_number()?;
-            group(self, number);
-        }
-    }
-
-    /// Reads `#0`. A number too large for a slot is given a smaller one that no other group has.
-    fn group_number(&mut self) -> Result<u32> {
-        let number = self.sigil_number()?;
-        if number < FIRST_FAR_GROUP {
-            return Ok(number);
-        }
-        self.require_order()?;
-        let next = FIRST_FAR_GROUP + self.draft.far_groups.len() as u32;
-        Ok(*self.draft.far_groups.entry(number).or_insert(next))
-    }
-
-    /// Reads one attribute, and gives the bit that it sets, if any.
-    #[inline(always)]
-    fn keyword_attribute(&mut self, attribute: Attribute, position: Position) -> Result<u128> {
-        let span = self.here();
-        if !attribute.suits(position) {
+        kind: AttributeKind,
+        len: usize,
+        position: Position,
+    ) -> Result<Option<AttributeValue>> {
+        let span = self.take(len);
+        if !kind.suits(position) {
             let place = match position {
                 Position::Function => "a function",
                 Position::Parameter => "a parameter",
                 Position::Result => "a result",
             };
-            return malformed!(span, "{} does not apply to {place}", self.quote(span));
+            return malformed!(span, "'{kind}' does not apply to {place}");
         }
-        self.introduced(attribute.since(), span, self.quote(span));
-        self.skip();
-        match attribute.argument() {
-            Argument::None => {}
-            Argument::Alignment => drop(self.run(syntax::alignment_argument())?),
-            _ if !self.attribute_argument(attribute)? => return Ok(0),
-            _ => {}
-        }
-        const MEMORY: Attribute = Attribute::named("memory");
-        const CAPTURES: Attribute = Attribute::named("captures");
-        Ok(match attribute {
-            _ if position == Position::Function && attribute.bit() & MEMORY_EFFECTS != 0 => MEMORY,
-            Attribute::NO_CAPTURE if self.draft.arena.release.major() >= 21 => CAPTURES,
-            _ => attribute,
-        }
-        .bit())
+        self.introduced(kind.since(), span.start());
+        Ok(Some(match kind.argument() {
+            Argument::None => AttributeValue::None,
+            Argument::Alignment => {
+                let is_enclosed = self.eat("(");
+                _ = is_enclosed || self.eat("=");
+                let align = self.alignment_value()?;
+                is_enclosed.then(|| self.expect(")")).transpose()?;
+                AttributeValue::Number(align.bytes())
+            }
+            Argument::Count => {
+                self.expect("(")?;
+                let bytes = self.unsigned("a number")?;
+                self.expect(")")?;
+                ensure!(bytes > 0, self.since(span.start()), "'{kind}' needs at least one byte");
+                AttributeValue::Number(bytes)
+            }
+            _ => return self.rare_argument(kind, span.start()),
+        }))
     }
 
-    /// Reads what follows an attribute's keyword. Gives false if that cancels the attribute.
-    fn attribute_argument(&mut self, attribute: Attribute) -> Result<bool> {
+    /// An alignment in bytes.
+    #[inline(always)]
+    pub(super) fn alignment_value(&mut self) -> Result<Align> {
+        match super::combinators::unsigned_at(&self.input) {
+            Some((bytes, len)) if let Some(align) = Align::from_bytes(bytes) => {
+                self.input.advance(len);
+                Ok(align)
+            }
+            _ => self.expected("an alignment: a power of two up to 2^32"),
+        }
+    }
+
+    /// What follows the keyword at `keyword`.
+    #[inline(never)]
+    fn rare_argument(
+        &mut self,
+        kind: AttributeKind,
+        keyword: u32,
+    ) -> Result<Option<AttributeValue>> {
+        use AttributeValue::Number;
         let start = self.offset();
-        match attribute.argument() {
-            argument @ (Argument::Type | Argument::Range) => {
-                self.expect(Kind::OpenParen)?;
-                self.ty()?;
-                if argument == Argument::Range {
-                    self.run((integer(), token(Kind::Comma), integer()))?;
-                }
-                self.expect(Kind::CloseParen)?;
-            }
-            Argument::Numbers => {
-                let numbers = self.run(syntax::one_or_two_numbers)?;
-                let is_empty_range = matches!(numbers, (0, None | Some(0)));
-                return Ok(
-                    !is_empty_range || attribute != const { Attribute::named("vscale_range") }
+        let pack = |high: u32, low: u32| Number(u64::from(high) << 32 | u64::from(low));
+        let value = match kind.argument() {
+            Argument::Captures => Some(Number(self.run(syntax::captures)?)),
+            Argument::AllocKind => Some(Number(self.run(syntax::alloc_kinds)?)),
+            Argument::FloatClasses => Some(Number(self.run(syntax::float_classes)?)),
+            Argument::UnwindTable => Some(Number(self.run(syntax::unwind_table)?)),
+            Argument::Type | Argument::Range => Some(self.typed_argument(kind)?),
+            Argument::AllocSize => {
+                let (size, count) = self.run(syntax::one_or_two_numbers)?;
+                ensure!(
+                    count != Some(size),
+                    self.since(keyword),
+                    "'{kind}' names one parameter twice"
                 );
+                Some(pack(size, count.unwrap_or(u32::MAX)))
             }
-            argument => {
-                let since = self.run(|input| syntax::attribute_argument(argument, input))?;
-                self.introduced(
-                    since,
+            Argument::VScaleRange => match self.run(syntax::one_or_two_numbers)? {
+                (0, None | Some(0)) => return Ok(None),
+                (least, most) => Some(pack(least, most.unwrap_or(least))),
+            },
+            Argument::Effects => {
+                let (bits, since) = self.run(syntax::memory_effects)?;
+                self.builder.introduced(since, self.since(start), "this form of 'memory'");
+                (since < UPCOMING).then_some(Number(bits))
+            }
+            Argument::Ranges => {
+                let bounds = self.run(parenthesised(commas(syntax::bounds)))?.concat();
+                let are_apart = bounds.is_sorted_by(|a, b| a < b);
+                ensure!(are_apart, self.since(keyword), "these ranges must be in order, and apart");
+                let bounds: Vec<_> =
+                    bounds.iter().map(|&it| self.builder.number(TypeId::I64, it)).collect();
+                Some(AttributeValue::Ranges(
+                    self.builder.interned().constants.lists.intern(&bounds),
+                ))
+            }
+            Argument::OptionalCount if !self.at("(") => Some(AttributeValue::None),
+            _ => {
+                self.run(anything_in_parentheses)?;
+                self.builder.introduced(
+                    UPCOMING,
                     self.since(start),
-                    format_args!("this form of '{}'", attribute.name()),
+                    format_args!("this form of '{kind}'"),
                 );
+                None
             }
-        }
-        Ok(true)
+        };
+        Ok(Some(value.unwrap_or_else(|| self.verbatim_argument(start))))
     }
 
-    /// `attributes #0 = { ... }`.
-    pub(super) fn attribute_group(&mut self) -> Result<DirectiveKind> {
+    /// `(i32)`, or the `(i32 0, 8)` of a range.
+    fn typed_argument(&mut self, kind: AttributeKind) -> Result<AttributeValue> {
         let start = self.offset();
-        self.skip();
-        if !self.at(Kind::GroupNumber) {
-            return self.expected("a group's number");
+        self.expect("(")?;
+        let ty = self.ty()?;
+        let mut value = AttributeValue::Type(ty);
+        if kind.argument() == Argument::Range {
+            let first = self.integer_literal(ty)?;
+            self.expect(",")?;
+            let end = self.integer_literal(ty)?;
+            // Equal bounds are the empty range if they are zero, and LLVM 19 has none.
+            let is_empty = self.builder.major() > 19
+                && self.builder.interned().constants.small(end) == Some(0);
+            ensure!(first != end || is_empty, self.since(start), "a range's bounds must differ");
+            value = AttributeValue::Range(first, end);
         }
-        let number = self.group_number()?;
-        self.run((token(Kind::Equals), token(Kind::OpenBrace)))?;
-        ensure!(!self.at(Kind::CloseBrace), self.here(), "an attribute group cannot be empty");
-        let mut set = AttributeSet::default();
-        while !self.eat(Kind::CloseBrace) {
-            match self.peek() {
-                Kind::Word => self.unknown_attribute(&mut set)?,
-                _ if self.at_attribute() => self.attributes(Position::Function, &mut set)?,
-                _ => return self.expected("an attribute or '}'"),
+        self.expect(")").map(|()| value)
+    }
+
+    fn verbatim_argument(&mut self, start: u32) -> AttributeValue {
+        let text = self.text_since(start);
+        AttributeValue::Verbatim(self.builder.interned().strings.intern(text.into()))
+    }
+
+    /// `attributes #0 = { ... }`, after its first word at `start`.
+    pub(super) fn attribute_group(&mut self, start: u32) -> Result<()> {
+        let number = if self.at("#") { self.sigil_number()? } else { None };
+        let Some(number) = number else { return self.expected("a group's number") };
+        self.expect("=")?;
+        self.expect("{")?;
+        ensure!(!self.at("}"), self.input.here(), "an attribute group cannot be empty");
+        loop {
+            self.attributes(Position::Function)?;
+            if self.eat("}") {
+                break;
             }
+            self.unknown_attribute()?;
         }
-        self.draft.groups.insert(number, Group { start, set });
-        Ok(DirectiveKind::AttributeGroup)
+        let names_group =
+            self.stacks.attributes.iter().any(|it| matches!(it.key, AttributeKey::Group(_)));
+        ensure!(!names_group, self.since(start), "an attribute group cannot name another");
+        let set = self.builder.attribute_set(&mut self.stacks.attributes, Position::Function);
+        self.builder.define_group(number, set, self.since(start));
+        Ok(())
     }
 
     /// A word that a later release may know. Only in a group is it clear where one ends.
-    fn unknown_attribute(&mut self, set: &mut AttributeSet<'a>) -> Result<()> {
-        self.check_room(set)?;
-        let span = self.here();
-        let word = self.bump();
-        let value = introduced_by(Kind::Equals, integer().or(string().map(drop)));
-        self.run((opt(anything_in_parentheses), value))?;
-        self.introduced(UPCOMING, span, format_args!("the attribute {}", Quoted(word)));
-        set.insert_unknown(word);
+    fn unknown_attribute(&mut self) -> Result<()> {
+        let word = self.input.word_text();
+        if matches!(word, b"" | b"declare" | b"define" | b"attributes")
+            || self.input.word().0 != Word::Other
+        {
+            return self.expected("an attribute or '}'");
+        }
+        let span = self.take(word.len());
+        self.builder.introduced(
+            UPCOMING,
+            span,
+            format_args!("the attribute {}", self.builder.quote(span)),
+        );
+        let value = introduced_by("=", unsigned::<u64>("a value").map(drop).or(string.map(drop)));
+        let value = match self.run((opt(anything_in_parentheses), value))? {
+            (None, None) => AttributeValue::None,
+            _ => self.verbatim_argument(span.end()),
+        };
+        let key = AttributeKey::Unknown(self.builder.interned().strings.intern(word.into()));
+        self.stacks.attributes.push(Attribute { key, value });
         Ok(())
     }
 }

@@ -1,26 +1,24 @@
 //! The top level of a module.
 
-use irscore_ir::{Directive, DirectiveKind};
-use nom::Parser as _;
-use nom::sequence::preceded;
+use irscore_build::Result;
+use irscore_ir::raw::{Comdat, ModuleAsm, Slot, UseOrder};
+use irscore_ir::tables::UPCOMING;
+use irscore_ir::{DirectiveKind, Span};
 
-use super::tokens::{any, one_of, select, string, token};
 use super::{Parser, syntax};
-use crate::failure::{Quoted, Result};
-use crate::lex::{Keyword, Kind, text};
 
 impl Parser<'_> {
     /// Reads the header, and then entities up to the first function or metadata node.
     ///
     /// As LLVM prints a module, nothing after that depends on the order in which it is read.
     pub(crate) fn head(&mut self) -> Result<()> {
-        while let Kind::Keyword(Keyword::Target | Keyword::SourceFilename) = self.peek() {
-            self.directive(Self::header_line)?;
+        while self.at("target") || self.at("source_filename") {
+            self.header_line()?;
         }
-        while !matches!(
-            self.peek(),
-            Kind::End | Kind::MetadataNumber | Kind::Keyword(Keyword::Define)
-        ) {
+        while self.peek() != 0
+            && !self.at("define")
+            && !matches!(self.input.rest(), [b'!', b'0'..=b'9', ..])
+        {
             self.entity()?;
         }
         Ok(())
@@ -29,100 +27,115 @@ impl Parser<'_> {
     /// Reads the entities that start before `end`.
     pub(crate) fn entities_before(&mut self, end: u32) -> Result<()> {
         while self.offset() < end {
-            if !self.at(Kind::MetadataNumber) || !self.skim_definitions(end) {
-                self.entity()?;
-            }
+            self.entity()?;
+        }
+        if let Some(start) = self.input.block_comment {
+            self.builder.introduced(20, Span::new(start, start + 2), "a block comment");
         }
         Ok(())
     }
 
+    #[inline(always)]
     fn entity(&mut self) -> Result<()> {
+        if self.at("!") && !self.at_metadata_name() {
+            self.node_definition()
+        } else {
+            self.other_entity()
+        }
+    }
+
+    fn other_entity(&mut self) -> Result<()> {
+        let start = self.offset();
         match self.peek() {
-            Kind::MetadataNumber | Kind::Bang => self.node_definition(),
-            Kind::Keyword(Keyword::Define | Keyword::Declare) => self.function(),
-            Kind::GlobalName | Kind::GlobalNumber => self.variable_or_alias(),
-            Kind::MetadataName => self.named_metadata(),
-            Kind::LocalName | Kind::LocalNumber => self.directive(Self::type_definition),
-            Kind::ComdatName => self.directive(Self::comdat_definition),
-            Kind::Keyword(Keyword::Attributes) => self.directive(Self::attribute_group),
-            Kind::Keyword(Keyword::Module) => self.directive(Self::module_asm),
-            Kind::Keyword(Keyword::UseListOrder) => self.use_list_order(),
-            Kind::Keyword(Keyword::UseListOrderBlock) => self.block_use_list_order(),
-            Kind::SummaryNumber => self.run(syntax::summary_entry),
-            Kind::Keyword(it @ (Keyword::Target | Keyword::SourceFilename)) => {
-                malformed!(self.here(), "'{it}' must come before everything else in a module")
+            b'!' => self.named_metadata(),
+            b'@' => self.variable_or_alias(),
+            b'%' => self.type_definition(),
+            b'$' => self.comdat_definition(),
+            b'^' => self.run(syntax::summary_entry),
+            _ if self.eat("define") => self.function_definition(start),
+            _ if self.eat("declare") => self.function_declaration(start),
+            _ if self.eat("attributes") => self.attribute_group(start),
+            _ if self.eat("module") => self.module_asm(start),
+            _ if self.at("uselistorder") || self.at("uselistorder_bb") => {
+                self.use_order().map(|order| self.builder.arena.use_orders.push(order))
+            }
+            _ if self.at("target") || self.at("source_filename") => {
+                let span = self.input.here();
+                malformed!(
+                    span,
+                    "{} must come before everything else in a module",
+                    self.builder.quote(span)
+                )
             }
             _ => self.expected("a function, a global or another top-level entity"),
         }
     }
 
-    fn directive(&mut self, read: fn(&mut Self) -> Result<DirectiveKind>) -> Result<()> {
+    fn header_line(&mut self) -> Result<()> {
         let start = self.offset();
-        let directive = Directive::new(read(self)?, self.since(start));
-        self.draft.arena.directives.push(directive);
+        let kind = match self.eat("target") {
+            true if self.eat("triple") => DirectiveKind::Triple,
+            true => self.expect("datalayout").map(|()| DirectiveKind::DataLayout)?,
+            false => self.expect("source_filename").map(|()| DirectiveKind::SourceFilename)?,
+        };
+        self.expect("=")?;
+        let (value, span) = (self.string()?, self.since(start));
+        match kind {
+            DirectiveKind::DataLayout => return self.builder.data_layout(value, span),
+            DirectiveKind::Triple => self.builder.arena.header.triple = Some(value),
+            _ => self.builder.arena.header.source_filename = Some(value),
+        }
+        self.builder.directive(kind, span);
         Ok(())
     }
 
-    /// Stops a thread that has skipped text at something whose meaning depends on that text.
-    /// The module is then read again in order, so nobody sees this message.
-    pub(super) fn require_order(&self) -> Result<()> {
-        if self.in_order { Ok(()) } else { unsupported!(self.here(), "read out of order") }
-    }
-
-    fn header_line(&mut self) -> Result<DirectiveKind> {
-        let start = self.offset();
-        let target = preceded(token(Keyword::Target), one_of(&["triple", "datalayout"]));
-        let key = one_of(&["source_filename"]).or(target);
-        let (key, _, value) = self.run((key, token(Kind::Equals), string()))?;
-        Ok(match key {
-            "triple" => {
-                self.draft.target.triple = value;
-                DirectiveKind::Triple
-            }
-            "datalayout" => {
-                self.data_layout(value, self.since(start))?;
-                DirectiveKind::DataLayout
-            }
-            _ => DirectiveKind::SourceFilename,
-        })
-    }
-
-    fn module_asm(&mut self) -> Result<DirectiveKind> {
-        let span = self.here();
-        let since = self.run(syntax::module_asm)?;
-        self.introduced(since, span, "this form of 'module asm'");
-        Ok(DirectiveKind::ModuleAsm)
-    }
-
-    fn comdat_definition(&mut self) -> Result<DirectiveKind> {
-        self.require_order()?;
-        let span = self.here();
-        let name = self.run(syntax::comdat_definition)?;
-        let earlier = self.draft.comdats.insert(text::unquote(&name[1..]), None);
-        ensure!(earlier != Some(None), span, "redefinition of comdat {}", Quoted(name));
-        Ok(DirectiveKind::Comdat)
-    }
-
-    /// `uselistorder i32 %x, { 1, 0 }`, in a function or outside.
-    pub(super) fn use_list_order(&mut self) -> Result<()> {
-        self.skip();
-        self.unrecorded_value()?;
-        self.use_list_indices()
-    }
-
-    fn block_use_list_order(&mut self) -> Result<()> {
-        self.skip();
-        let function = select("a function", |kind, _| {
-            matches!(kind, Kind::GlobalName | Kind::GlobalNumber).then_some(())
+    fn module_asm(&mut self, start: u32) -> Result<()> {
+        self.builder.require_order()?;
+        self.expect("asm")?;
+        let rest = self.offset();
+        let asm = self.run(syntax::module_asm)?.map(ModuleAsm::Plain).unwrap_or_else(|| {
+            self.builder.introduced(UPCOMING, self.since(start), "this form of 'module asm'");
+            ModuleAsm::Verbatim(self.text_since(rest))
         });
-        self.run((function, token(Kind::Comma), any(Kind::LocalName, "a named block")))?;
-        self.use_list_indices()
+        self.builder.arena.header.asm.push(asm);
+        self.builder.directive(DirectiveKind::ModuleAsm, self.since(start));
+        Ok(())
     }
 
-    fn use_list_indices(&mut self) -> Result<()> {
-        let span = self.here();
-        let count = self.run(syntax::use_list_indices)?;
-        ensure!(count > 1, span, "a use-list order needs at least two indices");
+    fn comdat_definition(&mut self) -> Result<()> {
+        self.builder.require_order()?;
+        let (start, name_span) = (self.offset(), self.input.here());
+        let (name, selection) = self.run(syntax::comdat_definition)?;
+        let (id, span) = (self.comdat_named(name.clone(), name_span)?, self.since(start));
+        let comdat = Comdat { name, selection: Some(selection), span };
+        let earlier = std::mem::replace(&mut self.builder.arena.comdats[id.index()], comdat);
+        ensure!(
+            earlier.selection.is_none(),
+            name_span,
+            "redefinition of comdat {}",
+            self.builder.quote(name_span)
+        );
+        self.builder.directive(DirectiveKind::Comdat, span);
         Ok(())
+    }
+
+    /// `uselistorder i32 %x, { 1, 0 }` or `uselistorder_bb @f, %block, { 1, 0 }`.
+    pub(super) fn use_order(&mut self) -> Result<UseOrder> {
+        self.builder.require_order()?;
+        let start = self.offset();
+        let is_of_block = self.eat("uselistorder_bb");
+        let value = if is_of_block {
+            let pointer = self.builder.pointer_type(self.builder.arena.header.layout.program_space);
+            Slot::Constant(self.addressed_block(pointer)?).pack()
+        } else {
+            self.expect("uselistorder")?;
+            self.typed_operand()?.slot
+        };
+        let (indices, span) = (self.run(syntax::use_list_indices)?, self.since(start));
+        let mut sorted = indices.clone();
+        sorted.sort_unstable();
+        let reorders = sorted != indices && sorted.iter().copied().eq(0..sorted.len() as u32);
+        ensure!(reorders, span, "a use-list order must hold each index once, and change the order");
+        Ok(UseOrder { value, is_of_block, indices, span })
     }
 }

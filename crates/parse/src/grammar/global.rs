@@ -2,195 +2,212 @@
 
 use std::borrow::Cow;
 
-use irscore_ir::raw::{Definition, Global, SymbolId, TypeId};
-use irscore_ir::{GlobalKind, Linkage, Name, Opcode, Properties, Property, Span};
+use irscore_build::Result;
+use irscore_ir::raw::{CodeModel, Comdat, ComdatId, DllStorage, Global, Sanitizer, Traits};
+use irscore_ir::{GlobalKind, Linkage, Name, Opcode, Property, Span};
 use nom::combinator::opt;
 
 use super::Parser;
+use super::combinators::{one_of, parenthesised, select};
 use super::syntax::{self, Preamble};
-use super::tokens::{flag, one_of, token};
-use crate::draft::AttributeSet;
-use crate::failure::Result;
-use crate::lex::{Attribute, Keyword, Kind, text};
+use crate::lex::Word;
 
 impl<'a> Parser<'a> {
     /// `@name = ...`.
     pub(super) fn variable_or_alias(&mut self) -> Result<()> {
-        let name_span = self.here();
         let name = self.defined_name()?;
-        self.expect(Kind::Equals)?;
-        let Preamble { linkage, mut properties } = self.preamble()?;
-        let (a, b) = self.run((opt(syntax::thread_local), opt(syntax::unnamed_address)))?;
-        [a, b].into_iter().flatten().for_each(|property| properties.insert(property));
-
-        let mut global = match self.peek() {
-            Kind::Keyword(Keyword::Alias) => self.alias(GlobalKind::Alias, name, name_span)?,
-            Kind::Keyword(Keyword::IFunc) => self.alias(GlobalKind::IFunc, name, name_span)?,
-            _ => {
-                let is_declaration =
-                    matches!(linkage, Some(Linkage::External | Linkage::ExternWeak));
-                self.variable(name, name_span, is_declaration)?
-            }
+        let start = name.1.start();
+        self.expect("=")?;
+        let Preamble { linkage, properties, mut traits } = self.preamble()?;
+        let unnamed;
+        (traits.thread_local, unnamed) =
+            self.run((syntax::thread_local, syntax::unnamed_address))?;
+        let mut global = if self.eat("alias") {
+            self.alias(GlobalKind::Alias, name, &mut traits)?
+        } else if self.eat("ifunc") {
+            self.alias(GlobalKind::IFunc, name, &mut traits)?
+        } else {
+            let is_declaration = matches!(linkage, Some(Linkage::External | Linkage::ExternWeak));
+            self.variable(name, is_declaration, &mut traits)?
         };
-        global.span = self.since(name_span.start());
-        global.linkage = linkage.unwrap_or_default();
-        global.properties = global.properties.union(properties);
-        let arena = &mut self.draft.arena;
-        arena.interned.symbols[global.symbol.index()].definition =
-            Some(Definition::Data(arena.data.len() as u32));
-        arena.data.push(global);
+        (global.span, global.linkage) = (self.since(start), linkage.unwrap_or_default());
+        let is_declared_only =
+            matches!(global.linkage, Linkage::ExternWeak | Linkage::Common | Linkage::Appending);
+        ensure!(
+            global.kind != GlobalKind::Alias || !is_declared_only,
+            global.span,
+            "an alias cannot be '{}'",
+            global.linkage
+        );
+        global.properties = global.properties.union(properties).union(unnamed);
+        global.set_traits(traits);
+        self.builder.add_data(global);
         Ok(())
     }
 
     pub(super) fn preamble(&mut self) -> Result<Preamble> {
         let start = self.offset();
         let preamble = self.run(syntax::preamble)?;
-        const EXPORTED: Properties = Properties::of(&[Property::Visibility, Property::DllStorage]);
+        let (Traits { visibility, dll_storage, .. }, span) = (preamble.traits, self.since(start));
         let is_local = preamble.linkage.is_some_and(Linkage::is_local);
-        let is_valid = !is_local || preamble.properties.intersection(EXPORTED).is_empty();
-        ensure!(is_valid, self.since(start), "a local symbol has no visibility or DLL storage");
+        let is_exported = visibility.is_some() || dll_storage.is_some();
+        ensure!(!is_local || !is_exported, span, "a local symbol has no visibility or DLL storage");
+        let is_imported = dll_storage == Some(DllStorage::Import);
+        ensure!(
+            !is_imported || !preamble.properties.contains(Property::DsoLocal),
+            span,
+            "what is imported cannot be 'dso_local'"
+        );
         Ok(preamble)
     }
 
     /// The name of the global being defined. An empty one stands for the next number.
-    pub(super) fn defined_name(&mut self) -> Result<Name<'a>> {
-        let span = self.here();
-        if !matches!(self.peek(), Kind::GlobalName | Kind::GlobalNumber) {
-            return self.expected("a function's name");
+    pub(super) fn defined_name(&mut self) -> Result<(Name<'a>, Span)> {
+        let (start, is_quoted) = (self.offset(), self.at("@\""));
+        let (name, span) = (self.name(b'@', "a global's name")?, self.since(start));
+        if let Some(text @ [_, ..]) = name.text() {
+            ensure!(!is_quoted || !text.contains(&0), span, "a name cannot hold a NUL byte");
+            return Ok((name, span));
         }
-        let is_quoted = self.tokens.text()[1] == b'"';
-        let name = self.name()?;
-        ensure!(
-            !is_quoted || !name.text().is_some_and(|text| text.contains(&0)),
-            span,
-            "a name cannot hold a NUL byte"
-        );
-        if name.text().is_some_and(|text| !text.is_empty()) {
-            return Ok(name);
-        }
-        self.require_order()?;
-        let next = self.draft.next_global_number;
+        self.builder.require_order()?;
+        let next = self.next_global_number;
         let number = name.number().map_or(next, u64::from);
         ensure!(number >= next, span, "this global must be numbered '@{next}' or greater");
         if number > next {
-            self.introduced(19, span, "a gap in the numbers of globals");
+            self.builder.introduced(19, span, "a gap in the numbers of globals");
         }
-        self.draft.next_global_number = number + 1;
+        self.next_global_number = number + 1;
         ensure!(number <= u32::MAX.into(), span, "no number is left for this global");
-        Ok(Name::from_number(number as u32))
-    }
-
-    /// The symbol of a global being defined, whose address has the type `pointer`.
-    pub(super) fn defined_symbol(
-        &mut self,
-        name: Name<'a>,
-        pointer: TypeId,
-        span: Span,
-    ) -> Result<SymbolId> {
-        let id = self.draft.symbol(name, pointer, span);
-        let symbol = self.interned().symbols[id.index()];
-        ensure!(symbol.definition.is_none(), span, "redefinition of {}", self.quote(span));
-        self.check_type(pointer, self.type_of(symbol.address), span)?;
-        Ok(id)
+        Ok((Name::from_number(number as u32), span))
     }
 
     fn variable(
         &mut self,
-        name: Name<'a>,
-        name_span: Span,
+        (name, span): (Name<'a>, Span),
         is_declaration: bool,
+        traits: &mut Traits,
     ) -> Result<Global> {
         let pointer = self.pointer_type(0)?;
-        let (is_external, mutability) =
-            self.run((flag(Keyword::ExternallyInitialized), one_of(&["global", "constant"])))?;
+        let (is_external, is_constant) = (self.eat("externally_initialized"), self.eat("constant"));
+        if !is_constant && !self.eat("global") {
+            return self.expected("'global' or 'constant'");
+        }
         let type_start = self.offset();
         let ty = self.ty()?;
-        let is_storable =
-            self.has_values(ty) && ![TypeId::LABEL, TypeId::METADATA, TypeId::TOKEN].contains(&ty);
-        ensure!(
-            is_storable,
-            self.since(type_start),
-            "a variable cannot hold {}",
-            self.quote_type(ty)
+        self.builder.check_variable_type(ty, self.since(type_start))?;
+        let mut global = Global::new(
+            self.builder.new_symbol(name, pointer, span)?,
+            GlobalKind::Variable,
+            ty,
+            span,
         );
-
-        let symbol = self.defined_symbol(name, pointer, name_span)?;
-        let mut global = Global::new(symbol, GlobalKind::Variable, ty, name_span);
-        if is_external {
-            global.properties.insert(Property::ExternallyInitialized);
-        }
-        if mutability == "constant" {
-            global.properties.insert(Property::Constant);
-        }
+        global.properties = global
+            .properties
+            .with(Property::ExternallyInitialized, is_external)
+            .with(Property::Constant, is_constant);
         if !is_declaration {
             global.operands = vec![self.constant(ty)?];
         }
-        while self.eat(Kind::Comma) {
-            match self.peek() {
-                Kind::MetadataName => global.attachments.push(self.attachment()?),
-                Kind::Keyword(Keyword::Comdat) => self.comdat_use(&mut global)?,
-                Kind::Attribute(Attribute::ALIGN) => self.global_alignment(&mut global)?,
-                _ => global.properties.insert(self.run(syntax::variable_property)?),
-            }
+        while self.eat(",") {
+            self.variable_property(&mut global, traits)?;
         }
-        // Only the residual counts these, so a group passes for one attribute.
-        let mut attributes = AttributeSet::default();
-        self.function_attributes(&mut attributes, |_, _| global.attribute_count += 1)?;
-        global.attribute_count += attributes.len();
+        global.attributes = self.attribute_list(0)?;
         Ok(global)
     }
 
-    fn alias(&mut self, kind: GlobalKind, name: Name<'a>, name_span: Span) -> Result<Global> {
-        self.skip();
+    fn variable_property(&mut self, global: &mut Global, traits: &mut Traits) -> Result<()> {
+        let start = self.offset();
+        if self.eat("align") {
+            global.align = Some(self.alignment_value()?);
+        } else if self.at("!") {
+            global.attachments.push(self.attachment()?);
+        } else if self.at("comdat") {
+            self.comdat_use(global)?;
+        } else if self.eat("section") {
+            traits.section = Some(self.interned_string()?);
+        } else if self.eat("partition") {
+            traits.partition = Some(self.interned_string()?);
+        } else if self.eat("code_model") {
+            self.introduced(18, start);
+            let is_named = |text: &[u8], it: &CodeModel| {
+                text.get(1..text.len() - 1) == Some(it.name().as_bytes())
+            };
+            let model = select("a code model", |_, text| {
+                CodeModel::ALL
+                    .iter()
+                    .copied()
+                    .find(|it| text.starts_with(b"\"") && is_named(text, it))
+            });
+            traits.code_model = Some(self.run(model)?);
+        } else {
+            traits.sanitizers.insert(self.run(one_of(
+                "a property of a variable",
+                Sanitizer::ALL,
+                Sanitizer::name,
+            ))?);
+        }
+        Ok(())
+    }
+
+    fn alias(
+        &mut self,
+        kind: GlobalKind,
+        (name, span): (Name<'a>, Span),
+        traits: &mut Traits,
+    ) -> Result<Global> {
         let ty = self.ty()?;
-        self.expect(Kind::Comma)?;
+        self.expect(",")?;
         let start = self.offset();
         use Opcode::{AddrSpaceCast, BitCast, GetElementPtr, IntToPtr};
-        let target = match self.peek() {
-            Kind::Opcode(it @ (BitCast | GetElementPtr | AddrSpaceCast | IntToPtr)) => {
+        let target = match self.input.word().0 {
+            Word::Opcode(it @ (BitCast | GetElementPtr | AddrSpaceCast | IntToPtr)) => {
                 self.expression(it)?
             }
             _ => self.typed_constant()?,
         };
-        let pointer = self.type_of(target);
-        ensure!(self.types().is_pointer(pointer), self.since(start), "an {kind} needs a pointer");
+        let pointer = self.builder.type_of(target);
+        ensure!(
+            self.builder.types().is_pointer(pointer),
+            self.since(start),
+            "an {kind} needs a pointer"
+        );
 
-        let mut global =
-            Global::new(self.defined_symbol(name, pointer, name_span)?, kind, ty, name_span);
+        let mut global = Global::new(self.builder.new_symbol(name, pointer, span)?, kind, ty, span);
         global.operands = vec![target];
-        while self.eat(Kind::Comma) {
-            if kind == GlobalKind::IFunc && self.at(Kind::MetadataName) {
-                self.introduced(22, self.here(), "metadata on an ifunc");
+        while self.eat(",") {
+            if kind == GlobalKind::IFunc && self.at("!") {
+                self.builder.introduced(22, self.input.here(), "metadata on an ifunc");
                 global.attachments.push(self.attachment()?);
             } else {
-                self.run((token(Keyword::Partition), super::tokens::string()))?;
-                global.properties.insert(Property::Partition);
+                self.expect("partition")?;
+                traits.partition = Some(self.interned_string()?);
             }
         }
         Ok(global)
-    }
-
-    pub(super) fn global_alignment(&mut self, global: &mut Global) -> Result<()> {
-        global.alignment_log2 = self.run(syntax::alignment())?;
-        global.properties.insert(Property::Align);
-        Ok(())
     }
 
     /// `comdat($name)`, or `comdat` for the one named after the global.
     pub(super) fn comdat_use(&mut self, global: &mut Global) -> Result<()> {
         let start = self.offset();
-        let written = self.run(syntax::comdat_use)?;
-        let span = self.since(start);
-        let own = self.draft.arena.interned.names[global.symbol].text();
-        let Some(name) = written.map(|it| text::unquote(&it[1..])).or(own.map(Cow::Borrowed))
-        else {
+        self.expect("comdat")?;
+        let (written, span) =
+            (self.run(opt(parenthesised(syntax::comdat_name)))?, self.since(start));
+        let own = self.builder.arena.interned.names[global.symbol].text();
+        let Some(name) = written.as_deref().or(own) else {
             return malformed!(span, "an unnamed global must name its comdat");
         };
-        if !self.draft.comdats.contains_key(&*name) {
-            self.require_order()?;
-            self.draft.comdats.insert(name.into_owned().into(), Some(span));
-        }
-        global.properties.insert(Property::Comdat);
+        let known = self.comdat_names.get(name).copied().ok_or_else(|| name.to_vec());
+        global.comdat = Some(known.or_else(|name| self.comdat_named(name.into(), span))?);
         Ok(())
+    }
+
+    /// The comdat called `name`, which is first used at `span` if it is new.
+    pub(super) fn comdat_named(&mut self, name: Cow<'a, [u8]>, span: Span) -> Result<ComdatId> {
+        self.builder.require_order()?;
+        let comdats = &mut self.builder.arena.comdats;
+        Ok(*self.comdat_names.entry(name).or_insert_with_key(|name| {
+            comdats.push(Comdat { name: name.clone(), selection: None, span });
+            ComdatId::new(comdats.len() - 1)
+        }))
     }
 }

@@ -1,55 +1,55 @@
-//! Numbers and strings as constants.
+//! Numbers as constants.
 
-use std::borrow::Cow;
-
+use irscore_build::Result;
+use irscore_build::limits::MAX_LITERAL_BYTES;
+use irscore_ir::FloatKind;
 use irscore_ir::fold::FloatValue;
-use irscore_ir::raw::{ConstantData, ConstantId, TypeData, TypeId};
-use irscore_ir::{FloatKind, Span};
+use irscore_ir::raw::{ConstantId, TypeData, TypeId};
+use irscore_ir::tables::UPCOMING;
 use num_bigint::BigInt;
 
-use super::tokens::string;
-use super::{Parser, UPCOMING};
-use crate::failure::Result;
-use crate::lex::{Kind, search, text};
-use crate::limits::MAX_LITERAL_BYTES;
+use super::Parser;
+use crate::lex::{Kind, text};
 
 impl<'a> Parser<'a> {
     /// An integer, truncated to `ty`.
-    pub(super) fn integer_literal(&mut self, ty: TypeId) -> Result<ConstantId> {
-        if !matches!(self.types()[ty], TypeData::Integer(_) | TypeData::Byte(_)) {
-            return self.not_a_value_of(ty, self.here());
-        }
-        let small = match self.tokens.text() {
-            [b'u' | b's', ..] => None,
-            [b'-', digits @ ..] => text::decimal::<i64>(digits).map(|magnitude| -magnitude),
-            digits => text::decimal(digits),
-        };
-        match small {
-            Some(value) => {
-                self.skip();
-                Ok(self.small_number(ty, value))
-            }
-            None => self.big_literal(ty),
-        }
-    }
-
     #[inline(always)]
-    pub(super) fn small_number(&mut self, ty: TypeId, value: i64) -> ConstantId {
-        let key = (ty.index() as u128) << u64::BITS | u128::from(value.cast_unsigned());
-        self.recent.numbers.get(key).unwrap_or_else(|| self.new_number(key, ty, value))
+    pub(super) fn integer_literal(&mut self, ty: TypeId) -> Result<ConstantId> {
+        if self.builder.types().is_integer(ty)
+            && let Some((value, len)) = self.input.decimal()
+            && let Ok(value) = i64::try_from(value)
+        {
+            self.input.advance(len);
+            return Ok(self.builder.number(ty, value));
+        }
+        self.rare_integer_literal(ty)
     }
 
     #[inline(never)]
-    fn new_number(&mut self, key: u128, ty: TypeId, value: i64) -> ConstantId {
-        let constant = self.interned().number(ty, value);
-        self.recent.numbers.set(key, constant)
+    fn rare_integer_literal(&mut self, ty: TypeId) -> Result<ConstantId> {
+        let (kind, text) = self.input.token();
+        let is_integer =
+            matches!(self.builder.types()[ty], TypeData::Integer(_) | TypeData::Byte(_));
+        if !is_integer || !matches!(kind, Kind::Integer | Kind::HexInteger) {
+            return self.builder.not_a_value_of(ty, self.input.here());
+        }
+        if let [b'-', digits @ ..] = text
+            && let Some(magnitude) = text::decimal::<i64>(digits)
+        {
+            self.input.advance(text.len());
+            return Ok(self.builder.number(ty, -magnitude));
+        }
+        self.integer().map(|value| self.builder.interned().big_number(ty, value))
     }
 
-    #[inline(never)]
-    fn big_literal(&mut self, ty: TypeId) -> Result<ConstantId> {
+    /// An integer of any size and sign.
+    pub(super) fn integer(&mut self) -> Result<BigInt> {
+        if !matches!(self.input.token().0, Kind::Integer | Kind::HexInteger) {
+            return self.expected("an integer");
+        }
         let parse =
             |digits, radix| BigInt::parse_bytes(digits, radix).expect("the lexer saw digits");
-        let value = match self.bounded_literal()?.as_bytes() {
+        Ok(match self.bounded_literal()?.as_bytes() {
             [b'u', _, _, digits @ ..] => parse(digits, 16),
             [b's', _, _, digits @ ..] => {
                 // The highest set bit is the sign.
@@ -58,27 +58,34 @@ impl<'a> Parser<'a> {
                 bits - weight
             }
             digits => parse(digits, 10),
-        };
-        Ok(self.interned().big_number(ty, value))
+        })
     }
 
     fn bounded_literal(&mut self) -> Result<&'a str> {
-        if self.tokens.text().len() > MAX_LITERAL_BYTES {
-            return unsupported!(self.here(), "a number is longer than {MAX_LITERAL_BYTES} digits");
+        let text = self.input.token().1;
+        let span = self.take(text.len());
+        if text.len() > MAX_LITERAL_BYTES {
+            return unsupported!(span, "a number is longer than {MAX_LITERAL_BYTES} digits");
         }
-        Ok(str::from_utf8(self.bump()).expect("a number is ASCII"))
+        Ok(str::from_utf8(text).expect("a number is ASCII"))
     }
 
     pub(super) fn float_literal(&mut self, ty: TypeId) -> Result<ConstantId> {
-        let (form, span) = (self.peek(), self.here());
-        let TypeData::Float(kind) = self.types()[ty] else { return self.not_a_value_of(ty, span) };
-        let literal = self.bounded_literal()?;
+        let (form, start) = (self.input.token().0, self.offset());
+        let (literal, span) = (self.bounded_literal()?, self.since(start));
+        let TypeData::Float(kind) = self.builder.types()[ty] else {
+            return self.builder.not_a_value_of(ty, span);
+        };
         let bits = match form {
             Kind::HexFloat => hexadecimal_bits(&literal.as_bytes()[2..], kind),
             Kind::DecimalFloat => {
                 let double: f64 = literal.parse().expect("the lexer saw a float");
                 exactly(double.to_bits(), kind).or_else(|| {
-                    self.introduced(UPCOMING, span, "a decimal that its type cannot hold exactly");
+                    self.builder.introduced(
+                        UPCOMING,
+                        span,
+                        "a decimal that its type cannot hold exactly",
+                    );
                     Some(
                         FloatValue::from_bits(FloatKind::Double, double.to_bits().into())
                             .to_bits(kind)
@@ -87,38 +94,15 @@ impl<'a> Parser<'a> {
                 })
             }
             _ => {
-                self.introduced(UPCOMING, span, "this way to write a float");
+                self.builder.introduced(UPCOMING, span, "this way to write a float");
                 new_form_bits(literal, kind)
             }
         };
-        let Some(bits) = bits else { return self.not_a_value_of(ty, span) };
+        let Some(bits) = bits else { return self.builder.not_a_value_of(ty, span) };
         Ok(match kind.bits() <= u64::BITS {
-            true => self.interned().number(ty, bits as i64),
-            false => self.interned().big_number(ty, bits.into()),
+            true => self.builder.interned().number(ty, bits as i64),
+            false => self.builder.interned().big_number(ty, bits.into()),
         })
-    }
-
-    /// `c"..."`.
-    pub(super) fn string_literal(&mut self) -> Result<ConstantId> {
-        self.skip();
-        let escaped = self.run(string())?;
-        // Most strings have no escape before their closing NUL.
-        let (plain, rest) = escaped.split_at(search::run_before(escaped, b'\\'));
-        let start = (plain.len() as u64, plain.iter().fold(0, |bits, byte| bits | byte));
-        let (len, bits) =
-            text::unescaped_bytes(rest).fold(start, |(len, bits), byte| (len + 1, bits | byte));
-        let interned = self.interned();
-        let ty = interned.types.intern(TypeData::Array { len, element: TypeId::I8 });
-        let data = match bits {
-            0 => ConstantData::Null,
-            _ => ConstantData::Text(interned.strings.intern(Cow::Borrowed(escaped))),
-        };
-        Ok(interned.constants.intern(ty, data))
-    }
-
-    #[cold]
-    pub(super) fn not_a_value_of<T>(&self, ty: TypeId, span: Span) -> Result<T> {
-        malformed!(span, "{} is not a value of type {}", self.quote(span), self.quote_type(ty))
     }
 }
 
@@ -126,6 +110,14 @@ impl<'a> Parser<'a> {
 fn exactly(double: u64, kind: FloatKind) -> Option<u128> {
     if kind == FloatKind::Double {
         return Some(double.into());
+    }
+    // Converting a NaN would make it quiet, so its bits are moved instead.
+    if f64::from_bits(double).is_nan() && kind.bits() < u64::BITS {
+        let infinity = FloatValue::parse("inf")?.to_bits(kind).0;
+        let (payload, lost) = (double << 12 >> 12, 52 - infinity.trailing_zeros());
+        let sign = u128::from(double >> 63) << (kind.bits() - 1);
+        return (payload.trailing_zeros() >= lost)
+            .then_some(sign | infinity | u128::from(payload >> lost));
     }
     let (bits, is_exact) = FloatValue::from_bits(FloatKind::Double, double.into()).to_bits(kind);
     (is_exact && kind.bits() < u64::BITS).then_some(bits)
@@ -156,7 +148,13 @@ fn new_form_bits(literal: &str, kind: FloatKind) -> Option<u128> {
         let bits = text::hexadecimal(digits.as_bytes())?;
         return (bits.checked_shr(kind.bits()).unwrap_or(0) == 0).then_some(bits);
     }
-    // No score tells one NaN from another.
-    let number = if literal.contains("nan") { "nan" } else { literal.trim_start_matches('+') };
-    Some(FloatValue::parse(number)?.to_bits(kind).0)
+    let bits_of = |number: &str| Some(FloatValue::parse(number)?.to_bits(kind).0);
+    let Some((form, payload)) = literal.split_once("nan") else {
+        return bits_of(literal.trim_start_matches('+'));
+    };
+    let payload =
+        text::hexadecimal(payload.trim_matches(['(', ')']).trim_start_matches("0x").as_bytes())?;
+    let quiet = bits_of("nan")? ^ bits_of("inf")?;
+    let infinity = bits_of(if form.starts_with('-') { "-inf" } else { "inf" })?;
+    (payload < quiet).then_some(infinity | payload | if form.ends_with('s') { 0 } else { quiet })
 }

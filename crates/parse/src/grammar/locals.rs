@@ -1,96 +1,165 @@
 //! Uses and definitions of one function's values and blocks.
 
+use irscore_build::{Operand, Result};
 use irscore_ir::Span;
-use irscore_ir::raw::{PackedSlot, Slot, TypeId};
+use irscore_ir::raw::{PackedSlot, Slot, Text, TypeId};
 
 use super::Parser;
-use super::scope::{LocalId, LocalName, State};
-use crate::failure::Result;
-use crate::lex::Kind;
+use super::scope::{LocalName, State};
+use crate::lex::{Cursor, Kind, text};
+
+/// LLVM cuts a longer name short, and then refuses it for not being the one that was written.
+const LONGEST_NAME: usize = 1024;
+
+/// The name that a local is defined with, if any, and its span.
+pub(super) type DefinedName = Option<(LocalName, Span)>;
+
+/// The name in the label that is next, and the label's length.
+#[inline(always)]
+pub(super) fn label_at(input: &Cursor<'_>) -> Option<(LocalName, usize)> {
+    let named =
+        |len| (LocalName::Text(Span::new(input.offset(), input.offset() + len as u32)), len);
+    let (name, len) = match input.digits(0) {
+        Some((number, len)) if input.rest().get(len) == Some(&b':') => {
+            (LocalName::Number(number.try_into().ok()?), len)
+        }
+        // A label, unlike other names, can start with a digit.
+        Some(_) if let (Kind::Label, text) = input.token() => named(text.len() - 1),
+        _ => named(input.name_length(0)?),
+    };
+    (input.rest().get(len) == Some(&b':')).then_some((name, len + 1))
+}
 
 impl Parser<'_> {
     /// A value of type `ty`.
     #[inline(always)]
-    pub(super) fn value(&mut self, ty: TypeId) -> Result<PackedSlot> {
-        match self.peek() {
-            Kind::LocalNumber | Kind::LocalName if self.scope.is_open => Ok(self.local(ty)?.1),
-            _ => self.constant(ty).map(|constant| Slot::Constant(constant).pack()),
-        }
+    pub(super) fn operand(&mut self, ty: TypeId) -> Result<Operand> {
+        let start = self.offset();
+        let slot = match self.peek() {
+            b'%' => self.local(ty)?,
+            _ => Slot::Constant(self.constant(ty)?).pack(),
+        };
+        Ok(Operand { slot, ty, span: self.since(start) })
     }
 
-    /// A type and a value that is no operand, and so is only checked.
-    pub(super) fn unrecorded_value(&mut self) -> Result<PackedSlot> {
-        let ty = self.ty()?;
-        self.value(ty)
-    }
-
-    /// The name or number of the next token, a local, which it takes.
+    /// A type, and a value of that type.
     #[inline(always)]
-    pub(super) fn local_name(&mut self) -> Result<LocalName> {
-        if self.at(Kind::LocalNumber) {
-            return self.sigil_number().map(LocalName::Number);
+    pub(super) fn typed_operand(&mut self) -> Result<Operand> {
+        let ty = self.ty()?;
+        self.operand(ty)
+    }
+
+    /// `%block`.
+    #[inline(always)]
+    pub(super) fn block_operand(&mut self) -> Result<Operand> {
+        if !self.at("%") {
+            return self.expected("a block");
         }
-        let span = self.here();
-        self.skip();
+        let block = self.operand(TypeId::LABEL)?;
+        let is_block = self.builder.type_of_local(block.slot).is_none();
+        ensure!(is_block, block.span, "{} is no block", self.builder.quote(block.span));
+        Ok(block)
+    }
+
+    /// The name or number after the `%` that is next, which it takes.
+    #[inline(always)]
+    fn local_name(&mut self) -> Result<LocalName> {
+        if let Some(number) = self.sigil_number()? {
+            return Ok(LocalName::Number(number));
+        }
+        let Some(len) = self.input.name_length(1) else { return self.expected("a value") };
+        let span = self.take(1 + len);
         Ok(LocalName::Text(Span::new(span.start() + 1, span.end())))
     }
 
-    /// Reads a use of a local as a value of type `ty`.
+    /// A use of a local as a value of type `ty`.
     #[inline(never)]
-    fn local(&mut self, ty: TypeId) -> Result<(LocalId, PackedSlot)> {
-        let span = self.here();
+    fn local(&mut self, ty: TypeId) -> Result<PackedSlot> {
+        if !self.scope.is_open {
+            return self.expected("a constant");
+        }
+        let start = self.offset();
         let name = self.local_name()?;
-        let id = self.scope.id(name, self.tokens.source);
-        let (slot, found) = self.scope.mention(id, &self.body, ty, span);
-        self.check_type(found, ty, span).map(|()| (id, slot))
+        let (id, span) = (self.scope.id(name, self.input.source), self.since(start));
+        let slot = self.scope.slot(id);
+        let (slot, found) = match self.builder.type_of_local(slot) {
+            Some(found) => (slot, found),
+            None => self.scope.mention(id, ty, span),
+        };
+        self.builder.check_type(found, ty, span).map(|()| slot)
     }
 
-    /// The block that a `phi` names.
-    pub(super) fn incoming_block(&mut self) -> Result<Slot> {
-        if !matches!(self.peek(), Kind::LocalNumber | Kind::LocalName) {
-            return self.expected("a block");
-        }
-        Ok(self.local(TypeId::LABEL)?.0.incoming_block())
+    /// The `%name` that is next, if any.
+    #[inline(always)]
+    pub(super) fn defined_local(&mut self) -> Result<DefinedName> {
+        let start = self.offset();
+        Ok(if self.at("%") { Some((self.local_name()?, self.since(start))) } else { None })
     }
 
     /// Gives `name`, or else the next number, to a parameter, block or instruction at `span`.
     #[inline(always)]
     pub(super) fn define_local(
         &mut self,
-        name: Option<(LocalName, Span)>,
+        name: DefinedName,
         slot: Slot,
         ty: TypeId,
         span: Span,
     ) -> Result<()> {
-        if let Some((LocalName::Number(number), _)) = name
-            && self.scope.define_next(number, slot)
-        {
-            return Ok(());
+        match name {
+            Some((LocalName::Number(number), _)) if self.scope.define_next(number, slot) => Ok(()),
+            _ => self.define_any_local(name, slot.pack(), ty, span),
         }
-        self.define_any_local(name, slot.pack(), ty, span)
     }
 
     #[inline(never)]
     fn define_any_local(
         &mut self,
-        name: Option<(LocalName, Span)>,
+        written: DefinedName,
         slot: PackedSlot,
         ty: TypeId,
         span: Span,
     ) -> Result<()> {
-        let (source, span) = (self.tokens.source, name.map_or(span, |(_, span)| span));
-        let name = match name.map(|(name, _)| name) {
+        let (source, span) = (self.input.source, written.map_or(span, |(_, span)| span));
+        let name = match written.map(|(name, _)| name) {
             Some(LocalName::Number(number)) => {
                 LocalName::Number(self.take_number(Some(number), span)?)
             }
-            Some(name @ LocalName::Text(text)) if source[text.range()] != *b"\"\"" => name,
+            Some(name @ LocalName::Text(at)) if !name.is_empty(source) => {
+                let fits = at.range().len() <= LONGEST_NAME
+                    || text::unquote(&source[at.range()]).len() <= LONGEST_NAME;
+                ensure!(fits, span, "a local's name can have at most {LONGEST_NAME} bytes");
+                if self.builder.is_full() && !slot.is_like(Slot::Argument(0)) {
+                    let text = self.kept_name(written);
+                    self.builder.name_local(slot, text);
+                }
+                name
+            }
             _ => LocalName::Number(self.take_number(None, span)?),
         };
         let id = self.scope.id(name, source);
         match self.scope.define(id, slot) {
             State::Unseen => Ok(()),
-            State::Awaited(first_use) => self.check_type(ty, first_use.ty, first_use.span),
-            State::Defined => malformed!(span, "redefinition of {}", self.quote(span)),
+            State::Awaited(first_use) => {
+                let is_false_block = ty == TypeId::LABEL && !slot.is_like(Slot::Block(0));
+                ensure!(
+                    !is_false_block,
+                    first_use.span,
+                    "{} is no block",
+                    self.builder.quote(first_use.span)
+                );
+                self.builder.check_type(ty, first_use.ty, first_use.span)
+            }
+            State::Defined => malformed!(span, "redefinition of {}", self.builder.quote(span)),
+        }
+    }
+
+    /// A local's name as the IR keeps it.
+    pub(super) fn kept_name(&mut self, name: DefinedName) -> Text {
+        match name {
+            Some((LocalName::Text(span), _)) if self.builder.is_full() => {
+                self.builder.arena.text(text::unquote(&self.input.source[span.range()]))
+            }
+            _ => Text::EMPTY,
         }
     }
 
@@ -103,23 +172,12 @@ impl Parser<'_> {
                 number > next,
                 span,
                 "{} must be numbered '%{next}' or greater",
-                self.quote(span)
+                self.builder.quote(span)
             );
-            self.introduced(18, span, "a gap in the numbers of values");
+            self.builder.introduced(18, span, "a gap in the numbers of values");
         }
         self.scope.next_number = number + 1;
         ensure!(number <= u32::MAX.into(), span, "no number is left for this value");
         Ok(number as u32)
-    }
-
-    /// At the end of the body that starts at `brace`, patches the uses that preceded definitions.
-    pub(super) fn resolve_locals(&mut self, brace: Span) -> Result<()> {
-        if let Some(first_use) = self.scope.first_undefined() {
-            let what = if first_use.ty == TypeId::LABEL { "label" } else { "value" };
-            return self.draft.undefined(what, first_use.span);
-        }
-        let are_blocks = self.scope.patch(&mut self.body.slots).is_some();
-        ensure!(are_blocks, brace, "a 'phi' in this function takes a value from what is no block");
-        Ok(())
     }
 }

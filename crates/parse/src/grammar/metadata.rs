@@ -1,207 +1,270 @@
 //! Metadata: tuples, references, attachments and debug records.
 
-use irscore_ir::NodeKind;
-use irscore_ir::raw::{Attachment, NamedMetadata, Node, NodeId, NodeOperand, Slot};
-use nom::sequence::preceded;
+use std::borrow::Cow;
+
+use irscore_build::Result;
+use irscore_ir::raw::{
+    Attachment, Entry, Leaf, NamedMetadata, Node, NodeId, NodeValue, RecordKind, Slot, StringId,
+    Text,
+};
+use irscore_ir::tables::debug_fields::Field;
+use irscore_ir::{NodeKind, Span};
 
 use super::Parser;
-use super::tokens::{any, token, unsigned};
-use crate::failure::{Quoted, Result};
-use crate::lex::{Keyword, Kind, text};
-
-/// The release that brought debug records.
-pub(super) const FIRST_WITH_RECORDS: u32 = 19;
-
-/// Where metadata is written.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place {
-    /// Inside a node.
-    Node,
-    /// In a call or a debug record, where it may wrap a local value.
-    Argument,
-}
-
-/// What reading the inside of a node leaves, besides its operands on the stack.
-pub(super) struct Shape {
-    pub kind: NodeKind,
-    pub plain_field_count: u16,
-}
+use crate::lex::{Kind, search, text};
 
 impl<'a> Parser<'a> {
     /// `!0 = distinct !{...}`.
+    #[inline(always)]
     pub(super) fn node_definition(&mut self) -> Result<()> {
         let start = self.offset();
-        let number = self.node_number()?;
-        let name = self.since(start);
-        self.expect(Kind::Equals)?;
-        let distinct = self.eat(Keyword::Distinct);
-        let shape = self.node_contents()?;
-        let node = Node { distinct, ..self.finished_node(start, 0, shape) };
-        ensure!(
-            distinct || !self.must_be_distinct(&node),
-            name,
-            "this '!{}' must be 'distinct'",
-            node.kind
+        let (number, name) = (self.node_number()?, self.since(start));
+        self.expect("=")?;
+        let distinct = self.eat("distinct");
+        let node = self.node_contents(distinct, name)?;
+        let is_new = self.builder.define_node(
+            number,
+            Node { span: self.since(start), ..node },
+            &self.stacks.entries,
         );
-
-        let is_new = self.draft.define_node(number, node, &self.operand_stack);
-        ensure!(is_new, name, "redefinition of metadata {}", self.quote(name));
-        self.operand_stack.clear();
+        ensure!(is_new, name, "redefinition of metadata {}", self.builder.quote(name));
+        self.stacks.entries.clear();
         Ok(())
     }
 
     /// `!0`, where the two may stand apart.
     #[inline(always)]
     fn node_number(&mut self) -> Result<u32> {
-        match self.peek() {
-            Kind::MetadataNumber => self.sigil_number(),
-            Kind::Bang => self.run(preceded(token(Kind::Bang), unsigned("a node's number"))),
-            _ => self.expected("a metadata node"),
+        if self.at("!")
+            && let Some(number) = self.sigil_number()?
+        {
+            return Ok(number);
         }
+        self.detached_node_number()
     }
 
+    #[cold]
+    fn detached_node_number(&mut self) -> Result<u32> {
+        if self.at_metadata_name() || !self.eat("!") {
+            return self.expected("a metadata node");
+        }
+        self.unsigned("a node's number")
+    }
+
+    /// Whether `!name` is next.
     #[inline(always)]
-    fn finished_node(&self, start: u32, base: usize, shape: Shape) -> Node {
-        Node {
-            span: self.since(start),
-            first_operand: 0,
-            operand_count: (self.operand_stack.len() - base) as u32,
-            plain_field_count: shape.plain_field_count,
-            kind: shape.kind,
-            distinct: false,
-        }
+    pub(super) fn at_metadata_name(&self) -> bool {
+        matches!(
+            self.input.rest(),
+            [b'!', b'A'..=b'Z' | b'a'..=b'z' | b'-' | b'$' | b'.' | b'_' | b'\\', ..]
+        )
     }
 
-    /// `!{...}` or `!DIThing(...)`.
+    /// Takes `!name`, and gives the name's plain bytes.
+    fn metadata_name(&mut self, wanted: &'static str) -> Result<Cow<'a, [u8]>> {
+        let (Kind::MetadataName, name) = self.input.token() else { return self.expected(wanted) };
+        self.input.advance(name.len());
+        Ok(text::unescape(&name[1..]))
+    }
+
+    /// `!{...}` or `!DIThing(...)`, which errors call `name`. Pushes its entries.
     #[inline(always)]
-    fn node_contents(&mut self) -> Result<Shape> {
-        match self.peek() {
-            Kind::MetadataName => self.debug_node(),
-            Kind::Bang => {
-                self.skip();
-                self.tuple_elements()?;
-                Ok(Shape { kind: NodeKind::Tuple, plain_field_count: 0 })
-            }
-            _ => self.expected("a metadata node"),
+    fn node_contents(&mut self, distinct: bool, name: Span) -> Result<Node> {
+        if self.at_metadata_name() {
+            return self.debug_node(distinct, name);
         }
+        if !self.eat("!") {
+            return self.expected("a metadata node");
+        }
+        self.tuple_elements()?;
+        Ok(Node { distinct, ..Node::new(NodeKind::Tuple) })
     }
 
-    /// `{...}`.
+    /// `{...}`. Pushes its elements.
     pub(super) fn tuple_elements(&mut self) -> Result<()> {
-        self.expect(Kind::OpenBrace)?;
-        self.list(Kind::CloseBrace, |parser| {
-            let element = match parser.peek() {
-                Kind::MetadataNumber => NodeOperand::Node(parser.node_reference()?),
-                _ if parser.eat(Keyword::Null) => NodeOperand::Null,
-                _ => parser.metadata(Place::Node)?.unwrap_or(NodeOperand::Null),
-            };
-            parser.operand_stack.push(element);
+        self.expect("{")?;
+        self.list("}", |parser| {
+            let element = parser.metadata_or_null()?;
+            parser.stacks.entries.push(Entry::new(Field::Element, element));
             Ok(())
         })
     }
 
+    /// What a node can hold.
     #[inline(always)]
-    pub(super) fn node_reference(&mut self) -> Result<NodeId> {
-        let number = self.node_number()?;
-        Ok(self.draft.use_node(number))
+    pub(super) fn metadata_or_null(&mut self) -> Result<NodeValue> {
+        if self.at("!")
+            && let Some(number) = self.sigil_number()?
+        {
+            return Ok(NodeValue::Node(self.builder.use_node(number)));
+        }
+        if self.eat("null") { Ok(NodeValue::Null) } else { self.rare_metadata() }
+    }
+
+    #[inline(never)]
+    fn rare_metadata(&mut self) -> Result<NodeValue> {
+        if let Some(written) = self.metadata_string() {
+            let text = self.builder.arena.text(text::unescape(written));
+            if let Text::Stored(id) = text {
+                let end = self.since(0).end() - 1;
+                self.builder.arena.spellings.insert(id, Span::new(end - written.len() as u32, end));
+            }
+            return Ok(NodeValue::String(text));
+        }
+        if self.at("!") {
+            self.node().map(NodeValue::Node)
+        } else {
+            self.typed_constant().map(NodeValue::Constant)
+        }
+    }
+
+    /// Takes `!"text"` if it is next, and gives the text as it is written.
+    fn metadata_string(&mut self) -> Option<&'a [u8]> {
+        let mut ahead = self.input;
+        let written = ahead.eat("!").then(|| ahead.string())??;
+        self.input = ahead;
+        Some(written)
     }
 
     /// A reference to a node, or a node written in place.
     #[inline(always)]
     fn node(&mut self) -> Result<NodeId> {
-        match self.peek() {
-            Kind::MetadataName => self.inline_node(),
-            Kind::Bang if self.tokens.advanced().next.kind == Kind::OpenBrace => self.inline_node(),
-            _ => self.node_reference(),
+        if self.at("!")
+            && let Some(number) = self.sigil_number()?
+        {
+            return Ok(self.builder.use_node(number));
         }
+        self.rare_node()
     }
 
-    fn inline_node(&mut self) -> Result<NodeId> {
-        let (start, base) = (self.offset(), self.operand_stack.len());
-        let shape = self.nested(Self::node_contents)?;
-        let node = self.finished_node(start, base, shape);
-        let id = self.draft.add_loose_node(node, &self.operand_stack[base..]);
-        self.operand_stack.truncate(base);
+    #[inline(never)]
+    fn rare_node(&mut self) -> Result<NodeId> {
+        let mut ahead = self.input;
+        if !(self.at_metadata_name() || (ahead.eat("!") && ahead.at("{"))) {
+            return self.node_number().map(|number| self.builder.use_node(number));
+        }
+        let (start, base) = (self.offset(), self.stacks.entries.len());
+        let node =
+            self.nested(|parser| parser.node_contents(false, Span::new(start, start + 1)))?;
+        let node = Node { span: self.since(start), ..node };
+        let id = self.builder.arena.metadata.add_loose(node, &self.stacks.entries[base..]);
+        self.stacks.entries.truncate(base);
         Ok(id)
     }
 
-    /// Any metadata. What only a function can hold gives no operand.
-    pub(super) fn metadata(&mut self, place: Place) -> Result<Option<NodeOperand>> {
-        Ok(Some(match self.peek() {
-            // These are part of the record or call that they are in, and far too many to store.
-            Kind::MetadataName if place == Place::Argument && self.at_expression_or_list() => {
-                let base = self.operand_stack.len();
-                self.nested(Self::debug_node)?;
-                self.operand_stack.truncate(base);
-                return Ok(None);
-            }
-            Kind::Bang if self.tokens.advanced().next.kind == Kind::String => {
-                self.skip();
-                let quote = self.offset();
-                self.skip();
-                NodeOperand::String(quote)
-            }
-            Kind::MetadataNumber | Kind::MetadataName | Kind::Bang => {
-                NodeOperand::Node(self.node()?)
-            }
-            _ if place == Place::Node => NodeOperand::Constant(self.typed_constant()?),
-            _ => match self.unrecorded_value()?.unpack() {
-                Slot::Constant(constant) => NodeOperand::Constant(constant),
-                _ => return Ok(None),
-            },
-        }))
+    /// Reads an argument of a call or of a debug record, which may wrap a local value, and pushes
+    /// it in the builder. Expressions and lists belong to it, and are far too many to be nodes.
+    #[inline(always)]
+    pub(super) fn metadata_argument(&mut self) -> Result<()> {
+        let slot = if !self.at("!") {
+            self.typed_operand()?.slot
+        } else if let Some(number) = self.sigil_number()? {
+            Slot::Node(self.builder.use_node(number)).pack()
+        } else if self.eat("!DIExpression") {
+            let base = self.stacks.entries.len();
+            self.expression_elements()?;
+            let leaf = self.builder.expression_leaf(&self.stacks.entries[base..]);
+            self.stacks.entries.truncate(base);
+            leaf
+        } else {
+            return self.rare_metadata_argument();
+        };
+        self.builder.push_metadata(slot);
+        Ok(())
     }
 
-    #[inline]
-    fn at_expression_or_list(&self) -> bool {
-        matches!(self.tokens.text(), b"!DIExpression" | b"!DIArgList")
+    #[inline(never)]
+    fn rare_metadata_argument(&mut self) -> Result<()> {
+        let mut values = Vec::new();
+        let first = if self.eat("!DIArgList") {
+            self.expect("(")?;
+            self.list(")", |parser| parser.typed_operand().map(|it| values.push(it.slot)))?;
+            Slot::Number(values.len() as u32)
+        } else if let Some(written) = self.metadata_string() {
+            let interned = self.builder.interned();
+            Slot::Leaf(
+                interned
+                    .leaves
+                    .intern(Leaf::String(interned.strings.intern(text::unescape(written)))),
+            )
+        } else {
+            Slot::Node(self.node()?)
+        };
+        [first.pack()].into_iter().chain(values).for_each(|slot| self.builder.push_metadata(slot));
+        Ok(())
     }
 
     /// `!kind !0`.
     #[inline(always)]
     pub(super) fn attachment(&mut self) -> Result<Attachment> {
-        let name = self.run(any(Kind::MetadataName, "an attachment, such as '!dbg !0'"))?;
-        let kind = self.interned().strings.intern(text::unescape(&name[1..]));
+        let window = self.input.window();
+        let len = search::run_before(&window, b' ');
+        let key = text::short_key(&window, len);
+        let kind = match key.and_then(|key| self.recent_kinds.get(key)) {
+            Some(kind) => {
+                self.input.advance(len);
+                kind
+            }
+            None => self.attachment_kind(key, len)?,
+        };
         Ok(Attachment { kind, node: self.node()? })
+    }
+
+    /// Remembers the kind under `key` if it takes up the `len` bytes that the key is made of.
+    #[inline(never)]
+    fn attachment_kind(&mut self, key: Option<u128>, len: usize) -> Result<StringId> {
+        let start = self.offset();
+        let name = self.metadata_name("an attachment, such as '!dbg !0'")?;
+        let kind = self.builder.interned().strings.intern(name);
+        Ok(key
+            .filter(|_| self.since(start).range().len() == len)
+            .map_or(kind, |key| self.recent_kinds.set(key, kind)))
     }
 
     /// `!name = !{!0, !1}`.
     pub(super) fn named_metadata(&mut self) -> Result<()> {
         let start = self.offset();
-        let name = text::unescape(&self.bump()[1..]);
-        self.run((token(Kind::Equals), token(Kind::Bang), token(Kind::OpenBrace)))?;
-        let mut nodes = Vec::new();
-        self.list(Kind::CloseBrace, |parser| {
-            let is_inline = parser.tokens.text() == b"!DIExpression";
-            nodes.push(if is_inline { parser.inline_node()? } else { parser.node_reference()? });
+        let (name, mut nodes) = (self.metadata_name("a name")?, Vec::new());
+        ["=", "!", "{"].into_iter().try_for_each(|token| self.expect(token))?;
+        self.list("}", |parser| {
+            nodes.push(match parser.at("!DIExpression") {
+                true => parser.node()?,
+                false => parser.node_number().map(|number| parser.builder.use_node(number))?,
+            });
             Ok(())
         })?;
         let span = self.since(start);
-        self.draft.arena.metadata.named.push(NamedMetadata { name, span, nodes });
+        self.builder.arena.metadata.named.push(NamedMetadata { name, span, nodes });
         Ok(())
     }
 
     /// `#dbg_value(i32 %x, !1, !DIExpression(), !2)`.
+    #[inline(never)]
     pub(super) fn debug_record(&mut self) -> Result<()> {
-        let keyword = self.here();
-        let (operand_count, since) = match &self.bump()["#dbg_".len()..] {
-            b"value" | b"declare" => (4, FIRST_WITH_RECORDS),
-            b"assign" => (7, FIRST_WITH_RECORDS),
-            b"label" => (2, FIRST_WITH_RECORDS),
-            b"declare_value" => (4, 22),
-            kind => {
-                return malformed!(keyword, "there is no debug record of kind {}", Quoted(kind));
-            }
+        let (start, first) = (self.offset(), self.builder.next_metadata());
+        let kind = match () {
+            () if self.eat("#dbg_value") => RecordKind::Value,
+            () if self.eat("#dbg_declare") => RecordKind::Declare,
+            () if self.eat("#dbg_assign") => RecordKind::Assign,
+            () if self.eat("#dbg_label") => RecordKind::Label,
+            () if self.eat("#dbg_declare_value") => RecordKind::DeclareValue,
+            () => return self.expected("an instruction or a debug record"),
         };
-        self.introduced(since, keyword, self.quote(keyword));
-        self.expect(Kind::OpenParen)?;
-        self.metadata(Place::Argument)?;
-        for _ in 1..operand_count {
-            self.expect(Kind::Comma)?;
-            self.metadata(Place::Argument)?;
+        self.introduced(if kind == RecordKind::DeclareValue { 22 } else { 19 }, start);
+        self.expect("(")?;
+        for position in 0..kind.operand_count() {
+            if position > 0 {
+                self.expect(",")?;
+            }
+            // Only a value's place and an address may be other than a node.
+            let is_place = kind != RecordKind::Label && matches!(position, 0 | 4);
+            if !is_place && (!self.at("!") || self.at("!\"")) {
+                return self.expected("a metadata node");
+            }
+            self.metadata_argument()?;
         }
-        self.expect(Kind::CloseParen)?;
-        self.body.debug_records.push(self.since(keyword.start()));
+        self.expect(")")?;
+        self.builder.record(kind, first, self.since(start));
         Ok(())
     }
 }

@@ -1,168 +1,188 @@
-//! Tokens to a [`Draft`]: the union of every release's grammar, and the checks of LLVM's parser.
+//! Text to calls of a [`Builder`]: the union of every release's grammar.
+//!
+//! Each production is written once. Those that run for every instruction or node are methods that
+//! test for the commonest spelling first. The rest are nom parsers over the same cursor, in
+//! `syntax`.
 
 mod attribute;
+mod combinators;
 mod constant;
-mod data_layout;
 mod debug_info;
 mod entity;
-mod expression;
+mod finish;
 mod function;
 mod global;
 mod instruction;
 mod literal;
 mod locals;
 mod metadata;
-mod recent;
-mod schema;
 mod scope;
-mod skim;
 mod syntax;
-mod tokens;
 mod types;
-mod typing;
 
-use std::fmt::Display;
+use std::borrow::Cow;
 
-use irscore_ir::raw::{Attachment, Body, ConstantId, Interned, NodeOperand, Slot, TypeId, Types};
+use foldhash::HashMap;
+use irscore_build::limits::MAX_NESTING;
+use irscore_build::{Builder, Operand, Recent, Result};
+use irscore_ir::raw::{
+    self, Attribute, AttributeListId, AttributeSetId, ComdatId, ConstantId, Entry, PackedSlot,
+    StringId, TypeId,
+};
 use irscore_ir::{Name, Span};
 
-use crate::draft::Draft;
-use crate::failure::{Quoted, Result};
-use crate::lex::{Kind, scan, text};
-use crate::limits::MAX_NESTING;
-use recent::Memory;
+use crate::lex::{Cursor, text};
+use combinators::{Mismatch, Syntax, Wanted};
+use finish::Labels;
 use scope::Scope;
-use tokens::{Mismatch, Syntax, Tokens};
 
-pub(crate) use scope::LocalName;
-
-/// Reads entities into a draft.
+/// Reads entities into a builder.
 pub(crate) struct Parser<'a> {
-    tokens: Tokens<'a>,
-    pub draft: Draft<'a>,
-    /// Whether everything before the current entity has been read into `draft`.
-    pub in_order: bool,
-    keeps_code_spans: bool,
-    depth: u32,
-    recent: Memory,
-    /// The function being read. Its pools are reused from one function to the next.
-    body: Body,
+    input: Cursor<'a>,
+    pub builder: Builder<'a>,
+    type_names: HashMap<Name<'a>, TypeId>,
+    comdat_names: HashMap<Cow<'a, [u8]>, ComdatId>,
+    next_global_number: u64,
+    labels: Labels<'a>,
+    /// The locals of the function being read.
     scope: Scope<'a>,
-    /// The attachments of the instruction being read.
-    attachments: Vec<Attachment>,
-    /// Its details that are written between its operands, and recorded after them.
-    details: Vec<Slot>,
-    // Stacks of the members of whatever is being read, shared by all levels of nesting.
-    type_stack: Vec<TypeId>,
-    constant_stack: Vec<ConstantId>,
-    operand_stack: Vec<NodeOperand>,
+    depth: u32,
+    stacks: Stacks,
+    /// By their text.
+    recent_kinds: Recent<StringId, 32>,
+    /// The attributes of calls in a summary, by their group and their number.
+    recent_lists: Recent<AttributeListId, 64>,
+}
+
+/// The members of whatever is being read. What can nest pushes its own on top, and pops them.
+#[derive(Default)]
+struct Stacks {
+    types: Vec<TypeId>,
+    constants: Vec<ConstantId>,
+    entries: Vec<Entry>,
+    operands: Vec<Operand>,
+    blocks: Vec<PackedSlot>,
+    indices: Vec<(u32, Span)>,
+    attributes: Vec<Attribute>,
+    attribute_sets: Vec<AttributeSetId>,
 }
 
 impl<'a> Parser<'a> {
-    pub(crate) fn new(draft: Draft<'a>, offset: u32, keeps_code_spans: bool) -> Self {
+    pub(crate) fn new(builder: Builder<'a>, offset: u32) -> Self {
         Self {
-            tokens: Tokens::at(draft.arena.source, offset),
-            draft,
-            in_order: true,
-            keeps_code_spans,
-            depth: 0,
-            recent: Memory::default(),
-            body: Body::default(),
+            input: Cursor::new(builder.arena.source, offset),
+            builder,
+            type_names: HashMap::default(),
+            comdat_names: HashMap::default(),
+            next_global_number: 0,
+            labels: Labels::default(),
             scope: Scope::default(),
-            attachments: Vec::new(),
-            details: Vec::new(),
-            type_stack: Vec::new(),
-            constant_stack: Vec::new(),
-            operand_stack: Vec::new(),
+            depth: 0,
+            stacks: Stacks::default(),
+            recent_kinds: Recent::default(),
+            recent_lists: Recent::default(),
         }
+    }
+
+    /// A parser for another thread, which knows what this one has read.
+    pub(crate) fn fork(&self) -> Self {
+        let (type_names, comdat_names) = (self.type_names.clone(), self.comdat_names.clone());
+        Self { type_names, comdat_names, ..Self::new(self.builder.fork(), self.offset()) }
+    }
+
+    /// Takes in what `forks` read, unless they disagree.
+    pub(crate) fn merge(mut self, forks: Vec<Self>) -> Option<Self> {
+        let builders = forks.into_iter().map(|fork| {
+            self.labels.append(fork.labels);
+            fork.builder
+        });
+        self.builder.merge(builders.collect())?;
+        Some(self)
     }
 
     /// Where the next token starts.
     #[inline(always)]
     pub(crate) fn offset(&self) -> u32 {
-        self.tokens.next.span.start()
+        self.input.offset()
     }
 
-    #[inline(always)]
+    /// Skips to a token elsewhere.
     pub(crate) fn seek(&mut self, offset: u32) {
-        self.tokens = Tokens::at(self.tokens.source, offset);
+        let block_comment = self.input.block_comment;
+        self.input = Cursor::new(self.input.source, offset);
+        self.input.block_comment = block_comment;
+        self.builder.is_out_of_order = true;
     }
 
     /// Runs a nom parser at the current position.
     #[inline(always)]
     fn run<T>(&mut self, mut syntax: impl Syntax<'a, T>) -> Result<T> {
-        match syntax.parse(self.tokens) {
+        match syntax.parse(self.input) {
             Ok((rest, value)) => {
-                self.tokens = rest;
+                self.input = rest;
                 Ok(value)
             }
-            Err(nom::Err::Error(it) | nom::Err::Failure(it)) => {
-                Err(it.into_failure(self.tokens.source))
-            }
+            Err(nom::Err::Error(it) | nom::Err::Failure(it)) => it.refuse(self.input.source),
             Err(nom::Err::Incomplete(_)) => unreachable!("no parser here streams"),
         }
     }
 
     #[inline(always)]
-    fn peek(&self) -> Kind {
-        self.tokens.next.kind
+    fn peek(&self) -> u8 {
+        self.input.peek()
     }
 
     #[inline(always)]
-    fn at(&self, kind: impl Into<Kind>) -> bool {
-        self.peek() == kind.into()
+    fn at(&self, spelling: &str) -> bool {
+        self.input.at(spelling)
     }
 
-    /// The span of the next token.
     #[inline(always)]
-    fn here(&self) -> Span {
-        self.tokens.next.span
+    fn eat(&mut self, spelling: &str) -> bool {
+        self.input.eat(spelling)
+    }
+
+    #[inline(always)]
+    fn expect(&mut self, spelling: &'static str) -> Result<()> {
+        if self.eat(spelling) { Ok(()) } else { self.refuse(Wanted::Token(spelling)) }
+    }
+
+    /// Takes a token of `len` bytes, and gives its span.
+    #[inline(always)]
+    fn take(&mut self, len: usize) -> Span {
+        let start = self.offset();
+        self.input.advance(len);
+        Span::new(start, start + len as u32)
     }
 
     /// The span from `start` to the end of the last token taken.
     #[inline(always)]
     fn since(&self, start: u32) -> Span {
-        Span::new(start, self.tokens.consumed)
+        self.input.since(start)
     }
 
-    /// Takes the next token, which the caller has looked at.
-    #[inline(always)]
-    fn skip(&mut self) {
-        self.tokens = self.tokens.advanced();
-    }
-
-    /// The same, and gives its text.
-    #[inline(always)]
-    fn bump(&mut self) -> &'a [u8] {
-        let text = self.tokens.text();
-        self.skip();
-        text
-    }
-
-    /// Takes the next token if it is of this kind.
-    #[inline(always)]
-    fn eat(&mut self, kind: impl Into<Kind>) -> bool {
-        matches!(self.run(tokens::flag(kind)), Ok(true))
-    }
-
-    #[inline(always)]
-    fn expect(&mut self, kind: impl Into<Kind>) -> Result<()> {
-        self.run(tokens::token(kind)).map(drop)
-    }
-
-    /// Refuses the next token.
+    /// Refuses the next token for not being the thing that is `wanted`.
     #[cold]
     fn expected<T>(&self, wanted: &'static str) -> Result<T> {
-        Err(Mismatch::new(self.tokens.next, wanted).into_failure(self.tokens.source))
+        self.refuse(Wanted::Thing(wanted))
+    }
+
+    #[cold]
+    fn refuse<T>(&self, wanted: Wanted) -> Result<T> {
+        Mismatch { offset: self.offset(), wanted }.refuse(self.input.source)
     }
 
     /// Reads items parted by commas up to `close`, which it takes. There may be none.
     #[inline(always)]
-    fn list(&mut self, close: Kind, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+    fn list(
+        &mut self,
+        close: &'static str,
+        mut item: impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         if !self.at(close) {
             loop {
                 item(self)?;
-                if !self.eat(Kind::Comma) {
+                if !self.eat(",") {
                     break;
                 }
             }
@@ -174,88 +194,84 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth == MAX_NESTING {
-            return unsupported!(self.here(), "nesting is deeper than {MAX_NESTING} levels");
+            return unsupported!(self.input.here(), "nesting is deeper than {MAX_NESTING} levels");
         }
         self.depth += 1;
-        let result = read(self);
+        let result = raw::deeper(self.depth, || read(self));
         self.depth -= 1;
         result
     }
 
-    /// The number after the sigil of the next token, which it takes.
+    /// Takes a number that has no sign and fits a `T`.
     #[inline(always)]
-    fn sigil_number(&mut self) -> Result<u32> {
-        let (first, end) = (self.offset() as usize + 1, self.here().end() as usize);
-        let short = scan::short_number(self.tokens.source, first, end.wrapping_sub(first));
-        let number = short.map_or_else(|| self.long_sigil_number(), Ok)?;
-        self.skip();
-        Ok(number)
+    fn unsigned<T: TryFrom<u64>>(&mut self, wanted: &'static str) -> Result<T> {
+        let Some((value, len)) = combinators::unsigned_at(&self.input) else {
+            return self.expected(wanted);
+        };
+        self.input.advance(len);
+        Ok(value)
+    }
+
+    /// Takes the next token if it is a sigil and a number, and gives the number.
+    #[inline(always)]
+    fn sigil_number(&mut self) -> Result<Option<u32>> {
+        if !self.input.rest().get(1).is_some_and(u8::is_ascii_digit) {
+            return Ok(None);
+        }
+        match self.input.digits(1) {
+            Some((number, len)) if let Ok(number) = u32::try_from(number) => {
+                self.input.advance(len);
+                Ok(Some(number))
+            }
+            _ => self.too_large(),
+        }
     }
 
     #[cold]
-    fn long_sigil_number(&self) -> Result<u32> {
-        match text::decimal(&self.tokens.text()[1..]) {
-            Some(number) => Ok(number),
-            None => {
-                malformed!(self.here(), "the number in {} is too large", self.quote(self.here()))
-            }
+    fn too_large<T>(&self) -> Result<T> {
+        let span = self.input.here();
+        malformed!(span, "the number in {} is too large", self.builder.quote(span))
+    }
+
+    /// Takes a name or a number after `sigil`.
+    #[inline(always)]
+    fn name(&mut self, sigil: u8, wanted: &'static str) -> Result<Name<'a>> {
+        if self.peek() != sigil {
+            return self.expected(wanted);
+        }
+        if let Some(number) = self.sigil_number()? {
+            return Ok(Name::from_number(number));
+        }
+        let Some(len) = self.input.name_length(1) else { return self.expected(wanted) };
+        let name = text::unquote(&self.input.rest()[1..=len]);
+        self.input.advance(1 + len);
+        Ok(Name::from_text(name))
+    }
+
+    /// Takes a string, and gives its plain bytes.
+    fn string(&mut self) -> Result<Cow<'a, [u8]>> {
+        self.input.string().map_or_else(|| self.expected("a string"), |it| Ok(text::unescape(it)))
+    }
+
+    fn interned_string(&mut self) -> Result<StringId> {
+        self.string().map(|string| self.builder.interned().strings.intern(string))
+    }
+
+    /// The text from `start` to the end of the last token taken.
+    fn text_since(&self, start: u32) -> &'a [u8] {
+        &self.input.source[self.since(start).range()]
+    }
+
+    /// Notes the text since `start`, if the chosen release is older than `since`.
+    #[inline(always)]
+    fn introduced(&mut self, since: u32, start: u32) {
+        if self.builder.major() < since {
+            self.note_newer(since, self.since(start));
         }
     }
 
-    /// The name or number of the next token, a local or a global, which it takes.
-    #[inline(always)]
-    fn name(&mut self) -> Result<Name<'a>> {
-        match self.peek() {
-            Kind::LocalNumber | Kind::GlobalNumber => self.sigil_number().map(Name::from_number),
-            _ => Ok(Name::from_text(text::unquote(&self.bump()[1..]))),
-        }
-    }
-
-    #[inline(always)]
-    fn interned(&mut self) -> &mut Interned<'a> {
-        &mut self.draft.arena.interned
-    }
-
-    #[inline(always)]
-    fn types(&self) -> &Types<'a> {
-        &self.draft.arena.interned.types
-    }
-
-    /// The text of `span`, for a message. It is not looked up unless that is written.
-    #[inline(always)]
-    fn quote(&self, span: Span) -> impl Display + use<'a> {
-        let source = self.tokens.source;
-        std::fmt::from_fn(move |f| Quoted(&source[span.range()]).fmt(f))
-    }
-
-    fn quote_type(&self, ty: TypeId) -> Quoted<String> {
-        Quoted(self.draft.arena.interned.type_text(ty, 32))
-    }
-
-    /// Notes syntax that came with the release `since`, if the chosen one is older.
-    #[inline(always)]
-    fn introduced(&mut self, since: u32, span: Span, what: impl Display) {
-        if self.draft.arena.release.major() < since {
-            self.draft.note_unreadable(span, &what, "newer than");
-        }
-    }
-
-    /// Takes and notes a word that no modelled release has here, if it is next.
-    #[inline(always)]
-    fn upcoming_word(&mut self, word: impl Into<Kind>) {
-        let span = self.here();
-        if self.eat(word) {
-            self.introduced(UPCOMING, span, format_args!("{} in this place", self.quote(span)));
-        }
-    }
-
-    /// Notes syntax that went after the release `last`, if the chosen one is newer.
-    fn retired(&mut self, last: u32, span: Span, what: impl Display) {
-        if self.draft.arena.release.major() > last {
-            self.draft.note_unreadable(span, &what, "gone from");
-        }
+    #[cold]
+    fn note_newer(&mut self, since: u32, span: Span) {
+        self.builder.introduced(since, span, self.builder.quote(span));
     }
 }
-
-/// The first release after those that are modelled.
-const UPCOMING: u32 = 23;

@@ -5,11 +5,11 @@
 use std::borrow::Cow;
 
 use foldhash::HashMap;
-use irscore_ir::raw::{Body, PackedSlot, Slot, TypeId};
+use irscore_build::limits::MAX_LOCALS;
+use irscore_ir::raw::{PackedSlot, Slot, TypeId};
 use irscore_ir::{Name, Span};
 
 use crate::lex::{search, text};
-use crate::limits::MAX_LOCALS;
 
 /// A local's name as it is written. Unlike a [`Name`], it fits in registers.
 #[derive(Clone, Copy)]
@@ -20,16 +20,10 @@ pub(crate) enum LocalName {
 }
 
 impl LocalName {
-    /// What the label token at `span` names, unless it is a number that is too large.
-    #[inline]
-    pub(crate) fn of_label(source: &[u8], span: Span) -> Option<Self> {
-        let span = Span::new(span.start(), span.end() - 1);
-        match &source[span.range()] {
-            digits if digits.iter().all(u8::is_ascii_digit) => {
-                text::decimal(digits).map(Self::Number)
-            }
-            _ => Some(Self::Text(span)),
-        }
+    /// Whether it is `""`, which stands for the next number.
+    #[inline(always)]
+    pub(crate) fn is_empty(self, source: &[u8]) -> bool {
+        matches!(self, Self::Text(span) if source[span.range()] == *b"\"\"")
     }
 
     pub(crate) fn resolve(self, source: &[u8]) -> Name<'_> {
@@ -47,11 +41,6 @@ pub(super) struct LocalId(u32);
 impl LocalId {
     fn new(table: usize, position: usize) -> Self {
         Self((position << 1 | table) as u32)
-    }
-
-    /// The detail of a `phi` that names this, until the body ends.
-    pub(super) fn incoming_block(self) -> Slot {
-        Slot::IncomingBlock(self.0)
     }
 }
 
@@ -82,7 +71,8 @@ pub(super) struct Scope<'a> {
     /// Whether a body is being read.
     pub is_open: bool,
     pub next_number: u64,
-    pub parameter_types: Vec<TypeId>,
+    /// Whether the function takes more arguments than it has parameters.
+    pub is_variadic: bool,
     /// Each local's slot. Until it is defined, a [`Slot::Forward`] with its position in `awaited`.
     tables: [Vec<PackedSlot>; 2],
     /// By [`text::short_key`], which is quicker to hash and compare than text.
@@ -97,7 +87,7 @@ pub(super) struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     /// No fewer than the locals that have been mentioned.
-    pub(super) fn len(&self) -> usize {
+    fn len(&self) -> usize {
         self.defined_count + self.awaited.len()
     }
 
@@ -106,14 +96,18 @@ impl<'a> Scope<'a> {
         clear(&mut self.long_names);
         clear(&mut self.far_numbers);
         self.tables.iter_mut().for_each(Vec::clear);
-        self.parameter_types.clear();
         self.awaited.clear();
         self.vacant.clear();
         (self.is_open, self.next_number, self.defined_count) = (false, 0, 0);
     }
 
     #[inline(always)]
-    fn slot(&mut self, LocalId(id): LocalId) -> &mut PackedSlot {
+    pub(super) fn slot(&self, LocalId(id): LocalId) -> PackedSlot {
+        self.tables[id as usize & 1][id as usize >> 1]
+    }
+
+    #[inline(always)]
+    fn slot_mut(&mut self, LocalId(id): LocalId) -> &mut PackedSlot {
         &mut self.tables[id as usize & 1][id as usize >> 1]
     }
 
@@ -173,7 +167,7 @@ impl<'a> Scope<'a> {
         if !self.far_numbers.is_empty() {
             for number in start..wanted + SLACK {
                 if let Some(&id) = self.far_numbers.get(&(number as u32)) {
-                    self.tables[NUMBERED][number] = *self.slot(id);
+                    self.tables[NUMBERED][number] = self.slot(id);
                 }
             }
         }
@@ -185,40 +179,15 @@ impl<'a> Scope<'a> {
         LocalId::new(HASHED, tables[HASHED].len() - 1)
     }
 
-    /// The slot of a numbered local, if it is an instruction or a parameter of type `ty`.
+    /// Records a use at `span` of what is a block or not yet defined, and gives the operand and its
+    /// type. A new local has the type `ty`.
     #[inline(always)]
-    pub(super) fn known(&self, number: u32, body: &Body, ty: TypeId) -> Option<PackedSlot> {
-        let slot = *self.tables[NUMBERED].get(number as usize)?;
-        (self.type_of_value(slot, body)? == ty).then_some(slot)
-    }
-
-    #[inline(always)]
-    fn type_of_value(&self, slot: PackedSlot, body: &Body) -> Option<TypeId> {
-        if slot.is_like(Slot::Instruction(0)) {
-            return body.instructions.get(slot.payload()).map(|instruction| instruction.ty);
-        }
-        self.parameter_types
-            .get(slot.payload())
-            .copied()
-            .filter(|_| slot.is_like(Slot::Argument(0)))
-    }
-
-    /// Records a use at `span`, and gives the operand and its type. A new local has the type `ty`.
-    #[inline(always)]
-    pub(super) fn mention(
-        &mut self,
-        id: LocalId,
-        body: &Body,
-        ty: TypeId,
-        span: Span,
-    ) -> (PackedSlot, TypeId) {
-        let (slot, forward) = (*self.slot(id), Slot::Forward(id.0).pack());
-        if let Some(ty) = self.type_of_value(slot, body) {
-            (slot, ty)
-        } else if slot.is_like(Slot::Block(0)) {
+    pub(super) fn mention(&mut self, id: LocalId, ty: TypeId, span: Span) -> (PackedSlot, TypeId) {
+        let (slot, forward) = (self.slot(id), Slot::Forward(id.0).pack());
+        if slot.is_like(Slot::Block(0)) {
             (slot, TypeId::LABEL)
         } else if slot == UNSEEN {
-            *self.slot(id) = self.await_definition(FirstUse { ty, span });
+            *self.slot_mut(id) = self.await_definition(FirstUse { ty, span });
             (forward, ty)
         } else {
             (forward, self.awaited[slot.payload()].map_or(ty, |first_use| first_use.ty))
@@ -251,7 +220,7 @@ impl<'a> Scope<'a> {
     #[inline(always)]
     pub(super) fn define(&mut self, id: LocalId, slot: PackedSlot) -> State {
         self.defined_count += 1;
-        let earlier = std::mem::replace(self.slot(id), slot);
+        let earlier = std::mem::replace(self.slot_mut(id), slot);
         if !earlier.is_like(Slot::Forward(0)) {
             return if earlier == UNSEEN { State::Unseen } else { State::Defined };
         }
@@ -264,26 +233,15 @@ impl<'a> Scope<'a> {
         self.awaited.iter().flatten().copied().min_by_key(|first_use| first_use.span)
     }
 
-    /// Puts definitions in place of ids, unless a `phi` takes a value from what is no block.
-    pub(super) fn patch(&mut self, slots: &mut [PackedSlot]) -> Option<()> {
+    /// What each [`Slot::Forward`] id has turned out to be.
+    pub(super) fn definitions(&mut self) -> impl Fn(u32) -> PackedSlot {
         // A number that the table grew to reach may have been defined there.
         for (number, id) in std::mem::take(&mut self.far_numbers) {
             if let Some(&slot) = self.tables[NUMBERED].get(number as usize) {
-                *self.slot(id) = slot;
+                *self.slot_mut(id) = slot;
             }
         }
-        let is_id = |slot: &&mut PackedSlot| {
-            slot.is_like(Slot::Forward(0)) | slot.is_like(Slot::IncomingBlock(0))
-        };
-        for slot in slots.iter_mut().filter(is_id) {
-            let definition = *self.slot(LocalId(slot.payload() as u32));
-            *slot = match definition.unpack() {
-                _ if slot.is_like(Slot::Forward(0)) => definition,
-                Slot::Block(index) => Slot::IncomingBlock(index).pack(),
-                _ => return None,
-            };
-        }
-        Some(())
+        |id| self.slot(LocalId(id))
     }
 }
 

@@ -1,296 +1,198 @@
-//! The productions that add nothing to the module, as nom parsers.
-//!
-//! nom skips a `map` whose result is unused, so whatever changes the module is a method of
-//! [`Parser`](super::Parser) that runs these and then acts.
+//! The productions that need no builder, as nom parsers.
 
-use irscore_ir::{Linkage, Opcode, Predicate, Properties, Property, Qualifier};
+use std::borrow::Cow;
+
+use irscore_ir::raw::{
+    AsmOption, AsmOptions, DllStorage, Selection, ThreadModel, Traits, Visibility,
+};
+use irscore_ir::tables::UPCOMING;
+use irscore_ir::tables::attribute::{
+    ALLOC_KINDS, CAPTURE_COMPONENTS, FLOAT_CLASSES, MEMORY_ACCESSES, MEMORY_LOCATIONS,
+};
+use irscore_ir::{Linkage, Properties, Property};
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::{cut, opt, value};
+use nom::combinator::{cut, map_opt, opt, value};
 use nom::sequence::{delimited, preceded, separated_pair, terminated};
 
-use super::UPCOMING;
-use super::tokens::*;
-use crate::lex::Keyword::{
-    AddrSpace, Asm, Cc, CodeModel, Comdat, DllExport, DllImport, DsoLocal, DsoPreemptable, Hidden,
-    IntelDialect, LocalUnnamedAddr, Partition, Protected, Section, SideEffect, SyncScope,
-    ThreadLocal, UnnamedAddr, Unwind, VScale, X,
-};
-use crate::lex::Kind::{self, Comma, Equals};
-use crate::lex::{Argument, Attribute, Keyword, Ordering};
-
-/// An alignment in bytes, as its base 2 logarithm.
-#[inline(always)]
-pub(super) fn alignment_value<'a>() -> impl Syntax<'a, u8> {
-    select("an alignment: a power of two up to 2^32", |kind, text| {
-        let bytes: u64 = unsigned_value(kind, text)?;
-        (bytes.is_power_of_two() && bytes <= 1 << 32).then(|| bytes.ilog2() as u8)
-    })
-}
-
-/// `align 8`.
-#[inline(always)]
-pub(super) fn alignment<'a>() -> impl Syntax<'a, u8> {
-    preceded(token(Kind::Attribute(Attribute::ALIGN)), cut(alignment_value()))
-}
-
-/// An address space by number, or by the letter that the data layout gives it.
-#[derive(Clone, Copy)]
-pub(super) enum AddressSpace {
-    Number(u32),
-    Alloca,
-    Globals,
-    Program,
-}
-
-/// `addrspace(1)`.
-pub(super) fn address_space(input: Tokens<'_>) -> Parsed<'_, AddressSpace> {
-    let space = select("an address space", |kind, text| match text {
-        b"\"A\"" => Some(AddressSpace::Alloca),
-        b"\"G\"" => Some(AddressSpace::Globals),
-        b"\"P\"" => Some(AddressSpace::Program),
-        _ => unsigned_value(kind, text).filter(|&it| it < 1 << 24).map(AddressSpace::Number),
-    });
-    preceded(token(AddrSpace), cut(parenthesised(space))).parse(input)
-}
-
-/// `4 x` or `vscale x 4 x`: a length, and whether it scales.
-pub(super) fn vector_length(input: Tokens<'_>) -> Parsed<'_, (u32, bool)> {
-    let length = terminated(unsigned("a vector length"), token(X));
-    (introduced_by(VScale, token(X)), length).map(|(it, len)| (len, it.is_some())).parse(input)
-}
+use super::combinators::*;
+use crate::lex::{Cursor, Kind, text};
 
 /// What precedes the type of any global.
 pub(super) struct Preamble {
     pub linkage: Option<Linkage>,
     pub properties: Properties,
-}
-
-fn properties<const N: usize>(found: [Option<Option<Property>>; N]) -> Properties {
-    let mut properties = Properties::EMPTY;
-    found.into_iter().flatten().flatten().for_each(|property| properties.insert(property));
-    properties
+    pub traits: Traits,
 }
 
 /// `internal dso_local hidden dllexport`, each optional.
-pub(super) fn preamble(input: Tokens<'_>) -> Parsed<'_, Preamble> {
-    let linkage = select("a linkage", |kind, _| match kind {
-        Kind::Linkage(linkage) => Some(linkage),
-        _ => None,
-    });
-    let preemption =
-        alt((value(Some(Property::DsoLocal), token(DsoLocal)), value(None, token(DsoPreemptable))));
-    let visibility = alt((
-        value(Some(Property::Visibility), token(Hidden).or(token(Protected))),
-        value(None, token(Keyword::Default)),
-    ));
-    let storage = value(Some(Property::DllStorage), token(DllImport).or(token(DllExport)));
-    (opt(linkage), opt(preemption), opt(visibility), opt(storage))
-        .map(|(linkage, a, b, c)| Preamble { linkage, properties: properties([a, b, c]) })
+pub(super) fn preamble(input: Cursor<'_>) -> Parsed<'_, Preamble> {
+    let linkage = one_of("a linkage", Linkage::ALL, Linkage::name);
+    let is_local = value(true, token("dso_local")).or(value(false, flag("dso_preemptable")));
+    let visibility = one_of("a visibility", Visibility::ALL, Visibility::name).map(Some);
+    let storage = one_of("a DLL storage", DllStorage::ALL, DllStorage::name);
+    (opt(linkage), is_local, visibility.or(value(None, flag("default"))), opt(storage))
+        .map(|(linkage, is_local, visibility, dll_storage)| Preamble {
+            linkage,
+            properties: Properties::EMPTY.with(Property::DsoLocal, is_local),
+            traits: Traits { visibility, dll_storage, ..Traits::default() },
+        })
         .parse(input)
 }
 
-/// `thread_local(localexec)`.
-pub(super) fn thread_local(input: Tokens<'_>) -> Parsed<'_, Property> {
-    let model = parenthesised(one_of(&["localdynamic", "initialexec", "localexec"]));
-    value(Property::ThreadLocal, (token(ThreadLocal), opt(model))).parse(input)
+/// `thread_local(localexec)`, if it is next.
+pub(super) fn thread_local(input: Cursor<'_>) -> Parsed<'_, Option<ThreadModel>> {
+    let model = parenthesised(one_of("a model", &ThreadModel::ALL[1..], ThreadModel::name));
+    introduced_by("thread_local", opt(model).map(|it| it.unwrap_or(ThreadModel::GeneralDynamic)))
+        .parse(input)
 }
 
-/// `unnamed_addr` or `local_unnamed_addr`.
-pub(super) fn unnamed_address(input: Tokens<'_>) -> Parsed<'_, Property> {
-    let local = value(Property::LocalUnnamedAddr, token(LocalUnnamedAddr));
-    value(Property::UnnamedAddr, token(UnnamedAddr)).or(local).parse(input)
+/// `unnamed_addr`, `local_unnamed_addr` or nothing.
+pub(super) fn unnamed_address(input: Cursor<'_>) -> Parsed<'_, Properties> {
+    let either = one_of("", &[Property::UnnamedAddr, Property::LocalUnnamedAddr], Property::name);
+    opt(either).map(|found| Properties::of(found.as_slice())).parse(input)
 }
 
-/// `section "name"` and the like.
-pub(super) fn named_property<'a>(
-    keyword: Keyword,
-    property: Property,
-) -> impl Syntax<'a, Property> {
-    value(property, (token(keyword), cut(string())))
-}
-
-/// What may follow a comma after a variable, apart from a comdat, an alignment and metadata.
-pub(super) fn variable_property(input: Tokens<'_>) -> Parsed<'_, Property> {
-    const SANITIZERS: &[&str] = &[
-        "no_sanitize_address",
-        "no_sanitize_hwaddress",
-        "sanitize_memtag",
-        "sanitize_address_dyninit",
-    ];
-    let sanitizer = select("a property of a variable", |_, text| {
-        SANITIZERS.iter().any(|it| it.as_bytes() == text).then_some(Property::Sanitizer)
-    });
-    alt((
-        named_property(Section, Property::Section),
-        named_property(Partition, Property::Partition),
-        named_property(CodeModel, Property::CodeModel),
-        sanitizer,
-    ))
+/// `$name`.
+pub(super) fn comdat_name(input: Cursor<'_>) -> Parsed<'_, Cow<'_, [u8]>> {
+    select("a comdat", |kind, text| {
+        Some(text::unquote(text.strip_prefix(b"$").filter(|_| kind == Kind::Name)?))
+    })
     .parse(input)
-}
-
-/// `comdat` or `comdat($name)`.
-pub(super) fn comdat_use(input: Tokens<'_>) -> Parsed<'_, Option<&[u8]>> {
-    preceded(token(Comdat), opt(parenthesised(any(Kind::ComdatName, "a comdat")))).parse(input)
 }
 
 /// `$name = comdat any`.
-pub(super) fn comdat_definition(input: Tokens<'_>) -> Parsed<'_, &[u8]> {
-    let selection = one_of(&["any", "exactmatch", "largest", "nodeduplicate", "samesize"]);
-    terminated(any(Kind::ComdatName, "a comdat"), (token(Equals), token(Comdat), selection))
-        .parse(input)
+pub(super) fn comdat_definition(input: Cursor<'_>) -> Parsed<'_, (Cow<'_, [u8]>, Selection)> {
+    let selection = one_of("a kind of selection", Selection::ALL, Selection::name);
+    separated_pair(comdat_name, (token("="), token("comdat")), selection).parse(input)
 }
 
-/// `fastcc`, `cc 10` and so on. Gives the release that brought the convention.
-pub(super) fn calling_convention(input: Tokens<'_>) -> Parsed<'_, u32> {
-    let number = || unsigned::<u32>("a number");
-    match input.next.kind {
-        Kind::CallingConvention(since) if input.text() == b"riscv_vls_cc" => {
-            value(since.into(), opt(parenthesised(number()))).parse(input.advanced())
-        }
-        Kind::CallingConvention(since) => Ok((input.advanced(), since.into())),
-        Kind::NumberedConvention => Ok((input.advanced(), 0)),
-        _ => value(0, (token(Cc), cut(number()))).parse(input),
+/// `4 x` or `vscale x 4 x`: a length, and whether it scales.
+pub(super) fn vector_length(input: Cursor<'_>) -> Parsed<'_, (u32, bool)> {
+    let length = terminated(unsigned("a vector length"), token("x"));
+    (introduced_by("vscale", token("x")), length).map(|(it, len)| (len, it.is_some())).parse(input)
+}
+
+/// The words between `asm` and its strings.
+pub(super) fn asm_options(mut input: Cursor<'_>) -> Parsed<'_, AsmOptions> {
+    let options = AsmOption::ALL
+        .iter()
+        .fold(AsmOptions::EMPTY, |all, &it| all.with(it, input.eat(it.name())));
+    Ok((input, options))
+}
+
+/// What follows `module asm`. Gives the text, unless it has the newer features or several strings.
+pub(super) fn module_asm(input: Cursor<'_>) -> Parsed<'_, Option<Cow<'_, [u8]>>> {
+    let (mut input, (features, first)) = (opt(anything_in_parentheses), string).parse(input)?;
+    let mut is_plain = features.is_none();
+    while input.string().is_some() {
+        is_plain = false;
     }
-}
-
-/// `asm sideeffect "nop", ""`.
-pub(super) fn inline_asm(input: Tokens<'_>) -> Parsed<'_, ()> {
-    let aligned = Kind::Attribute(Attribute::ALIGN_STACK);
-    let options = (flag(SideEffect), flag(aligned), flag(IntelDialect), flag(Unwind));
-    value((), (token(Asm), options, separated_pair(string(), token(Comma), string()))).parse(input)
-}
-
-/// `module asm "line"`. Gives the release that can read it: later ones add features and lines.
-pub(super) fn module_asm(input: Tokens<'_>) -> Parsed<'_, u32> {
-    let features = parenthesised(separated(Comma, (any(Kind::Label, "a property"), string())));
-    let (mut input, (_, _, features, _)) =
-        (token(Keyword::Module), token(Asm), opt(features), string()).parse(input)?;
-    let mut since = features.map_or(0, |_| UPCOMING);
-    while let (rest, Some(_)) = opt(string()).parse(input)? {
-        (input, since) = (rest, UPCOMING);
-    }
-    Ok((input, since))
-}
-
-/// `syncscope("agent") acquire`.
-pub(super) fn scoped_ordering(input: Tokens<'_>) -> Parsed<'_, (Option<Qualifier>, Ordering)> {
-    let scope = introduced_by(SyncScope, value(Qualifier::SyncScope, parenthesised(string())));
-    (scope, ordering).parse(input)
-}
-
-pub(super) fn ordering(input: Tokens<'_>) -> Parsed<'_, Ordering> {
-    select("an atomic ordering", |kind, _| match kind {
-        Kind::Ordering(ordering) => Some(ordering),
-        _ => None,
-    })
-    .parse(input)
-}
-
-/// The operation of an `atomicrmw`. Gives the release that brought it.
-pub(super) fn atomic_operation(input: Tokens<'_>) -> Parsed<'_, u32> {
-    select("an atomic operation", |_, text| match text {
-        b"xchg" | b"add" | b"sub" | b"and" | b"nand" | b"or" | b"xor" | b"max" | b"min"
-        | b"umax" | b"umin" | b"fadd" | b"fsub" | b"fmax" | b"fmin" | b"uinc_wrap"
-        | b"udec_wrap" => Some(16),
-        b"usub_cond" | b"usub_sat" => Some(20),
-        b"fmaximum" | b"fminimum" => Some(21),
-        b"fmaximumnum" | b"fminimumnum" => Some(UPCOMING),
-        _ => None,
-    })
-    .parse(input)
-}
-
-/// The condition of `opcode`.
-#[inline(always)]
-pub(super) fn predicate<'a>(opcode: Opcode) -> impl Syntax<'a, Predicate> {
-    select("a predicate", move |kind, _| match kind {
-        Kind::Predicate(predicate) if predicate.suits(opcode) => Some(predicate),
-        _ => None,
-    })
-}
-
-/// `(0, 8)`.
-pub(super) fn bounds(input: Tokens<'_>) -> Parsed<'_, ()> {
-    value((), parenthesised((integer(), token(Comma), integer()))).parse(input)
+    Ok((input, is_plain.then_some(first)))
 }
 
 /// `, { 1, 0 }`, the end of a `uselistorder` directive.
-pub(super) fn use_list_indices(input: Tokens<'_>) -> Parsed<'_, usize> {
-    let indices = separated(Comma, unsigned::<u32>("an index"));
-    delimited((token(Comma), token(Kind::OpenBrace)), indices, token(Kind::CloseBrace)).parse(input)
+pub(super) fn use_list_indices(input: Cursor<'_>) -> Parsed<'_, Vec<u32>> {
+    delimited((token(","), token("{")), commas(unsigned("an index")), token("}")).parse(input)
 }
 
-/// `^0 = gv: (...)`. Summaries cost nothing, so only their outline is checked.
-pub(super) fn summary_entry(input: Tokens<'_>) -> Parsed<'_, ()> {
-    let head = (any(Kind::SummaryNumber, "a summary"), token(Equals), any(Kind::Label, "a tag"));
-    preceded(head, integer().or(anything_in_parentheses)).parse(input)
+/// `^0 = gv: (...)`. When LLVM reads a module alone, it too checks only a summary's outline.
+pub(super) fn summary_entry(input: Cursor<'_>) -> Parsed<'_, ()> {
+    let number = select("a summary", |kind, _| (kind == Kind::Number).then_some(()));
+    let counted = (token("flags:").or(token("blockcount:")), cut(unsigned::<u64>("a number")));
+    let tag =
+        alt((token("typeidCompatibleVTable:"), token("typeid:"), token("module:"), token("gv:")));
+    preceded((number, token("=")), counted.map(drop).or(preceded(tag, anything_in_parentheses)))
+        .parse(input)
 }
 
-/// The argument of an attribute, unless it holds a type. Gives the release that can read it.
-pub(super) fn attribute_argument(argument: Argument, input: Tokens<'_>) -> Parsed<'_, u32> {
-    let count = || parenthesised(unsigned::<u64>("a number"));
-    let rest = match argument {
-        Argument::Count => count().parse(input)?.0,
-        Argument::NewerCount => {
-            return opt(count()).map(|it| it.map_or(0, |_| UPCOMING)).parse(input);
-        }
-        Argument::String => parenthesised(string()).parse(input)?.0,
-        Argument::Ranges => parenthesised(separated(Comma, bounds)).parse(input)?.0,
-        Argument::Effects => return parenthesised(memory_effects).parse(input),
-        Argument::Captures => {
-            const COMPONENTS: &[&str] =
-                &["none", "address", "address_is_null", "provenance", "read_provenance"];
-            let component = (opt(one_of(&["ret:"])), one_of(COMPONENTS));
-            parenthesised(separated(Comma, component)).parse(input)?.0
-        }
-        Argument::FloatClasses => parenthesised(integer().or(float_classes)).parse(input)?.0,
-        Argument::UnwindTable => opt(parenthesised(one_of(&["sync", "async"]))).parse(input)?.0,
-        Argument::Anything => anything_in_parentheses(input)?.0,
-        _ => input,
-    };
-    Ok((rest, 0))
+/// An integer that fits in 64 bits, signed or not.
+fn offset(input: Cursor<'_>) -> Parsed<'_, i64> {
+    select("an offset", |kind, text| {
+        let number: i128 =
+            str::from_utf8(text).ok().filter(|_| kind == Kind::Integer)?.parse().ok()?;
+        (i64::try_from(number).is_ok() || u64::try_from(number).is_ok()).then_some(number as i64)
+    })
+    .parse(input)
 }
 
-/// `8`, `(8)` or `=8`.
-#[inline(always)]
-pub(super) fn alignment_argument<'a>() -> impl Syntax<'a, u8> {
-    alt((parenthesised(alignment_value()), preceded(flag(Equals), alignment_value())))
+/// `(0, 8)`.
+pub(super) fn bounds(input: Cursor<'_>) -> Parsed<'_, [i64; 2]> {
+    parenthesised(separated_pair(offset, token(","), offset)).map(Into::into).parse(input)
 }
 
 /// `(1)` or `(1, 16)`.
-pub(super) fn one_or_two_numbers(input: Tokens<'_>) -> Parsed<'_, (u32, Option<u32>)> {
-    parenthesised((unsigned("a number"), introduced_by(Comma, unsigned("a number")))).parse(input)
+pub(super) fn one_or_two_numbers(input: Cursor<'_>) -> Parsed<'_, (u32, Option<u32>)> {
+    parenthesised((unsigned("a number"), introduced_by(",", unsigned("a number")))).parse(input)
 }
 
-fn memory_effects(mut input: Tokens<'_>) -> Parsed<'_, u32> {
-    let location = select("a location", |kind, text| match text {
-        b"argmem:" | b"inaccessiblemem:" => Some(0),
-        b"errnomem:" => Some(21),
-        b"target_mem0:" | b"target_mem1:" => Some(22),
-        _ => (kind == Kind::Label).then_some(UPCOMING),
-    });
-    let access = one_of(&["none", "read", "write", "readwrite"]);
-    let mut effect = (terminated(opt(location), access), flag(Comma));
-    let mut newest = 0;
-    loop {
-        let (rest, (since, more)) = effect.parse(input)?;
-        (input, newest) = (rest, newest.max(since.unwrap_or(0)));
-        if !more {
-            return Ok((input, newest));
+/// Nothing, `(sync)` or `(async)`.
+pub(super) fn unwind_table(input: Cursor<'_>) -> Parsed<'_, u64> {
+    let kind = one_of("'sync' or 'async'", &[("sync", 1), ("async", 2)], |it| it.0);
+    opt(parenthesised(kind)).map(|kind| kind.map_or(2, |it| it.1)).parse(input)
+}
+
+/// `("alloc,zeroed")`.
+pub(super) fn alloc_kinds(input: Cursor<'_>) -> Parsed<'_, u64> {
+    let bit = |word: &[u8]| Some(1 << ALLOC_KINDS.iter().position(|it| it.as_bytes() == word)?);
+    let bits = |text: Cow<'_, [u8]>| {
+        text.split(|&it| it == b',').try_fold(0, |all, it| Some(all | bit(it)?))
+    };
+    parenthesised(map_opt(string, bits)).parse(input)
+}
+
+/// `(nan inf)`, or the bits as a number.
+pub(super) fn float_classes(input: Cursor<'_>) -> Parsed<'_, u64> {
+    let words = |input| {
+        let mut class = one_of("a class of floats", &FLOAT_CLASSES, |it| it.0);
+        let (mut input, (_, mut bits)) = class.parse(input)?;
+        while let Ok((rest, (_, more))) = class.parse(input) {
+            (input, bits) = (rest, bits | more);
         }
-    }
+        Ok((input, bits))
+    };
+    let number = map_opt(unsigned("a number"), |bits| (1..=0x3FF).contains(&bits).then_some(bits));
+    parenthesised(number.or(words)).parse(input)
 }
 
-fn float_classes(input: Tokens<'_>) -> Parsed<'_, ()> {
-    const CLASSES: &[&str] = &[
-        "all", "nan", "snan", "qnan", "inf", "ninf", "pinf", "norm", "nnorm", "pnorm", "sub",
-        "nsub", "psub", "zero", "nzero", "pzero",
-    ];
-    let (mut input, _) = one_of(CLASSES).parse(input)?;
-    while let (rest, Some(_)) = opt(one_of(CLASSES)).parse(input)? {
-        input = rest;
-    }
-    Ok((input, ()))
+/// `(address, ret: provenance)`.
+pub(super) fn captures(input: Cursor<'_>) -> Parsed<'_, u64> {
+    let component = (flag("ret:"), one_of("what is captured", &CAPTURE_COMPONENTS, |it| it.0));
+    let pack = |components: Vec<(bool, (&str, u64))>| {
+        let (other, result) = components.split_at(components.iter().take_while(|it| !it.0).count());
+        let bits = |part: &[(bool, (&str, u64))]| {
+            let is_sound =
+                part.iter().skip(1).all(|it| !it.0 && (it.1.1 == 0) == (part[0].1.1 == 0));
+            is_sound.then(|| part.iter().fold(0, |all, it| all | it.1.1))
+        };
+        Some(bits(other)? << 4 | bits(if result.is_empty() { other } else { result })?)
+    };
+    parenthesised(map_opt(commas(component), pack)).parse(input)
+}
+
+/// `(read, argmem: write)`. Gives the bits, and the release that can read it.
+pub(super) fn memory_effects(input: Cursor<'_>) -> Parsed<'_, (u64, u32)> {
+    let location = select("a location", |kind, text| {
+        let name = text.strip_suffix(b":").filter(|_| kind == Kind::Label)?;
+        Some(MEMORY_LOCATIONS.iter().position(|it| it.0.as_bytes() == name))
+    });
+    let access = one_of("a kind of access", &[0, 1, 2, 3], |it: u64| MEMORY_ACCESSES[it as usize]);
+    let pack = |effects: Vec<(Option<Option<usize>>, u64)>| {
+        let (mut bits, mut since, mut has_location) = (0, 0, false);
+        for (location, access) in effects {
+            match location {
+                // What holds for all locations must come first.
+                None if has_location => return None,
+                None => bits = access * 0x555,
+                Some(Some(at)) => {
+                    bits = bits & !(3 << (2 * at)) | access << (2 * at);
+                    since = since.max(MEMORY_LOCATIONS[at].1);
+                }
+                Some(None) => since = UPCOMING,
+            }
+            has_location |= location.is_some();
+        }
+        Some((bits, since))
+    };
+    parenthesised(map_opt(commas((opt(location), access)), pack)).parse(input)
 }

@@ -49,12 +49,6 @@ pub(crate) fn run_before(text: &[u8], byte: u8) -> usize {
     run_until(text, |bytes| are(bytes, byte))
 }
 
-/// The same for a quote or a backslash.
-#[inline(always)]
-pub(crate) fn unescaped_run(text: &[u8]) -> usize {
-    run_until(text, |bytes| are(bytes, b'"') | are(bytes, b'\\'))
-}
-
 /// The same for the end of a line.
 #[inline(always)]
 pub(crate) fn line_length(text: &[u8]) -> usize {
@@ -67,13 +61,24 @@ pub(crate) fn space_run(text: &[u8]) -> usize {
     run_until(text, |bytes| !are(bytes, b' '))
 }
 
+#[inline(always)]
+fn are_of_words(bytes: u8x16) -> u8x16 {
+    are_within(bytes | u8x16::splat(b'a' - b'A'), b'a', b'z')
+        | are_within(bytes, b'0', b'9')
+        | are(bytes, b'_')
+}
+
+/// The number of letters, digits and underscores that `text` starts with.
+#[inline(always)]
+pub(crate) fn word_run(text: &[u8]) -> usize {
+    run_until(text, |bytes| !are_of_words(bytes))
+}
+
 /// The length of the unquoted name, without its sigil, that starts `text`.
 #[inline(always)]
 pub(crate) fn plain_name(text: &[u8]) -> Option<usize> {
     let len = run_until(text, |bytes| {
-        let letters = are_within(bytes | u8x16::splat(b'a' - b'A'), b'a', b'z');
-        let signs = are_within(bytes, b'-', b'.') | are(bytes, b'$') | are(bytes, b'_');
-        !(letters | are_within(bytes, b'0', b'9') | signs)
+        !(are_of_words(bytes) | are_within(bytes, b'-', b'.') | are(bytes, b'$'))
     });
     (len > 0 && !text[0].is_ascii_digit()).then_some(len)
 }

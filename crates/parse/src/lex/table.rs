@@ -1,5 +1,7 @@
 //! A hash table of words that is built at compile time.
 
+use irscore_build::home_slot;
+
 /// A word's first eight bytes, and a digest of the rest that is exact up to sixteen.
 #[derive(Clone, Copy)]
 struct Key {
@@ -9,13 +11,6 @@ struct Key {
 
 /// Multiplying by this spreads all of a word's bits over its highest ones.
 const SCRAMBLE: u64 = 0x9E37_79B9_7F4A_7C15;
-
-/// Where a key of two words belongs in a table of `slots`, which is a power of two.
-#[inline(always)]
-pub(crate) const fn home_slot(first: u64, second: u64, slots: usize) -> usize {
-    ((first ^ second.rotate_left(23)).wrapping_mul(SCRAMBLE) >> (u64::BITS - slots.ilog2()))
-        as usize
-}
 
 impl Key {
     /// The key of the first `len` bytes of `text`. It is quicker if `text` runs on past them.
@@ -72,44 +67,17 @@ impl<V: Copy, const SLOTS: usize> WordTable<V, SLOTS> {
         }
     }
 
-    pub(crate) const fn insert(&mut self, word: &[u8], value: V) {
-        let key = Key::of(word, word.len());
+    pub(crate) const fn insert(&mut self, word: &str, value: V) {
+        let key = Key::of(word.as_bytes(), word.len());
         let slot = self.slot(key);
         assert!(self.values[slot].is_none(), "a word is listed twice");
         (self.keys[slot], self.values[slot]) = (key, Some(value));
-    }
-
-    /// Adds each word of `words`, which are parted by white space, with the same value.
-    pub(crate) const fn insert_all(&mut self, words: &str, value: V) {
-        let mut rest = words.as_bytes();
-        while let Some(word) = Self::next_word(&mut rest) {
-            self.insert(word, value);
-        }
-    }
-
-    /// Takes the next word off a list that is parted by white space.
-    pub(crate) const fn next_word<'t>(list: &mut &'t [u8]) -> Option<&'t [u8]> {
-        let rest = list.trim_ascii_start();
-        let mut len = 0;
-        while len < rest.len() && !rest[len].is_ascii_whitespace() {
-            len += 1;
-        }
-        let (word, rest) = rest.split_at(len);
-        *list = rest;
-        if len == 0 { None } else { Some(word) }
     }
 
     /// The value of the word that is the first `len` bytes of `text`. `len` is not zero.
     #[inline(always)]
     pub(crate) const fn get(&self, text: &[u8], len: usize) -> Option<V> {
         self.values[self.slot(Key::of(text, len))]
-    }
-
-    /// The value of a word of eight to fifteen bytes, given in two parts.
-    #[inline(always)]
-    pub(crate) fn get_long(&self, head: u64, tail: u64) -> Option<V> {
-        // A last byte of zero would pass for the padding of a shorter word.
-        self.values[self.slot(Key { head, tail })].filter(|_| head >> 56 != 0)
     }
 
     /// The value of a word of under eight bytes, given the first one lowest.
@@ -132,7 +100,8 @@ mod tests {
     #[test]
     fn only_the_whole_word_matches() {
         let mut table = WordTable::<u8, 16>::new();
-        table.insert_all(" or\n dereferenceable_or_null ", 1);
+        table.insert("or", 1);
+        table.insert("dereferenceable_or_null", 1);
         assert_eq!(table.get(b"or else", 2), Some(1));
         assert_eq!(table.get(b"ore", 3), None);
         assert_eq!(table.get(b"dereferenceable_or_null(8)", 23), Some(1));

@@ -18,6 +18,13 @@ pub(crate) fn decimal<T: TryFrom<u64>>(digits: &[u8]) -> Option<T> {
     value.try_into().ok()
 }
 
+/// The value and the number of the digits that start `text`, if there are any and they fit.
+#[inline(never)]
+pub(crate) fn leading_decimal(text: &[u8]) -> Option<(u64, usize)> {
+    let len = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    Some((decimal(&text[..len]).filter(|_| len > 0)?, len))
+}
+
 /// The value of a run of hexadecimal digits, if it fits.
 pub(crate) fn hexadecimal(digits: &[u8]) -> Option<u128> {
     digits.iter().try_fold(0, |value: u128, &digit| {
@@ -26,7 +33,7 @@ pub(crate) fn hexadecimal(digits: &[u8]) -> Option<u128> {
 }
 
 /// The bytes that `text` stands for. Only `\\` and `\XX` are escapes.
-pub(crate) fn unescaped_bytes(mut text: &[u8]) -> impl Iterator<Item = u8> {
+fn unescaped_bytes(mut text: &[u8]) -> impl Iterator<Item = u8> {
     std::iter::from_fn(move || {
         let (byte, rest) = match text {
             [b'\\', b'\\', rest @ ..] => (b'\\', rest),
@@ -44,8 +51,14 @@ pub(crate) fn unescaped_bytes(mut text: &[u8]) -> impl Iterator<Item = u8> {
 /// The same, borrowed unless there is an escape.
 #[inline(never)]
 pub(crate) fn unescape(text: &[u8]) -> Cow<'_, [u8]> {
-    let is_plain = search::run_before(text, b'\\') == text.len();
-    if is_plain { Cow::Borrowed(text) } else { unescaped_bytes(text).collect() }
+    let (plain, rest) = text.split_at(search::run_before(text, b'\\'));
+    if rest.is_empty() {
+        return Cow::Borrowed(text);
+    }
+    let mut bytes = Vec::with_capacity(text.len());
+    bytes.extend_from_slice(plain);
+    bytes.extend(unescaped_bytes(rest));
+    Cow::Owned(bytes)
 }
 
 /// What a name stands for, given its text after the sigil, with or without quotes.
@@ -55,12 +68,6 @@ pub(crate) fn unquote(text: &[u8]) -> Cow<'_, [u8]> {
         [b'"', inside @ .., b'"'] => unescape(inside),
         _ => Cow::Borrowed(text),
     }
-}
-
-/// The same for a name that has no escapes.
-#[inline(always)]
-pub(crate) fn without_quotes(text: &[u8]) -> &[u8] {
-    if let [b'"', inside @ .., b'"'] = text { inside } else { text }
 }
 
 /// The first `len` bytes of `window` and their number, as one number, if that leaves room.

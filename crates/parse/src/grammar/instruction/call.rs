@@ -1,142 +1,109 @@
 //! `call`, `invoke` and `callbr`.
 
-use irscore_ir::raw::{PackedSlot, Slot, TypeId};
-use irscore_ir::{Opcode, Qualifier, Qualifiers, Span};
+use irscore_build::{CallSite, Operand, Result};
+use irscore_ir::Opcode;
+use irscore_ir::raw::{Bundle, Detail, Id, InlineAsm, Marker, Markers, Slot, TypeId};
+use irscore_ir::tables::attribute::Position;
 
-use crate::draft::AttributeSet;
-use crate::failure::Result;
-use crate::grammar::metadata::Place;
-use crate::grammar::tokens::{string, token};
+use super::Opening;
 use crate::grammar::{Parser, syntax};
-use crate::lex::{Keyword, Kind, Position};
 
 impl Parser<'_> {
-    /// Records the arguments, bundle inputs, destinations and callee, in that order.
-    pub(super) fn call(&mut self, opcode: Opcode, qualifiers: &mut Qualifiers) -> Result<TypeId> {
-        if self.calling_convention()? {
-            qualifiers.insert(Qualifier::CallingConvention);
-        }
-        let mut attribute_count = self.count_attributes(Position::Result)?;
-        let pointer = self.pointer_type(self.draft.target.program_space)?;
-        let type_span = self.here();
-        let written_type = self.type_or_void()?;
-        let (callee, callee_span) = self.callee(pointer)?;
+    #[inline(never)]
+    pub(super) fn call(&mut self, opening: Opening, markers: Markers) -> Result<TypeId> {
+        let mut detail =
+            Detail { markers, convention: self.calling_convention()?, ..Detail::default() };
+        let mut left_out = self.call_site_attributes(Position::Result)?;
+        let pointer = self.pointer_type(self.builder.arena.header.layout.program_space)?;
+        let type_start = self.offset();
+        let (mut ty, type_span) = (self.type_or_void()?, self.since(type_start));
+        let callee =
+            if self.at("asm") { self.inline_asm(pointer)? } else { self.operand(pointer)? };
 
-        let base = self.type_stack.len();
-        self.parameter_list(|parser| {
-            let ty = parser.parameter_type()?;
-            attribute_count += parser.count_attributes(Position::Parameter)?;
-            parser.argument(ty)
+        self.stacks.operands.clear();
+        let base = self.stacks.types.len();
+        let forwards_rest = self.parameter_list(|parser, ty, _| {
+            left_out += parser.call_site_attributes(Position::Parameter)?;
+            parser.push_argument(ty)
         })?;
-        let argument_count = (self.type_stack.len() - base) as u32;
-        let (function_type, result) = match self.types().signature(written_type) {
-            Some((result, ..)) => {
-                self.check_arguments(written_type, base, self.since(callee_span.start()))?;
-                self.type_stack.truncate(base);
-                (written_type, result)
-            }
-            None => {
-                self.check_result_type(written_type, type_span)?;
-                (self.pop_function_type(written_type, base, false), written_type)
-            }
-        };
-
-        let mut attributes = AttributeSet::default();
-        self.function_attributes(&mut attributes, |parser, group| {
-            parser.details.push(Slot::AttributeGroup(group));
-        })?;
-        if self.at(Kind::OpenBracket) {
-            self.bundles()?;
-        }
-        if opcode != Opcode::Call {
-            self.call_destinations(opcode)?;
-        }
-        attribute_count += attributes.len();
-        self.push_callee((callee, callee_span), function_type, argument_count, attribute_count);
-        Ok(result)
-    }
-
-    /// Records a call's last operand, and the details that follow it.
-    #[inline(always)]
-    pub(in crate::grammar) fn push_callee(
-        &mut self,
-        (callee, span): (PackedSlot, Span),
-        function_type: TypeId,
-        argument_count: u32,
-        attribute_count: u32,
-    ) {
-        self.push_slot(callee, span);
-        self.push_detail(Slot::Number(argument_count));
-        self.push_detail(Slot::Type(function_type));
-        if attribute_count > 0 {
-            self.push_detail(Slot::AttributeCount(attribute_count));
-        }
-    }
-
-    #[inline(always)]
-    fn callee(&mut self, pointer: TypeId) -> Result<(PackedSlot, Span)> {
-        let start = self.offset();
-        let callee = match self.peek() {
-            Kind::Keyword(Keyword::Asm) => {
-                self.run(syntax::inline_asm).map(|()| Slot::InlineAsm.pack())?
-            }
-            _ => self.value(pointer)?,
-        };
-        Ok((callee, self.since(start)))
-    }
-
-    /// An operand of type `ty` in a place that also takes metadata.
-    #[inline(always)]
-    pub(super) fn argument(&mut self, ty: TypeId) -> Result<()> {
-        if ty != TypeId::METADATA {
-            return self.operand(ty).map(drop);
-        }
-        let start = self.offset();
-        self.metadata(Place::Argument)?;
-        self.push_slot(Slot::Metadata.pack(), self.since(start));
-        Ok(())
-    }
-
-    /// Checks the argument types on the stack from `base` against the function type written.
-    fn check_arguments(&self, function_type: TypeId, base: usize, span: Span) -> Result<()> {
-        let arguments = &self.type_stack[base..];
-        let agree =
-            self.types().signature(function_type).is_some_and(|(_, parameters, variadic)| {
-                if variadic { arguments.starts_with(parameters) } else { arguments == parameters }
-            });
         ensure!(
-            agree,
-            span,
-            "the arguments do not suit the type {}",
-            self.quote_type(function_type)
+            forwards_rest == (self.scope.is_variadic && markers.contains(Marker::MustTail)),
+            self.since(callee.span.start()),
+            "the arguments end with '...' exactly in a 'musttail' call from a variadic function"
         );
+        let argument_count = self.stacks.operands.len();
+        // What is written is the function's type, or only that of its result.
+        if self.builder.types().signature(ty).is_none() {
+            self.builder.check_result_type(ty, type_span)?;
+            ty = self.pop_function_type(ty, base, false);
+        }
+        self.stacks.types.truncate(base);
+
+        let attributes = self.attribute_list(left_out)?;
+        if self.at("[") {
+            detail.bundles = Some(self.bundles()?);
+        }
+        if opening.opcode != Opcode::Call {
+            self.call_destinations(opening.opcode)?;
+        }
+        let site = CallSite { callee, ty, argument_count, attributes, detail };
+        self.builder.call(self.head_of(opening), &site, &self.stacks.operands)
+    }
+
+    /// `asm sideeffect "nop", ""`.
+    fn inline_asm(&mut self, ty: TypeId) -> Result<Operand> {
+        let start = self.offset();
+        self.expect("asm")?;
+        let (options, text) = (self.run(syntax::asm_options)?, self.interned_string()?);
+        self.expect(",")?;
+        let asm = InlineAsm { text, constraints: self.interned_string()?, options };
+        let slot = Slot::InlineAsm(self.builder.interned().asm.intern(asm)).pack();
+        Ok(Operand { slot, ty, span: self.since(start) })
+    }
+
+    /// Pushes an operand of type `ty`, in a place that also takes metadata.
+    #[inline(always)]
+    pub(super) fn push_argument(&mut self, ty: TypeId) -> Result<()> {
+        let operand = if ty == TypeId::METADATA {
+            let (start, first) = (self.offset(), self.builder.next_metadata());
+            self.metadata_argument()?;
+            self.builder.metadata_operand(first, self.since(start))
+        } else {
+            self.operand(ty)?
+        };
+        self.stacks.operands.push(operand);
         Ok(())
     }
 
-    /// `["name"(i32 1), ...]`.
-    fn bundles(&mut self) -> Result<()> {
-        self.skip();
-        ensure!(!self.at(Kind::CloseBracket), self.here(), "a list of bundles cannot be empty");
-        self.list(Kind::CloseBracket, |parser| {
-            parser.run((string(), token(Kind::OpenParen)))?;
-            parser.list(Kind::CloseParen, |parser| {
-                let span = parser.here();
+    /// `["name"(i32 1), ...]`. Pushes the inputs.
+    fn bundles(&mut self) -> Result<Id<[Bundle]>> {
+        self.expect("[")?;
+        ensure!(!self.at("]"), self.input.here(), "a list of bundles cannot be empty");
+        let mut bundles = Vec::new();
+        self.list("]", |parser| {
+            let (tag, base) = (parser.interned_string()?, parser.stacks.operands.len());
+            parser.expect("(")?;
+            parser.list(")", |parser| {
+                let start = parser.offset();
                 let ty = parser.ty()?;
                 if ty == TypeId::METADATA {
-                    parser.introduced(20, span, "metadata in a bundle");
+                    parser.builder.introduced(20, parser.since(start), "metadata in a bundle");
                 }
-                parser.argument(ty)
-            })
-        })
+                parser.push_argument(ty)
+            })?;
+            bundles.push(Bundle { tag, len: (parser.stacks.operands.len() - base) as u32 });
+            Ok(())
+        })?;
+        Ok(self.builder.interned().details.bundles.intern(&bundles))
     }
 
     fn call_destinations(&mut self, opcode: Opcode) -> Result<()> {
-        self.expect(Keyword::To)?;
-        self.destination()?;
+        self.expect("to")?;
+        self.push_destination()?;
         if opcode == Opcode::CallBr {
-            return self.destinations();
+            return self.push_destinations();
         }
-        self.expect(Keyword::Unwind)?;
-        self.destination()
+        self.expect("unwind")?;
+        self.push_destination()
     }
 }

@@ -1,141 +1,152 @@
 //! Branches, returns and exception handling.
 
-use irscore_ir::raw::{ConstantData, TypeId};
-use irscore_ir::{Opcode, Qualifier, Qualifiers, Span};
+use irscore_build::{Operand, Result};
+use irscore_ir::Opcode;
+use irscore_ir::raw::{Detail, Marker, Markers, TypeId};
 
-use crate::failure::Result;
+use super::Opening;
 use crate::grammar::Parser;
-use crate::grammar::tokens::{introduced_by, token};
-use crate::lex::{Keyword, Kind};
 
 impl Parser<'_> {
-    pub(super) fn ret(&mut self) -> Result<TypeId> {
+    pub(super) fn ret(&mut self, opening: Opening) -> Result<TypeId> {
         let start = self.offset();
         let ty = self.type_or_void()?;
-        if ty != TypeId::VOID {
-            self.operand(ty)?;
-        }
-        self.check_returned(ty, self.since(start)).map(|()| TypeId::VOID)
-    }
-
-    /// Refuses to return a `ty` from a function that has another result.
-    pub(in crate::grammar) fn check_returned(&self, ty: TypeId, span: Span) -> Result<()> {
-        let function = self.draft.functions.last().map(|it| it.function.global.value_type);
-        if let Some((result, ..)) = function.and_then(|ty| self.types().signature(ty)) {
-            ensure!(
-                ty == result,
-                span,
-                "the function returns {}, not {}",
-                self.quote_type(result),
-                self.quote_type(ty)
-            );
-        }
-        Ok(())
+        let value = (ty != TypeId::VOID).then(|| self.operand(ty)).transpose()?;
+        self.builder.ret(self.head_of(opening), value, self.since(start))
     }
 
     /// `label %name`.
-    pub(super) fn destination(&mut self) -> Result<()> {
-        self.expect(Keyword::Label)?;
-        self.operand(TypeId::LABEL).map(drop)
+    #[inline(always)]
+    fn destination(&mut self) -> Result<Operand> {
+        self.expect("label")?;
+        self.block_operand()
+    }
+
+    pub(super) fn push_destination(&mut self) -> Result<()> {
+        self.destination().map(|label| self.stacks.operands.push(label))
     }
 
     /// `[label %a, label %b]`.
-    pub(super) fn destinations(&mut self) -> Result<()> {
-        self.expect(Kind::OpenBracket)?;
-        self.list(Kind::CloseBracket, Self::destination)
+    pub(super) fn push_destinations(&mut self) -> Result<()> {
+        self.expect("[")?;
+        self.list("]", Self::push_destination)
     }
 
-    pub(super) fn branch(&mut self) -> Result<TypeId> {
-        let first = self.typed_operand()?;
-        if first.ty != TypeId::LABEL {
-            self.check_type(first.ty, TypeId::I1, first.span)?;
-            for _ in 0..2 {
-                self.expect(Kind::Comma)?;
-                self.destination()?;
-            }
+    pub(super) fn branch(&mut self, opening: Opening) -> Result<TypeId> {
+        if self.at("label") {
+            let target = self.destination()?;
+            return self.builder.leave(self.head_of(opening), &[target]);
         }
-        Ok(TypeId::VOID)
-    }
-
-    pub(super) fn switch(&mut self) -> Result<TypeId> {
         let condition = self.typed_operand()?;
-        let is_integer = self.types().is_integer(condition.ty);
-        self.check_operand(is_integer, Opcode::Switch, condition.ty, condition.span)?;
-        self.expect(Kind::Comma)?;
-        self.destination()?;
-        self.expect(Kind::OpenBracket)?;
-        let mut seen = foldhash::HashSet::default();
-        while !self.eat(Kind::CloseBracket) {
-            let case = self.typed_operand()?;
-            let Some(value) = case.constant() else {
-                return malformed!(case.span, "a case's value must be a constant");
-            };
-            use ConstantData::{Bits, Null, WideBits};
-            let is_number =
-                matches!(self.interned().constants[value].data, Null | Bits(_) | WideBits(_));
-            ensure!(is_number, case.span, "a case's value must be an integer");
-            ensure!(
-                seen.insert(value),
-                case.span,
-                "the case {} is repeated",
-                self.quote(case.span)
-            );
-            self.expect(Kind::Comma)?;
-            self.destination()?;
+        self.expect(",")?;
+        let taken = self.destination()?;
+        self.expect(",")?;
+        let other = self.destination()?;
+        self.builder.leave(self.head_of(opening), &[condition, taken, other])
+    }
+
+    pub(super) fn switch(&mut self, opening: Opening) -> Result<TypeId> {
+        let condition = self.any_operand()?;
+        self.expect(",")?;
+        let default = self.destination()?;
+        self.expect("[")?;
+        self.stacks.operands.clear();
+        while !self.eat("]") {
+            let value = self.any_operand()?;
+            self.stacks.operands.push(value);
+            self.expect(",")?;
+            self.push_destination()?;
         }
-        Ok(TypeId::VOID)
+        self.builder.switch(self.head_of(opening), condition, default, &self.stacks.operands)
     }
 
-    pub(super) fn indirect_branch(&mut self) -> Result<TypeId> {
-        self.pointer_operand(Opcode::IndirectBr)?;
-        self.expect(Kind::Comma)?;
-        self.destinations()?;
-        Ok(TypeId::VOID)
+    /// `unreachable`, `resume` or `indirectbr`.
+    pub(super) fn other_exit(&mut self, opening: Opening) -> Result<TypeId> {
+        self.stacks.operands.clear();
+        if opening.opcode != Opcode::Unreachable {
+            let value = self.any_operand()?;
+            self.stacks.operands.push(value);
+        }
+        if opening.opcode == Opcode::IndirectBr {
+            self.expect(",")?;
+            self.push_destinations()?;
+        }
+        self.builder.leave(self.head_of(opening), &self.stacks.operands)
     }
 
-    pub(super) fn landing_pad(&mut self, qualifiers: &mut Qualifiers) -> Result<TypeId> {
+    pub(super) fn landing_pad(&mut self, opening: Opening) -> Result<TypeId> {
         let ty = self.ty()?;
-        if self.eat(Keyword::Cleanup) {
-            qualifiers.insert(Qualifier::Role);
+        let detail =
+            Detail { markers: self.marker(Marker::Cleanup, Markers::EMPTY), ..Detail::default() };
+        self.stacks.operands.clear();
+        loop {
+            let is_filter = self.eat("filter");
+            if !is_filter && !self.eat("catch") {
+                return self.builder.landing_pad(
+                    self.head_of(opening),
+                    ty,
+                    &self.stacks.operands,
+                    &detail,
+                );
+            }
+            let clause = self.any_operand()?;
+            let suits = self.builder.is_filter(clause.ty) == is_filter;
+            ensure!(suits, clause.span, "a 'filter' takes an array, and a 'catch' anything else");
+            self.stacks.operands.push(clause);
         }
-        while self.eat(Keyword::Catch) || self.eat(Keyword::Filter) {
-            let clause = self.typed_operand()?;
-            let is_constant = clause.constant().is_some();
-            ensure!(is_constant, clause.span, "a landing pad's clause must be a constant");
-        }
-        Ok(ty)
     }
 
     /// The instructions of Windows-style exception handling.
-    pub(super) fn funclet(&mut self, opcode: Opcode) -> Result<TypeId> {
-        let returns = matches!(opcode, Opcode::CleanupRet | Opcode::CatchRet);
-        self.expect(if returns { Keyword::From } else { Keyword::Within })?;
-        self.operand(TypeId::TOKEN)?;
-        match opcode {
+    pub(super) fn funclet(&mut self, opening: Opening) -> Result<TypeId> {
+        let returns = matches!(opening.opcode, Opcode::CleanupRet | Opcode::CatchRet);
+        self.expect(if returns { "from" } else { "within" })?;
+        // Only these two can stand outside any other pad.
+        let may_be_outermost = matches!(opening.opcode, Opcode::CleanupPad | Opcode::CatchSwitch);
+        if !(returns || self.at("%") || (may_be_outermost && self.at("none"))) {
+            return self.expected("the pad that this is within");
+        }
+        let pad = self.operand(TypeId::TOKEN)?;
+        self.stacks.operands.clear();
+        self.stacks.operands.push(pad);
+        match opening.opcode {
             Opcode::CatchRet => {
-                self.expect(Keyword::To)?;
-                self.destination()?;
+                self.expect("to")?;
+                self.push_destination()?;
             }
-            Opcode::CleanupRet => self.unwind_destination()?,
+            Opcode::CleanupRet => {
+                let unwind = self.unwind_destination()?;
+                self.stacks.operands.extend(unwind);
+            }
             Opcode::CatchSwitch => {
-                self.destinations()?;
-                self.unwind_destination()?;
+                self.push_destinations()?;
+                ensure!(
+                    self.stacks.operands.len() > 1,
+                    self.since(opening.start),
+                    "a 'catchswitch' needs a handler"
+                );
+                let unwind = self.unwind_destination()?;
+                return self.builder.catch_switch(
+                    self.head_of(opening),
+                    &self.stacks.operands,
+                    unwind,
+                );
             }
             _ => {
-                self.expect(Kind::OpenBracket)?;
-                self.list(Kind::CloseBracket, |parser| {
-                    let ty = parser.ty()?;
-                    parser.argument(ty)
-                })?;
+                self.expect("[")?;
+                self.list("]", |parser| parser.ty().and_then(|ty| parser.push_argument(ty)))?;
+                return self.builder.pad(self.head_of(opening), &self.stacks.operands);
             }
         }
-        Ok(if returns { TypeId::VOID } else { TypeId::TOKEN })
+        self.builder.leave(self.head_of(opening), &self.stacks.operands)
     }
 
     /// `unwind to caller` or `unwind label %name`.
-    fn unwind_destination(&mut self) -> Result<()> {
-        let (_, to_caller) =
-            self.run((token(Keyword::Unwind), introduced_by(Keyword::To, token(Keyword::Caller))))?;
-        if to_caller.is_some() { Ok(()) } else { self.destination() }
+    fn unwind_destination(&mut self) -> Result<Option<Operand>> {
+        self.expect("unwind")?;
+        if self.eat("to") {
+            self.expect("caller").map(|()| None)
+        } else {
+            self.destination().map(Some)
+        }
     }
 }

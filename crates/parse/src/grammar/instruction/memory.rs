@@ -1,195 +1,121 @@
 //! Instructions that address, read or write memory.
 
-use irscore_ir::raw::{Slot, TypeId};
-use irscore_ir::{Linkage, Opcode, Qualifier, Qualifiers};
+use irscore_build::Result;
+use irscore_ir::Opcode;
+use irscore_ir::raw::{AtomicOperation, Detail, Marker, Markers, Ordering, TypeId};
 
-use super::Operand;
-use crate::failure::Result;
-use crate::grammar::tokens::flag;
-use crate::grammar::{Parser, syntax};
-use crate::lex::{Attribute, Keyword, Kind, Ordering};
+use super::Opening;
+use crate::grammar::Parser;
+use crate::grammar::combinators::one_of;
 
 impl Parser<'_> {
-    pub(super) fn alloca(&mut self, qualifiers: &mut Qualifiers) -> Result<TypeId> {
-        for role in
-            [const { Attribute::named("inalloca") }, const { Attribute::named("swifterror") }]
-        {
-            self.qualifier(Kind::Attribute(role), Qualifier::Role, qualifiers)?;
+    pub(super) fn alloca(&mut self, opening: Opening) -> Result<TypeId> {
+        let markers = self.marker(Marker::InAlloca, Markers::EMPTY);
+        let mut detail =
+            Detail { markers: self.marker(Marker::SwiftError, markers), ..Detail::default() };
+        let (ty, mut size, mut more) = (self.ty()?, None, self.continues());
+        if more && !self.at("align") && !self.at("addrspace") {
+            (size, more) = (Some(self.any_operand()?), self.continues());
         }
-        let start = self.offset();
-        let ty = self.result_type(Opcode::Alloca)?;
-        let type_span = self.since(start);
-        let mut more = self.continues()?;
-        if more
-            && !matches!(
-                self.peek(),
-                Kind::Attribute(Attribute::ALIGN) | Kind::Keyword(Keyword::AddrSpace)
-            )
-        {
-            let size = self.typed_operand()?;
-            let is_integer = self.types().is_integer(size.ty);
-            self.check_operand(is_integer, Opcode::Alloca, size.ty, size.span)?;
-            more = self.continues()?;
-        } else {
-            self.push_implied_size();
+        if more && self.eat("align") {
+            (detail.align, more) = (Some(self.alignment_value()?), self.continues());
         }
-        self.push_detail(Slot::Type(ty));
-        if more && !self.at(Keyword::AddrSpace) {
-            self.run(syntax::alignment())?;
-            qualifiers.insert(Qualifier::Align);
-            more = self.continues()?;
-        } else {
-            self.check_operand(self.is_sized(ty), Opcode::Alloca, ty, type_span)?;
+        if more && !self.at("addrspace") {
+            return self.expected("'align', 'addrspace' or metadata");
         }
-        if more && !self.at(Keyword::AddrSpace) {
-            return self.expected("'addrspace' or metadata");
-        }
-        if more { self.pointer_type(0) } else { Ok(TypeId::PTR) }
+        let pointer = if more { self.pointer_type(0)? } else { TypeId::PTR };
+        self.builder.alloca(self.head_of(opening), ty, size, pointer, &detail)
     }
 
-    /// An `alloca` without a size has one all the same.
-    pub(in crate::grammar) fn push_implied_size(&mut self) {
-        let one = self.small_number(TypeId::I32, 1);
-        self.push_detail(Slot::Constant(one));
+    pub(super) fn load(&mut self, opening: Opening) -> Result<TypeId> {
+        let (is_atomic, markers) = (self.eat("atomic"), self.volatility(Markers::EMPTY));
+        let ty = self.ty()?;
+        self.expect(",")?;
+        let (pointer, detail) = (self.typed_operand()?, self.access(is_atomic, markers)?);
+        self.builder.load(self.head_of(opening), ty, pointer, &detail)
     }
 
-    pub(super) fn load(&mut self, qualifiers: &mut Qualifiers) -> Result<TypeId> {
-        self.access_qualifiers(qualifiers)?;
-        let ty = self.result_type(Opcode::Load)?;
-        self.accessed_address(Opcode::Load, ty, qualifiers)?;
-        Ok(ty)
-    }
-
-    pub(super) fn store(&mut self, qualifiers: &mut Qualifiers) -> Result<TypeId> {
-        self.access_qualifiers(qualifiers)?;
+    pub(super) fn store(&mut self, opening: Opening) -> Result<TypeId> {
+        let (is_atomic, markers) = (self.eat("atomic"), self.volatility(Markers::EMPTY));
         let value = self.typed_operand()?;
-        self.accessed_address(Opcode::Store, value.ty, qualifiers)?;
-        Ok(TypeId::VOID)
+        self.expect(",")?;
+        let (pointer, detail) = (self.typed_operand()?, self.access(is_atomic, markers)?);
+        self.builder.store(self.head_of(opening), value, pointer, &detail)
     }
 
     #[inline(always)]
-    fn qualifier(
-        &mut self,
-        word: impl Into<Kind>,
-        qualifier: Qualifier,
-        qualifiers: &mut Qualifiers,
-    ) -> Result<()> {
-        if self.run(flag(word))? {
-            qualifiers.insert(qualifier);
+    fn volatility(&mut self, markers: Markers) -> Markers {
+        let markers = self.marker(Marker::Volatile, markers);
+        self.marker(Marker::Elementwise, markers)
+    }
+
+    /// What follows the operands of an access: `acquire, align 4`.
+    #[inline(always)]
+    fn access(&mut self, is_atomic: bool, markers: Markers) -> Result<Detail> {
+        let mut detail = if is_atomic { self.scoped_ordering()? } else { Detail::default() };
+        detail.markers = markers;
+        self.access_alignment(&mut detail).map(|()| detail)
+    }
+
+    #[inline(always)]
+    fn access_alignment(&mut self, detail: &mut Detail) -> Result<()> {
+        while self.continues() {
+            self.expect("align")?;
+            detail.align = Some(self.alignment_value()?);
         }
         Ok(())
     }
 
-    #[inline(always)]
-    fn access_qualifiers(&mut self, qualifiers: &mut Qualifiers) -> Result<()> {
-        self.qualifier(Keyword::Atomic, Qualifier::Atomic, qualifiers)?;
-        self.volatility(qualifiers)
-    }
-
-    #[inline(always)]
-    fn volatility(&mut self, qualifiers: &mut Qualifiers) -> Result<()> {
-        self.qualifier(Keyword::Volatile, Qualifier::Volatile, qualifiers)?;
-        self.upcoming_word(Keyword::Elementwise);
-        Ok(())
-    }
-
-    /// The rest of a load or a store of a `ty`: `, ptr %p acquire, align 4`.
-    #[inline(always)]
-    fn accessed_address(
-        &mut self,
-        opcode: Opcode,
-        ty: TypeId,
-        qualifiers: &mut Qualifiers,
-    ) -> Result<()> {
-        self.expect(Kind::Comma)?;
-        let span = self.pointer_operand(opcode)?.span;
-        let is_atomic = qualifiers.contains(Qualifier::Atomic);
-        if is_atomic {
-            let one_sided =
-                if opcode == Opcode::Load { Ordering::Release } else { Ordering::Acquire };
-            self.ordering(opcode, &[one_sided, Ordering::AcquireRelease], qualifiers)?;
+    /// `syncscope("agent") acquire`.
+    fn scoped_ordering(&mut self) -> Result<Detail> {
+        let mut scope = None;
+        if self.eat("syncscope") {
+            self.expect("(")?;
+            scope = Some(self.interned_string()?);
+            self.expect(")")?;
         }
-        self.access_alignment(qualifiers)?;
-        if !qualifiers.contains(Qualifier::Align) {
-            ensure!(!is_atomic, span, "an atomic '{opcode}' needs an alignment");
-            self.check_operand(self.is_sized(ty), opcode, ty, span)?;
-        }
-        Ok(())
+        Ok(Detail { scope, ordering: Some(self.ordering()?), ..Detail::default() })
     }
 
-    #[inline(always)]
-    pub(super) fn pointer_operand(&mut self, opcode: Opcode) -> Result<Operand> {
-        let pointer = self.typed_operand()?;
-        self.check_operand(self.types().is_pointer(pointer.ty), opcode, pointer.ty, pointer.span)?;
-        Ok(pointer)
-    }
-
-    #[inline(always)]
-    fn access_alignment(&mut self, qualifiers: &mut Qualifiers) -> Result<()> {
-        while self.continues()? {
-            self.run(syntax::alignment())?;
-            qualifiers.insert(Qualifier::Align);
-        }
-        Ok(())
-    }
-
-    fn ordering(
-        &mut self,
-        opcode: Opcode,
-        refused: &[Ordering],
-        qualifiers: &mut Qualifiers,
-    ) -> Result<()> {
-        let start = self.offset();
-        let (scope, ordering) = self.run(syntax::scoped_ordering)?;
-        ensure!(
-            !refused.contains(&ordering),
-            self.since(start),
-            "'{opcode}' cannot be '{ordering}'"
-        );
-        scope.into_iter().for_each(|scope| qualifiers.insert(scope));
-        Ok(())
+    fn ordering(&mut self) -> Result<Ordering> {
+        self.run(one_of("an atomic ordering", Ordering::ALL, Ordering::name))
     }
 
     /// `fence`, `cmpxchg` or `atomicrmw`.
-    pub(super) fn atomic(&mut self, opcode: Opcode, qualifiers: &mut Qualifiers) -> Result<TypeId> {
-        if opcode == Opcode::Fence {
-            self.ordering(opcode, &[Ordering::Unordered, Ordering::Monotonic], qualifiers)?;
-            return Ok(TypeId::VOID);
+    pub(super) fn atomic(&mut self, opening: Opening) -> Result<TypeId> {
+        if opening.opcode == Opcode::Fence {
+            let detail = self.scoped_ordering()?;
+            return self.builder.fence(self.head_of(opening), &detail);
         }
-        let compares = opcode == Opcode::AtomicCmpXchg;
-        if compares {
-            self.qualifier(Kind::Linkage(Linkage::Weak), Qualifier::Weak, qualifiers)?;
+        if opening.opcode == Opcode::AtomicRMW {
+            let markers = self.volatility(Markers::EMPTY);
+            let operation = Some(self.run(one_of(
+                "an atomic operation",
+                AtomicOperation::ALL,
+                AtomicOperation::name,
+            ))?);
+            let (pointer, value) = (self.any_operand()?, self.next_operand()?);
+            let detail = Detail { operation, ..self.access(true, markers)? };
+            return self.builder.atomic_update(self.head_of(opening), pointer, value, &detail);
         }
-        self.volatility(qualifiers)?;
-        if !compares {
-            let span = self.here();
-            let since = self.run(syntax::atomic_operation)?;
-            self.introduced(since, span, self.quote(span));
-        }
-        self.pointer_operand(opcode)?;
-        let mut ty = self.next_operand()?.ty;
-        if compares {
-            let new = self.next_operand()?;
-            self.check_type(new.ty, ty, new.span)?;
-            ty = self.interned().types.structure(&[ty, TypeId::I1], false);
-        }
-        self.ordering(opcode, &[Ordering::Unordered], qualifiers)?;
-        if compares {
-            self.run(syntax::ordering)?;
-        }
-        self.access_alignment(qualifiers)?;
-        Ok(ty)
+        let markers = self.marker(Marker::Weak, Markers::EMPTY);
+        let markers = self.volatility(markers);
+        let operands = [self.any_operand()?, self.next_operand()?, self.next_operand()?];
+        let mut detail = Detail { markers, ..self.scoped_ordering()? };
+        detail.failure_ordering = Some(self.ordering()?);
+        self.access_alignment(&mut detail)?;
+        self.builder.compare_exchange(self.head_of(opening), operands, &detail)
     }
 
-    pub(super) fn element_pointer(&mut self) -> Result<TypeId> {
-        let element_type = self.ty()?;
-        let base = self.next_operand()?;
-        let mut walk = self.begin_address(element_type, base.ty, base.span)?;
-        while self.continues()? {
+    pub(super) fn element_pointer(&mut self, opening: Opening) -> Result<TypeId> {
+        let ty = self.ty()?;
+        self.expect(",")?;
+        let base = self.typed_operand()?;
+        self.stacks.operands.clear();
+        while self.continues() {
             let index = self.typed_operand()?;
-            self.step_address(&mut walk, index.ty, index.constant(), index.span)?;
+            self.stacks.operands.push(index);
         }
-        self.push_detail(Slot::Type(element_type));
-        Ok(walk.result)
+        self.builder.element_pointer(self.head_of(opening), ty, base, &self.stacks.operands)
     }
 }

@@ -3,30 +3,21 @@
 mod call;
 mod compute;
 mod control;
-pub(super) mod flags;
 mod memory;
 
-use irscore_ir::raw::{Attachment, ConstantId, Instruction, PackedSlot, Slot, TypeId};
-use irscore_ir::{Flags, Opcode, Qualifier, Qualifiers, Span};
+use irscore_build::{Head, Operand, Result, flag_since};
+use irscore_ir::raw::{Marker, Markers, Slot, TypeId};
+use irscore_ir::{Flag, Flags, Opcode};
 
-use super::{LocalName, Parser};
-use crate::failure::Result;
-use crate::lex::{Attribute, Keyword, Kind};
-use crate::limits::MAX_ATTACHMENTS;
+use super::Parser;
+use crate::lex::Word;
 
-/// An operand that has been read and recorded.
+/// What is known of an instruction once its opcode and flags are read.
 #[derive(Clone, Copy)]
-pub(super) struct Operand {
-    pub ty: TypeId,
-    pub slot: PackedSlot,
-    pub span: Span,
-}
-
-impl Operand {
-    #[inline]
-    pub(super) fn constant(self) -> Option<ConstantId> {
-        self.slot.constant()
-    }
+struct Opening {
+    start: u32,
+    opcode: Opcode,
+    flags: Flags,
 }
 
 impl Parser<'_> {
@@ -34,211 +25,144 @@ impl Parser<'_> {
     #[inline(always)]
     pub(super) fn instruction(&mut self) -> Result<Opcode> {
         let start = self.offset();
-        let name = self.local_definition_name()?;
+        let name = self.defined_local()?;
         if name.is_some() {
-            self.expect(Kind::Equals)?;
+            self.expect("=")?;
         }
-        let mut qualifiers = Qualifiers::EMPTY;
-        let opcode = match self.peek() {
-            Kind::Opcode(opcode) => opcode,
-            _ => self.tail_marker(&mut qualifiers)?,
+        let (opcode, markers) = match self.input.word() {
+            (Word::Opcode(opcode), len) => {
+                self.input.advance(len);
+                (opcode, Markers::EMPTY)
+            }
+            _ => (Opcode::Call, self.tail_call()?),
         };
-        self.skip();
-
-        let first_slot = self.body.slots.len() as u32;
-        let flags = self.flags(opcode)?;
-        let ty = self.operation(opcode, start, &mut qualifiers)?;
-        if self.continues()? {
-            return self.expected("an attachment, such as '!dbg !0'");
+        let index = self.builder.body().instructions.len() as u32;
+        let ty = self.operation(start, opcode, markers)?;
+        while self.eat(",") {
+            let first = self.offset();
+            let attachment = self.attachment()?;
+            self.builder.attach(attachment, self.since(first))?;
         }
-        let span = self.since(start);
-        if !flags.intersection(Flags::FAST_MATH).is_empty() {
-            self.check_fast_math(opcode, ty, span)?;
+        if ty != TypeId::VOID {
+            self.define_local(name, Slot::Instruction(index), ty, self.since(start))?;
+        } else if let Some((_, span)) = name {
+            return malformed!(
+                span,
+                "this '{opcode}' has no result to call {}",
+                self.builder.quote(span)
+            );
         }
-        self.push_waiting_details();
-        for index in 0..self.attachments.len() {
-            let attachment = self.attachments[index];
-            self.push_detail(Slot::AttachmentKind(attachment.kind));
-            self.push_detail(Slot::Node(attachment.node));
-        }
-        self.attachments.clear();
-        self.add_instruction(
-            name,
-            Instruction { ty, first_slot, opcode, qualifiers, flags },
-            span,
-        )?;
         Ok(opcode)
     }
 
-    /// Records the details that were written between the operands.
-    #[inline(always)]
-    pub(super) fn push_waiting_details(&mut self) {
-        for index in 0..self.details.len() {
-            self.push_detail(self.details[index]);
+    /// `tail call` and its kin. Nothing else can stand in an opcode's place.
+    fn tail_call(&mut self) -> Result<Markers> {
+        let kinds = [Marker::Tail, Marker::MustTail, Marker::NoTail];
+        if let Some(marker) = kinds.into_iter().find(|it| self.eat(it.name())) {
+            return self.expect("call").map(|()| Markers::of(&[marker]));
         }
-        self.details.clear();
-    }
-
-    /// Adds an instruction whose slots are recorded, and names its result.
-    #[inline(always)]
-    pub(super) fn add_instruction(
-        &mut self,
-        name: Option<(LocalName, Span)>,
-        instruction: Instruction,
-        span: Span,
-    ) -> Result<()> {
-        let Instruction { ty, opcode, .. } = instruction;
-        if ty != TypeId::VOID {
-            self.define_local(
-                name,
-                Slot::Instruction(self.body.instructions.len() as u32),
-                ty,
-                span,
-            )?;
-        } else if let Some((_, span)) = name {
-            return malformed!(span, "this '{opcode}' has no result to call {}", self.quote(span));
-        }
-        self.body.instructions.push(instruction);
-        if self.keeps_code_spans {
-            self.body.instruction_spans.push(span);
-        }
-        Ok(())
-    }
-
-    /// `tail` and its kin, up to the `call`. Nothing else can stand in an opcode's place.
-    fn tail_marker(&mut self, qualifiers: &mut Qualifiers) -> Result<Opcode> {
-        match self.peek() {
-            Kind::Keyword(Keyword::Tail | Keyword::MustTail | Keyword::NoTail) => {
-                self.skip();
-                qualifiers.insert(Qualifier::Tail);
-                if self.at(Kind::Opcode(Opcode::Call)) {
-                    Ok(Opcode::Call)
-                } else {
-                    self.expected("'call'")
-                }
-            }
-            Kind::CloseBrace | Kind::Label => {
-                malformed!(
-                    self.here(),
-                    "the block before {} has no terminator",
-                    self.quote(self.here())
-                )
-            }
-            Kind::Word if matches!(self.tokens.text(), b"bitextract" | b"bitinsert") => {
-                unsupported!(self.here(), "no modelled release has {}", self.quote(self.here()))
-            }
+        let (span, found) = (self.input.here(), self.builder.quote(self.input.here()));
+        match self.input.token().1 {
+            b"}" | [.., b':'] => malformed!(span, "the block before {found} has no terminator"),
+            b"bitextract" | b"bitinsert" => unsupported!(span, "no modelled release has {found}"),
             _ => self.expected("an instruction"),
         }
     }
 
-    /// Reads what follows the opcode and its flags, and gives the type of the result.
+    /// Reads what follows the opcode, adds the instruction, and gives the type of its result.
     #[inline(always)]
-    fn operation(
-        &mut self,
-        opcode: Opcode,
-        start: u32,
-        qualifiers: &mut Qualifiers,
-    ) -> Result<TypeId> {
+    fn operation(&mut self, start: u32, opcode: Opcode, markers: Markers) -> Result<TypeId> {
         use Opcode::*;
+        let plain = Opening { start, opcode, flags: Flags::EMPTY };
+        let flagged = |parser: &mut Self| Ok(Opening { flags: parser.flags(opcode)?, ..plain });
         match opcode {
-            Call | Invoke | CallBr => self.call(opcode, qualifiers),
-            Load => self.load(qualifiers),
-            Store => self.store(qualifiers),
-            GetElementPtr => self.element_pointer(),
-            Alloca => self.alloca(qualifiers),
-            Fence | AtomicCmpXchg | AtomicRMW => self.atomic(opcode, qualifiers),
-            Br => self.branch(),
-            Ret => self.ret(),
-            Switch => self.switch(),
-            IndirectBr => self.indirect_branch(),
-            Unreachable => Ok(TypeId::VOID),
-            Resume => self.typed_operand().map(|_| TypeId::VOID),
-            LandingPad => self.landing_pad(qualifiers),
-            CleanupRet | CatchRet | CatchSwitch | CleanupPad | CatchPad => self.funclet(opcode),
-            Phi => self.phi(),
-            ICmp | FCmp => self.comparison(opcode),
+            Load => self.load(plain),
+            Store => self.store(plain),
+            Alloca => self.alloca(plain),
+            Br => self.branch(plain),
+            Ret => self.ret(plain),
+            Switch => self.switch(plain),
+            LandingPad => self.landing_pad(plain),
+            Fence | AtomicCmpXchg | AtomicRMW => self.atomic(plain),
+            Unreachable | Resume | IndirectBr => self.other_exit(plain),
+            CleanupRet | CatchRet | CatchSwitch | CleanupPad | CatchPad => self.funclet(plain),
+            ExtractValue | InsertValue => self.member_operation(plain),
+            VAArg => self.variadic_argument(plain),
+            Call | Invoke | CallBr => flagged(self).and_then(|it| self.call(it, markers)),
+            GetElementPtr => flagged(self).and_then(|it| self.element_pointer(it)),
+            Phi => flagged(self).and_then(|it| self.phi(it)),
+            ICmp | FCmp => flagged(self).and_then(|it| self.comparison(it)),
             Select | ExtractElement | InsertElement | ShuffleVector => {
-                self.lane_operation(opcode, start)
+                flagged(self).and_then(|it| self.lane_operation(it))
             }
-            ExtractValue | InsertValue => self.member_operation(opcode),
-            Freeze => self.typed_operand().map(|operand| operand.ty),
-            VAArg => self.variadic_argument(),
-            _ if opcode.is_cast() => {
-                if opcode == AddrSpaceCast {
-                    self.upcoming_word(Kind::Attribute(const { Attribute::named("nonnull") }));
+            _ if opcode.is_cast() => flagged(self).and_then(|it| self.cast(it)),
+            _ => flagged(self).and_then(|it| self.arithmetic(it)),
+        }
+    }
+
+    /// The head of the instruction that ends here.
+    #[inline(always)]
+    fn head_of(&self, Opening { start, opcode, flags }: Opening) -> Head {
+        Head { opcode, flags, span: self.since(start) }
+    }
+
+    /// The flags that follow `opcode`.
+    #[inline(never)]
+    pub(super) fn flags(&mut self, opcode: Opcode) -> Result<Flags> {
+        let mut flags = Flags::EMPTY;
+        loop {
+            let (word, len) = self.input.word();
+            let (flag, implied) = match word {
+                Word::Flag(Flag::InBounds) => {
+                    (Flag::InBounds, Flags::of(&[Flag::NoUnsignedSignedWrap]))
                 }
-                let value = self.typed_operand()?;
-                self.cast_target(opcode, value.ty, start)
-            }
-            _ => self.arithmetic(opcode),
+                Word::Flag(flag) => (flag, Flags::EMPTY),
+                Word::Fast => (Flag::Reassociate, Flags::FAST_MATH),
+                _ => return Ok(flags),
+            };
+            let span = self.take(len);
+            let word = self.builder.quote(span);
+            let Some(since) = flag_since(opcode, flag) else {
+                return malformed!(span, "{word} does not apply to '{opcode}'");
+            };
+            self.builder.introduced(since, span, format_args!("{word} on '{opcode}'"));
+            flags = flags.union(implied).with(flag, true);
         }
     }
 
+    /// Takes a word that an instruction may have, and adds it to `markers` if it is next.
     #[inline(always)]
-    pub(super) fn push_slot(&mut self, slot: PackedSlot, span: Span) {
-        self.body.slots.push(slot);
-        if self.keeps_code_spans {
-            self.body.slot_spans.push(span);
-        }
-    }
-
-    /// Records something that has no text of its own.
-    #[inline(always)]
-    pub(super) fn push_detail(&mut self, slot: Slot) {
-        self.push_slot(slot.pack(), Span::default());
-    }
-
-    /// Reads and records a value of type `ty`.
-    #[inline(always)]
-    fn operand(&mut self, ty: TypeId) -> Result<Operand> {
+    fn marker(&mut self, marker: Marker, markers: Markers) -> Markers {
         let start = self.offset();
-        let slot = self.value(ty)?;
-        let span = self.since(start);
-        self.push_slot(slot, span);
-        Ok(Operand { ty, slot, span })
+        if !self.eat(marker.name()) {
+            return markers;
+        }
+        if matches!(marker, Marker::Elementwise | Marker::NonNull) {
+            self.introduced(irscore_ir::tables::UPCOMING, start);
+        }
+        markers.with(marker, true)
     }
 
-    fn typed_operand(&mut self) -> Result<Operand> {
-        let ty = self.ty()?;
-        self.operand(ty)
-    }
-
-    /// A comma and a typed operand.
-    #[inline(always)]
-    fn next_operand(&mut self) -> Result<Operand> {
-        self.expect(Kind::Comma)?;
+    /// A type and a value. This is the copy that rare instructions share.
+    #[inline(never)]
+    fn any_operand(&mut self) -> Result<Operand> {
         self.typed_operand()
     }
 
-    /// Takes a comma, and gives whether more of the instruction follows it. If attachments do
-    /// instead, it reads them.
+    /// The same after a comma.
+    fn next_operand(&mut self) -> Result<Operand> {
+        self.expect(",")?;
+        self.any_operand()
+    }
+
+    /// Takes a comma that more of the instruction follows, as opposed to an attachment.
     #[inline(always)]
-    fn continues(&mut self) -> Result<bool> {
-        if !self.at(Kind::Comma) {
-            return Ok(false);
+    fn continues(&mut self) -> bool {
+        let mut ahead = self.input;
+        let continues = ahead.eat(",") && !ahead.at("!");
+        if continues {
+            self.input = ahead;
         }
-        self.after_comma()
-    }
-
-    #[inline(never)]
-    fn after_comma(&mut self) -> Result<bool> {
-        while self.eat(Kind::Comma) {
-            if self.attachments.is_empty() && !self.at(Kind::MetadataName) {
-                return Ok(true);
-            }
-            let (span, attachment) = (self.here(), self.attachment()?);
-            self.attach(attachment, span)?;
-        }
-        Ok(false)
-    }
-
-    /// A later attachment replaces an earlier one of its kind.
-    fn attach(&mut self, attachment: Attachment, span: Span) -> Result<()> {
-        self.attachments.retain(|earlier| earlier.kind != attachment.kind);
-        self.attachments.push(attachment);
-        if self.attachments.len() > MAX_ATTACHMENTS {
-            return unsupported!(span, "an instruction has over {MAX_ATTACHMENTS} attachments");
-        }
-        Ok(())
+        continues
     }
 }

@@ -1,0 +1,139 @@
+//! The builder's state, and what all its methods share.
+
+use std::fmt::{self, Display};
+
+use foldhash::HashMap;
+use irscore_ir::raw::{Arena, ConstantId, Interned, TypeId, Types};
+use irscore_ir::{Directive, DirectiveKind, Form, Level, Span};
+
+use crate::attributes::Group;
+use crate::code::OpenBody;
+use crate::merge::Shared;
+use crate::nodes::NodeNumbers;
+use crate::{LaterGlobals, Options, Quoted, Recent, Result};
+
+/// A module while it is being read.
+#[derive(Default)]
+pub struct Builder<'a> {
+    /// The module so far.
+    pub arena: Arena<'a>,
+    /// Whether it has skipped some of the input, as a thread does that shares the reading.
+    pub is_out_of_order: bool,
+    pub(crate) options: Options,
+    pub(crate) open: OpenBody,
+    pub(crate) groups: HashMap<u32, Group>,
+    pub(crate) node_numbers: NodeNumbers,
+    pub(crate) later_globals: LaterGlobals<'a>,
+    /// Each reason why the score may not be exact, and where it first arises.
+    pub(crate) notes: HashMap<String, Span>,
+    /// Where each symbol was first seen.
+    pub(crate) first_mentions: Vec<Span>,
+    /// For each named struct, its first use for as long as it is undefined.
+    pub(crate) undefined_structs: Vec<Option<Span>>,
+    /// For each type, whether it is known to have a size.
+    pub(crate) sized_types: Vec<bool>,
+    /// What it has in common with the builder that it is a fork of.
+    pub(crate) shared: Shared,
+    /// By type and value.
+    pub(crate) recent_numbers: Recent<ConstantId, 128>,
+    /// By the types of their results and parameters.
+    pub(crate) recent_signatures: Recent<TypeId, 64>,
+}
+
+impl<'a> Builder<'a> {
+    /// A builder of the module that is encoded in `source`.
+    pub fn new(source: &'a [u8], form: Form, options: &Options) -> Self {
+        let Options { release, level, .. } = *options;
+        let mut options = options.clone();
+        options.code_spans &= form == Form::Text;
+        let arena = Arena { source, form, release, level, ..Arena::default() };
+        Self { arena, options, ..Self::default() }
+    }
+
+    /// The major version of the release that reads the module.
+    #[inline(always)]
+    pub fn major(&self) -> u32 {
+        self.arena.release.major()
+    }
+
+    /// Whether everything is kept.
+    #[inline(always)]
+    pub fn is_full(&self) -> bool {
+        self.arena.level == Level::Full
+    }
+
+    /// The tables of things that are stored once.
+    #[inline(always)]
+    pub fn interned(&mut self) -> &mut Interned<'a> {
+        &mut self.arena.interned
+    }
+
+    /// The types.
+    #[inline(always)]
+    pub fn types(&self) -> &Types<'a> {
+        &self.arena.interned.types
+    }
+
+    /// Records a top-level entity that is neither a global nor metadata.
+    pub fn directive(&mut self, kind: DirectiveKind, span: Span) {
+        self.arena.directives.push(Directive::new(kind, span));
+    }
+
+    /// Stops a builder that has skipped some input at something whose meaning depends on that.
+    /// The module is then read again in order, so nobody sees this message.
+    pub fn require_order(&self) -> Result<()> {
+        if self.is_out_of_order {
+            unsupported!(Span::default(), "read out of order")
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Gives a reason why the score may not be exact.
+    #[cold]
+    pub fn note(&mut self, span: Span, message: String) {
+        self.notes.entry(message).and_modify(|first| *first = span.min(*first)).or_insert(span);
+    }
+
+    /// Notes a construct that came with the release `since`, if the chosen one is older.
+    #[inline(always)]
+    pub fn introduced(&mut self, since: u32, span: Span, what: impl Display) {
+        if self.major() < since {
+            self.note_unreadable(span, &what, "newer than");
+        }
+    }
+
+    /// Notes a construct that went after the release `last`, if the chosen one is newer.
+    pub fn retired(&mut self, last: u32, span: Span, what: impl Display) {
+        if self.major() > last {
+            self.note_unreadable(span, &what, "gone from");
+        }
+    }
+
+    #[cold]
+    fn note_unreadable(&mut self, span: Span, what: &dyn Display, relation: &str) {
+        let major = self.major();
+        self.note(span, format!("{what} is {relation} LLVM {major}, which would refuse it"));
+    }
+
+    /// The text of `span`, for a message. It is not looked up unless that is written.
+    #[inline(always)]
+    pub fn quote(&self, span: Span) -> impl Display + use<'a> {
+        let source = self.arena.source;
+        fmt::from_fn(move |f| match &source[span.range()] {
+            [] => f.write_str("a value"),
+            text => Quoted(text).fmt(f),
+        })
+    }
+
+    /// A type, for a message.
+    pub fn quote_type(&self, ty: TypeId) -> Quoted<String> {
+        Quoted(self.arena.interned.type_text(ty, 32))
+    }
+
+    /// Refuses the use at `span` of something that has no definition.
+    #[cold]
+    pub fn undefined<T>(&self, what: &str, span: Span) -> Result<T> {
+        malformed!(span, "use of undefined {what} {}", self.quote(span))
+    }
+}

@@ -1,0 +1,52 @@
+//! `call`, `invoke` and `callbr`.
+
+use irscore_ir::Span;
+use irscore_ir::raw::{AttributeListId, Detail, Slot, TypeId};
+
+use super::{Head, Operand};
+use crate::{Builder, Result};
+
+/// What a call has besides its other operands.
+#[derive(Clone, Copy)]
+pub struct CallSite {
+    /// What it calls.
+    pub callee: Operand,
+    /// The type of function that it calls.
+    pub ty: TypeId,
+    /// How many of its operands are arguments.
+    pub argument_count: usize,
+    /// Its attributes.
+    pub attributes: AttributeListId,
+    /// Its convention, tail marker and bundles.
+    pub detail: Detail,
+}
+
+impl Builder<'_> {
+    /// A call, whose `operands` are its arguments, the inputs of its bundles and its destinations.
+    #[inline(always)]
+    pub fn call(&mut self, head: Head, site: &CallSite, operands: &[Operand]) -> Result<TypeId> {
+        let arguments = &operands[..site.argument_count];
+        let signature = self.types().signature(site.ty).filter(|&(_, parameters, variadic)| {
+            (arguments.len() == parameters.len()
+                || (variadic && arguments.len() > parameters.len()))
+                && arguments.iter().zip(parameters).all(|(argument, &ty)| argument.ty == ty)
+        });
+        let Some((result, ..)) = signature else {
+            let span = Span::new(site.callee.span.start(), head.span.end());
+            return malformed!(
+                span,
+                "the arguments do not suit the type {}",
+                self.quote_type(site.ty)
+            );
+        };
+        self.check_fast_math(head, result)?;
+        self.push_operands(operands);
+        self.push_operand(site.callee);
+        self.push(Slot::Number(site.argument_count as u32));
+        self.push(Slot::Type(site.ty));
+        if site.attributes != AttributeListId::EMPTY {
+            self.push(Slot::Attributes(site.attributes));
+        }
+        self.add_detailed(head, result, &site.detail)
+    }
+}

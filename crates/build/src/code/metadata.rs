@@ -1,0 +1,74 @@
+//! The metadata in a body: attachments, arguments and debug records.
+
+use irscore_ir::Span;
+use irscore_ir::raw::{Attachment, Entry, Leaf, PackedSlot, Record, RecordKind, Slot, TypeId};
+
+use super::Operand;
+use crate::limits::MAX_ATTACHMENTS;
+use crate::{Builder, Result};
+
+impl Builder<'_> {
+    /// Attaches a node to the last instruction, whose text now ends with `span`. It replaces an
+    /// earlier one of its kind.
+    #[inline(always)]
+    pub fn attach(&mut self, Attachment { kind, node }: Attachment, span: Span) -> Result<()> {
+        let body = &mut self.open.body;
+        if let Some(whole) = body.instruction_spans.last_mut() {
+            *whole = Span::new(whole.start(), span.end());
+        }
+        let first = body.instructions.last().map_or(0, |it| it.first_slot as usize);
+        let (kind, mut count) = (Slot::AttachmentKind(kind), 0);
+        let pairs = body.slots[first..].as_rchunks_mut().1.iter_mut().rev();
+        for [other, old] in pairs.take_while(|[other, _]| other.is_like(kind)) {
+            if *other == kind.pack() {
+                *old = Slot::Node(node).pack();
+                return Ok(());
+            }
+            count += 1;
+        }
+        if count == MAX_ATTACHMENTS {
+            return unsupported!(span, "an instruction has over {MAX_ATTACHMENTS} attachments");
+        }
+        self.push(kind);
+        self.push(Slot::Node(node));
+        self.open.first_slot += 2;
+        Ok(())
+    }
+
+    /// The position in [`Body::metadata`](irscore_ir::raw::Body::metadata) of the next slot.
+    #[inline(always)]
+    pub fn next_metadata(&self) -> u32 {
+        self.open.body.metadata.len() as u32
+    }
+
+    /// Adds a slot of a `metadata` argument or of a debug record.
+    #[inline(always)]
+    pub fn push_metadata(&mut self, slot: PackedSlot) {
+        self.open.body.metadata.push(slot);
+    }
+
+    /// The argument whose slots were pushed from the position `first`.
+    #[inline]
+    pub fn metadata_operand(&self, first: u32, span: Span) -> Operand {
+        Operand { slot: Slot::Metadata(first).pack(), ty: TypeId::METADATA, span }
+    }
+
+    /// The slot of a `DIExpression` that is held in place.
+    pub fn expression_leaf(&mut self, entries: &[Entry]) -> PackedSlot {
+        let interned = self.interned();
+        let leaf = Leaf::Expression(interned.expressions.intern(entries));
+        Slot::Leaf(interned.leaves.intern(leaf)).pack()
+    }
+
+    /// Puts a debug record before the next instruction. Its operands were pushed from `first_operand`.
+    #[inline(always)]
+    pub fn record(&mut self, kind: RecordKind, first_operand: u32, span: Span) {
+        let body = &mut self.open.body;
+        body.records.push(Record {
+            span,
+            before: body.instructions.len() as u32,
+            first_operand,
+            kind,
+        });
+    }
+}

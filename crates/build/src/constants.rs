@@ -1,0 +1,225 @@
+//! Constants, checked and then folded.
+
+use std::borrow::Cow;
+
+use irscore_ir::fold::Folder;
+use irscore_ir::raw::{ConstantData, ConstantId, InRange, TypeData, TypeId};
+use irscore_ir::{Flags, Opcode, Predicate, Span};
+
+use crate::known_globals::KnownGlobals;
+use crate::{Builder, Operand, Result};
+
+/// An operation on constants, apart from its operands.
+#[derive(Clone, Copy)]
+pub struct Expression {
+    /// The operation.
+    pub opcode: Opcode,
+    /// Its flags.
+    pub flags: Flags,
+    /// The condition of a comparison.
+    pub predicate: Option<Predicate>,
+    /// The type that a cast gives, or that a `getelementptr` steps over.
+    pub ty: TypeId,
+    /// The `inrange` of a `getelementptr`.
+    pub in_range: Option<InRange>,
+}
+
+impl Expression {
+    /// An operation with nothing optional.
+    pub fn new(opcode: Opcode) -> Self {
+        Self { opcode, flags: Flags::EMPTY, predicate: None, ty: TypeId::VOID, in_range: None }
+    }
+
+    /// The last release in which `opcode` is a constant expression, if any modelled one has it.
+    pub fn last_release(opcode: Opcode) -> Option<u32> {
+        use Opcode::*;
+        Some(match opcode {
+            Select => 16,
+            And | Or | LShr | AShr | ZExt | SExt => 17,
+            FPTrunc | FPExt | FPToUI | FPToSI | UIToFP | SIToFP => 17,
+            ICmp | FCmp | Shl => 18,
+            Mul => 20,
+            Add | Sub | Xor | GetElementPtr | ExtractElement | InsertElement | ShuffleVector => {
+                u32::MAX
+            }
+            Trunc | PtrToInt | PtrToAddr | IntToPtr | BitCast | AddrSpaceCast => u32::MAX,
+            _ => return None,
+        })
+    }
+}
+
+impl<'a> Builder<'a> {
+    /// The type of a constant.
+    #[inline(always)]
+    pub fn type_of(&self, constant: ConstantId) -> TypeId {
+        self.arena.interned.constants[constant].ty
+    }
+
+    /// An integer, or the bits of a float, truncated to `ty`.
+    #[inline(always)]
+    pub fn number(&mut self, ty: TypeId, value: i64) -> ConstantId {
+        let key = (ty.index() as u128) << u64::BITS | u128::from(value.cast_unsigned());
+        self.recent_numbers.get(key).unwrap_or_else(|| self.new_number(key, ty, value))
+    }
+
+    #[inline(never)]
+    fn new_number(&mut self, key: u128, ty: TypeId, value: i64) -> ConstantId {
+        let constant = self.interned().number(ty, value);
+        self.recent_numbers.set(key, constant)
+    }
+
+    /// The null, undef or poison value of `ty`.
+    pub fn uniform(&mut self, ty: TypeId, data: ConstantData, span: Span) -> Result<ConstantId> {
+        if !self.has_values(ty) || ty == TypeId::LABEL || ty == TypeId::METADATA {
+            return self.not_a_value_of(ty, span);
+        }
+        Ok(self.interned().constants.intern(ty, data))
+    }
+
+    /// The array of these bytes.
+    pub fn string(&mut self, bytes: Cow<'a, [u8]>) -> ConstantId {
+        let interned = self.interned();
+        let ty = TypeData::Array { len: bytes.len() as u64, element: TypeId::I8 };
+        let ty = interned.types.intern(ty);
+        let data = match bytes.iter().all(|&byte| byte == 0) {
+            true => ConstantData::Null,
+            false => ConstantData::Text(interned.strings.intern(bytes)),
+        };
+        interned.constants.intern(ty, data)
+    }
+
+    /// The struct, array or fixed vector of type `ty` with these elements.
+    pub fn aggregate(
+        &mut self,
+        ty: TypeId,
+        elements: &[ConstantId],
+        span: Span,
+    ) -> Result<ConstantId> {
+        let types = self.types();
+        let len = match types.unnamed(ty) {
+            TypeData::Array { len, .. } => len,
+            TypeData::Vector { len, scalable: false, .. } => len.into(),
+            TypeData::Struct { fields, .. } => types.lists[fields].len() as u64,
+            _ => return self.not_a_value_of(ty, span),
+        };
+        let count = elements.len() as u64;
+        ensure!(count == len, span, "{} has {len} elements, not {count}", self.quote_type(ty));
+        for (index, &element) in (0..).zip(elements) {
+            let (found, wanted) =
+                (self.type_of(element), types.member(ty, index).unwrap_or(types.scalar(ty)));
+            ensure!(
+                found == wanted,
+                span,
+                "element {index} has type {}, but {} is expected",
+                self.quote_type(found),
+                self.quote_type(wanted)
+            );
+        }
+        let is_empty_array = matches!(types[ty], TypeData::Array { len: 0, .. });
+        self.fold(span, |it| {
+            if is_empty_array { it.empty_array(ty) } else { it.aggregate(ty, elements) }
+        })
+    }
+
+    /// The vector of type `ty` with `element` in every lane.
+    pub fn splat(&mut self, ty: TypeId, element: ConstantId, span: Span) -> Result<ConstantId> {
+        if self.types().shape(ty).is_none() || self.types().scalar(ty) != self.type_of(element) {
+            return self.not_a_value_of(ty, span);
+        }
+        Ok(self.interned().splat(ty, element))
+    }
+
+    /// `ptrauth` of a pointer and a key, and up to three more operands.
+    pub fn signed_pointer(&mut self, operands: &[ConstantId], span: Span) -> Result<ConstantId> {
+        self.introduced(19, span, "'ptrauth'");
+        if operands.len() == 5 {
+            self.introduced(22, span, "a fifth operand of 'ptrauth'");
+        }
+        let suits = |(at, &operand): (usize, &ConstantId)| match (at, self.type_of(operand)) {
+            (1, ty) => ty == TypeId::I32 && self.arena.interned.constants.small(operand).is_some(),
+            (2, ty) => ty == TypeId::I64 && self.arena.interned.constants.small(operand).is_some(),
+            (_, ty) => self.types().is_pointer(ty),
+        };
+        let is_valid = (2..=5).contains(&operands.len()) && operands.iter().enumerate().all(suits);
+        ensure!(is_valid, span, "the operands do not suit 'ptrauth'");
+        let ty = self.type_of(operands[0]);
+        let constants = &mut self.interned().constants;
+        let operands = constants.lists.intern(operands);
+        Ok(constants.intern(ty, ConstantData::PtrAuth(operands)))
+    }
+
+    /// An operation on constants, folded.
+    pub fn expression(
+        &mut self,
+        it: Expression,
+        operands: &[ConstantId],
+        span: Span,
+    ) -> Result<ConstantId> {
+        let Expression { opcode, flags, predicate, ty, in_range } = it;
+        let typed: Vec<_> = operands.iter().map(|&id| self.constant_operand(id, span)).collect();
+        match (opcode, operands) {
+            (Opcode::GetElementPtr, [_, ..]) => {
+                let result = self.address_type(ty, typed[0], &typed[1..])?;
+                self.fold(span, |it| it.element_pointer(result, ty, flags, in_range, operands))
+            }
+            (_, &[value]) if opcode.is_cast() => {
+                self.check_cast(opcode, typed[0].ty, ty, span)?;
+                self.fold(span, |it| it.cast(opcode, value, ty))
+            }
+            _ if opcode.is_binary() || predicate.is_some() => {
+                let is_pair = matches!(typed[..], [a, b] if a.ty == b.ty);
+                ensure!(is_pair, span, "'{opcode}' takes two operands of one type");
+                self.check_arithmetic(opcode, typed[0].ty, span)?;
+                let pair = [operands[0], operands[1]];
+                self.fold(span, |it| match predicate {
+                    Some(predicate) => it.compare(opcode, predicate, pair),
+                    None => it.binary(opcode, flags, pair),
+                })
+            }
+            _ => {
+                let result = self.lane_operation_type(opcode, &typed, span)?;
+                self.fold(span, |it| match (opcode, operands) {
+                    (Opcode::Select, &[a, b, c]) => it.select([a, b, c]),
+                    (Opcode::InsertElement, &[a, b, c]) => it.insert_element([a, b, c]),
+                    (_, &[a, b, c]) => it.shuffle(result, [a, b, c]),
+                    _ => it.extract_element(operands[0], operands[1]),
+                })
+            }
+        }
+    }
+
+    /// A constant as an operand.
+    #[inline(always)]
+    pub fn constant_operand(&self, constant: ConstantId, span: Span) -> Operand {
+        Operand {
+            slot: irscore_ir::raw::Slot::Constant(constant).pack(),
+            ty: self.type_of(constant),
+            span,
+        }
+    }
+
+    /// Refuses the value at `span` for not having the type `ty`.
+    #[cold]
+    pub fn not_a_value_of<T>(&self, ty: TypeId, span: Span) -> Result<T> {
+        malformed!(span, "{} is not a value of type {}", self.quote(span), self.quote_type(ty))
+    }
+
+    fn fold(
+        &mut self,
+        span: Span,
+        build: impl FnOnce(&mut Folder<'_, 'a>) -> ConstantId,
+    ) -> Result<ConstantId> {
+        let arena = &mut self.arena;
+        let known = KnownGlobals::new(&arena.functions, &arena.data, &self.later_globals);
+        let mut folder = Folder::new(&mut arena.interned, arena.release, &known);
+        let constant = build(&mut folder);
+        let is_unsure = folder.is_unsure();
+        if known.were_consulted() {
+            self.require_order()?;
+        }
+        if is_unsure {
+            self.note(span, "LLVM may fold this constant expression further".into());
+        }
+        Ok(constant)
+    }
+}

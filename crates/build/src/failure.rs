@@ -1,0 +1,79 @@
+//! A refusal on its way out of a reader, and the quoting of input in messages.
+
+use std::fmt;
+
+use irscore_ir::{Error, ErrorKind, Span};
+
+/// What a step of reading gives.
+pub type Result<T> = std::result::Result<T, Failure>;
+
+/// An [`Error`] without its line and column, which only the last one needs. One pointer wide.
+#[derive(Debug)]
+pub struct Failure(Box<(ErrorKind, Span, String)>);
+
+impl Failure {
+    /// A refusal of what is at `span`.
+    #[cold]
+    #[inline(never)]
+    pub fn new(kind: ErrorKind, span: Span, message: fmt::Arguments<'_>) -> Self {
+        Self(Box::new((kind, span, message.to_string())))
+    }
+
+    /// Finds its line and column.
+    pub fn locate(self, source: &[u8]) -> Error {
+        let (kind, span, message) = *self.0;
+        Error::new(kind, span, message, source)
+    }
+}
+
+/// Makes the `Err` for input that LLVM's reader refuses.
+#[macro_export]
+macro_rules! malformed {
+    ($span:expr, $($message:tt)*) => {
+        Err($crate::Failure::new(
+            ::irscore_ir::ErrorKind::Malformed,
+            $span,
+            format_args!($($message)*),
+        ))
+    };
+}
+
+/// Makes the `Err` for input that is past a limit.
+#[macro_export]
+macro_rules! unsupported {
+    ($span:expr, $($message:tt)*) => {
+        Err($crate::Failure::new(
+            ::irscore_ir::ErrorKind::Unsupported,
+            $span,
+            format_args!($($message)*),
+        ))
+    };
+}
+
+/// Returns early with [`malformed!`] unless a condition holds.
+#[macro_export]
+macro_rules! ensure {
+    ($condition:expr, $span:expr, $($message:tt)*) => {
+        if !$condition {
+            return $crate::malformed!($span, $($message)*);
+        }
+    };
+}
+
+/// Displays input in quotes: short, on one line, and safe for a terminal.
+pub struct Quoted<T>(pub T);
+
+impl<T: AsRef<[u8]>> fmt::Display for Quoted<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const LONGEST: usize = 60;
+        let text = self.0.as_ref();
+        f.write_str("'")?;
+        for &byte in text.iter().take(LONGEST) {
+            match byte {
+                b' '..=b'~' => write!(f, "{}", char::from(byte))?,
+                _ => write!(f, "\\{byte:02X}")?,
+            }
+        }
+        f.write_str(if text.len() > LONGEST { "...'" } else { "'" })
+    }
+}

@@ -1,0 +1,43 @@
+//! Builds a module as one LLVM release's reader would, from calls that know no syntax.
+//!
+//! A reader of text or bitcode calls a [`Builder`] once for each construct. The builder checks
+//! types, folds constants and lays out the IR. [`Builder::finish`] then resolves what was used
+//! before it was defined, applies the release's upgrades, and strips debug info that is unusable.
+//!
+//! Each call takes the [`Span`](irscore_ir::Span) of its construct, for errors and to keep in the
+//! IR. A reader of bitcode passes empty ones.
+//!
+//! This crate is a part of `irscore`, and has no stable interface.
+
+#[macro_use]
+mod failure;
+
+mod attributes;
+mod builder;
+mod code;
+mod constants;
+mod data_layout;
+mod debug_info;
+mod finish;
+mod globals;
+mod incomplete;
+mod known_globals;
+pub mod limits;
+mod merge;
+mod nodes;
+mod options;
+mod rebuild;
+mod recent;
+mod types;
+mod typing;
+mod upgrade;
+
+pub use builder::Builder;
+pub use code::{CallSite, Head, Operand};
+pub use constants::Expression;
+pub use debug_info::strip_debug_info;
+pub use failure::{Failure, Quoted, Result};
+pub use known_globals::LaterGlobals;
+pub use options::Options;
+pub use recent::{Recent, home_slot};
+pub use typing::flag_since;

@@ -1,0 +1,147 @@
+//! Builds a new body from an old one, an instruction at a time.
+
+use irscore_ir::Span;
+use irscore_ir::raw::{Attachment, Body, Instruction, PackedSlot, Record, RecordKind, Slot, Text};
+
+/// An instruction and its slots, apart from any body.
+#[derive(Clone)]
+pub(crate) struct Detached {
+    pub instruction: Instruction,
+    pub span: Span,
+    pub slots: Vec<(Slot, Span)>,
+}
+
+impl Detached {
+    /// The position of its first attachment among its slots.
+    pub(crate) fn first_attachment(&self) -> usize {
+        let is_kind = |(slot, _): &(Slot, Span)| matches!(slot, Slot::AttachmentKind(_));
+        self.slots.iter().position(is_kind).unwrap_or(self.slots.len())
+    }
+
+    pub(crate) fn retain_attachments(&mut self, mut keep: impl FnMut(Attachment) -> bool) {
+        for pair in self.slots.split_off(self.first_attachment()).chunks(2) {
+            if let [(Slot::AttachmentKind(kind), _), (Slot::Node(node), _)] = *pair
+                && keep(Attachment { kind, node })
+            {
+                self.slots.extend(pair);
+            }
+        }
+    }
+}
+
+/// The new body so far.
+///
+/// What is emitted speaks of the old body. A [`Slot::Metadata`] is a position in its pool, and a
+/// [`Slot::Instruction`] stands for the last instruction that was emitted in that one's place,
+/// which also takes its name. [`Rebuilder::emit`] gives slots for the others.
+pub(crate) struct Rebuilder<'b> {
+    pub old: &'b Body,
+    new: Body,
+}
+
+/// Calls `edit` for each instruction in turn. It must emit something for any that has a result or
+/// ends a block. Debug records stay where they are, and all else is kept.
+pub(crate) fn rebuild(old: &Body, mut edit: impl FnMut(&mut Rebuilder<'_>, usize)) -> Body {
+    let new = Body {
+        blocks: old.blocks.clone(),
+        instructions: Vec::with_capacity(old.instructions.len()),
+        instruction_spans: Vec::with_capacity(old.instruction_spans.len()),
+        slots: Vec::with_capacity(old.slots.len()),
+        slot_spans: Vec::with_capacity(old.slot_spans.len()),
+        block_names: old.block_names.clone(),
+        rarities: old.rarities.clone(),
+        ..Body::default()
+    };
+    let mut it = Rebuilder { old, new };
+    let mut positions = Vec::with_capacity(old.instructions.len());
+    let mut records = old.records.iter().peekable();
+    for block in 0..old.blocks.len() {
+        it.new.blocks[block].first_instruction = it.new.instructions.len() as u32;
+        for index in old.instruction_range(block) {
+            while let Some(record) = records.next_if(|record| record.before as usize <= index) {
+                it.emit_record(record.kind, record.span, old.record_operands(record));
+            }
+            edit(&mut it, index);
+            let len = it.new.instructions.len();
+            positions.push(len.saturating_sub(1) as u32);
+            if let Some(&name) = old.instruction_names.get(index).filter(|name| !name.is_empty()) {
+                it.new.instruction_names.resize(len, Text::EMPTY);
+                it.new.instruction_names[len - 1] = name;
+            }
+        }
+    }
+    let mut new = it.new;
+    let orders = new.rarities.iter_mut().flat_map(|it| &mut it.use_orders);
+    for slot in new.slots.iter_mut().chain(&mut new.metadata).chain(orders.map(|it| &mut it.value))
+    {
+        match slot.unpack() {
+            Slot::Instruction(old) => *slot = Slot::Instruction(positions[old as usize]).pack(),
+            Slot::Forward(new) => *slot = Slot::Instruction(new).pack(),
+            _ => {}
+        }
+    }
+    new
+}
+
+impl Rebuilder<'_> {
+    /// Emits an old instruction as it is.
+    pub(crate) fn keep(&mut self, index: usize) {
+        let (old, range) = (self.old, self.old.slot_range(index));
+        self.new.slot_spans.extend(old.slot_spans.get(range.clone()).unwrap_or_default());
+        self.add(old.instructions[index], old.span_of(index), old.slots[range].iter().copied());
+    }
+
+    /// A copy of an old instruction, to change and emit.
+    pub(crate) fn copy(&self, index: usize) -> Detached {
+        let slot = |at: usize| {
+            let span = self.old.slot_spans.get(at);
+            (self.old.slots[at].unpack(), span.copied().unwrap_or_default())
+        };
+        let slots = self.old.slot_range(index).map(slot).collect();
+        Detached { instruction: self.old.instructions[index], span: self.old.span_of(index), slots }
+    }
+
+    /// Emits an instruction, and gives the operand that stands for its result.
+    pub(crate) fn emit(&mut self, it: &Detached) -> Slot {
+        if !self.old.instruction_spans.is_empty() {
+            self.new.slot_spans.extend(it.slots.iter().map(|(_, span)| span));
+        }
+        self.add(it.instruction, it.span, it.slots.iter().map(|(slot, _)| slot.pack()));
+        Slot::Forward(self.new.instructions.len() as u32 - 1)
+    }
+
+    /// Puts a debug record before the next instruction, given the slots of each of its operands.
+    pub(crate) fn emit_record<'s>(
+        &mut self,
+        kind: RecordKind,
+        span: Span,
+        operands: impl IntoIterator<Item = &'s [PackedSlot]>,
+    ) {
+        let Body { instructions, records, metadata, .. } = &mut self.new;
+        let (before, first_operand) = (instructions.len() as u32, metadata.len() as u32);
+        records.push(Record { span, before, first_operand, kind });
+        operands.into_iter().for_each(|slots| metadata.extend(slots));
+    }
+
+    /// Replaces the last slot of the last `metadata` argument that was emitted.
+    pub(crate) fn replace_last_metadata(&mut self, slot: PackedSlot) {
+        self.new.metadata.pop();
+        self.new.metadata.push(slot);
+    }
+
+    fn add(&mut self, it: Instruction, span: Span, slots: impl Iterator<Item = PackedSlot>) {
+        let new = &mut self.new;
+        if !self.old.instruction_spans.is_empty() {
+            new.instruction_spans.push(span);
+        }
+        new.instructions.push(Instruction { first_slot: new.slots.len() as u32, ..it });
+        new.slots.extend(slots.map(|slot| {
+            if !slot.is_like(Slot::Metadata(0)) {
+                return slot;
+            }
+            let position = new.metadata.len() as u32;
+            new.metadata.extend(self.old.metadata_at(slot.payload()));
+            Slot::Metadata(position).pack()
+        }));
+    }
+}

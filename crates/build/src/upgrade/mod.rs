@@ -1,0 +1,43 @@
+//! What a release's reader does to a module after parsing it.
+//!
+//! Every such difference between releases lives under this module, apart from constant folding
+//! and the stripping of debug info.
+
+mod arm;
+mod calls;
+mod debug_calls;
+mod declare;
+mod intrinsics;
+mod lifetime;
+mod module_flags;
+mod nvvm;
+mod old_forms;
+mod sets;
+
+use irscore_ir::raw::{Arena, Entry, NodeValue};
+
+pub(crate) use old_forms::is_debug_call;
+
+use crate::{Builder, Result};
+
+/// Applies the upgrades, in LLVM's order.
+pub(crate) fn apply(builder: &mut Builder<'_>) -> Result<()> {
+    intrinsics::settle(builder)?;
+    module_flags::upgrade(&mut builder.arena);
+    nvvm::apply_annotations(&mut builder.arena)?;
+    arm::copy_branch_protection(&mut builder.arena)
+}
+
+fn string<'m>(arena: &'m Arena<'_>, entry: Entry) -> Option<&'m [u8]> {
+    match entry.value() {
+        NodeValue::String(text) => Some(arena.bytes(text)),
+        _ => None,
+    }
+}
+
+fn integer(arena: &Arena<'_>, entry: Entry) -> Option<u64> {
+    match entry.value() {
+        NodeValue::Constant(constant) => arena.interned.unsigned(constant),
+        _ => None,
+    }
+}

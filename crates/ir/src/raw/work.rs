@@ -1,0 +1,73 @@
+//! Runs work that needs more than the caller's stack, or more than its thread.
+
+use std::sync::Mutex;
+use std::thread;
+
+/// Runs `work`, which is `depth` levels into a recursion, on a stack that has room for it.
+///
+/// Types, constants and inline metadata can nest more deeply than a caller's stack allows.
+#[inline(always)]
+pub fn deeper<T>(depth: u32, work: impl FnOnce() -> T) -> T {
+    /// Asking how much stack is left is too slow for every level. Each may take 16 KB.
+    const LEVELS: u32 = 8;
+    const ROOM: usize = (LEVELS as usize + 4) * (16 << 10);
+    if depth % LEVELS == LEVELS - 1 { stacker::maybe_grow(ROOM, 16 * ROOM, work) } else { work() }
+}
+
+/// Applies `work` to each item on up to `threads` threads, the caller's among them, and gives the
+/// results in order.
+///
+/// A pool would outlive a library call, and start too late for work that lasts milliseconds. A
+/// thread that cannot be started only leaves its share to the others.
+pub fn map_on_threads<T: Send, I: ExactSizeIterator<Item: Send> + Send>(
+    items: I,
+    threads: usize,
+    work: impl Fn(I::Item) -> T + Sync,
+) -> Vec<T> {
+    let threads = threads.min(items.len());
+    if threads <= 1 {
+        return items.map(work).collect();
+    }
+    let queue = Mutex::new(items.enumerate());
+    let serve = || {
+        let items = std::iter::from_fn(|| queue.lock().ok()?.next());
+        items.map(|(position, item)| (position, work(item))).collect::<Vec<_>>()
+    };
+    let mut results = thread::scope(|scope| {
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, serve).ok();
+        let helpers: Vec<_> = (1..threads).map_while(spawn).collect();
+        let mut results = serve();
+        for helper in helpers {
+            results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        results
+    });
+    results.sort_unstable_by_key(|&(position, _)| position);
+    results.into_iter().map(|(_, result)| result).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    use super::*;
+
+    #[test]
+    fn results_keep_the_order_of_the_items() {
+        for count in [0, 1, 7, 1000] {
+            assert!(map_on_threads(0..count, 3, |item| item + 1).into_iter().eq(1..=count));
+        }
+    }
+
+    #[test]
+    fn a_lone_item_starts_no_thread() {
+        assert_eq!(map_on_threads(0..1, 8, |_| thread::current().id()), [thread::current().id()]);
+    }
+
+    #[test]
+    fn the_caller_works_beside_its_helper() {
+        let both = Barrier::new(2);
+        let workers = map_on_threads(0..2, 2, |_| (both.wait(), thread::current().id()).1);
+        assert!(workers[0] != workers[1] && workers.contains(&thread::current().id()));
+    }
+}

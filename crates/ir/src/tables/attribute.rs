@@ -1,0 +1,251 @@
+//! The keyword attributes: where each may stand, what it carries, and since when.
+
+/// Where an attribute stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Position {
+    /// On a function or a call as a whole, or on a variable.
+    Function = 1,
+    /// On a parameter or an argument.
+    Parameter = 2,
+    /// On a result.
+    Result = 4,
+}
+
+/// What an attribute carries. Numbers are packed as in LLVM 22's bitcode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Argument {
+    /// Nothing.
+    None,
+    /// A number of bytes that is a power of two.
+    Alignment,
+    /// A number of bytes.
+    Count,
+    /// Nothing or, after LLVM 22, a number of bytes.
+    OptionalCount,
+    /// One parameter's position in the high half. In the low half another's, or all ones.
+    AllocSize,
+    /// The least value in the high half, and in the low half the greatest, or zero.
+    VScaleRange,
+    /// Bits of [`ALLOC_KINDS`].
+    AllocKind,
+    /// For each of [`MEMORY_LOCATIONS`], two bits that pick one of [`MEMORY_ACCESSES`].
+    Effects,
+    /// Four bits of [`CAPTURE_COMPONENTS`] for the result, and above them four for all else.
+    Captures,
+    /// Bits of [`FLOAT_CLASSES`].
+    FloatClasses,
+    /// 1 for `sync`, and 2 for `async`, which is the default.
+    UnwindTable,
+    /// A type.
+    Type,
+    /// A range of integers.
+    Range,
+    /// Ranges of offsets.
+    Ranges,
+    /// Something newer than any modelled release.
+    Verbatim,
+}
+
+/// The words of `allockind`, from the lowest bit up.
+pub const ALLOC_KINDS: [&str; 6] =
+    ["alloc", "realloc", "free", "uninitialized", "zeroed", "aligned"];
+
+/// The locations of `memory`, from the lowest bits up, and the first release with each.
+///
+/// The one without a name is all other memory. In a release that lacks a location, its bits are
+/// those of other memory.
+pub const MEMORY_LOCATIONS: [(&str, u32); 6] = [
+    ("argmem", 16),
+    ("inaccessiblemem", 16),
+    ("errnomem", 21),
+    ("", 16),
+    ("target_mem0", 22),
+    ("target_mem1", 22),
+];
+
+/// What may be done to a location of `memory`.
+pub const MEMORY_ACCESSES: [&str; 4] = ["none", "read", "write", "readwrite"];
+
+/// The words of `captures` and their bits, each before those that it includes.
+pub const CAPTURE_COMPONENTS: [(&str, u64); 5] = [
+    ("address", 3),
+    ("address_is_null", 1),
+    ("provenance", 12),
+    ("read_provenance", 4),
+    ("none", 0),
+];
+
+/// The words of `nofpclass` and their bits, each before those that it includes.
+#[rustfmt::skip]
+pub const FLOAT_CLASSES: [(&str, u64); 16] = [
+    ("all", 0x3FF), ("nan", 0x3), ("snan", 0x1), ("qnan", 0x2), ("inf", 0x204), ("ninf", 0x4),
+    ("pinf", 0x200), ("zero", 0x60), ("nzero", 0x20), ("pzero", 0x40), ("sub", 0x90),
+    ("nsub", 0x10), ("psub", 0x80), ("norm", 0x108), ("nnorm", 0x8), ("pnorm", 0x100),
+];
+
+struct Row {
+    positions: u8,
+    argument: Argument,
+    code: u8,
+    since: u8,
+}
+
+// The positions of a row: function, parameter and result.
+const F: u8 = Position::Function as u8;
+const P: u8 = Position::Parameter as u8;
+const FP: u8 = F | P;
+const PR: u8 = P | Position::Result as u8;
+const FPR: u8 = F | PR;
+
+macro_rules! attributes {
+    ($($Kind:ident = $name:literal, $at:ident, $argument:ident, $code:literal, $since:literal;)*) => {
+        named_enum! {
+            /// A keyword attribute. LLVM prints them in this order.
+            pub enum AttributeKind { $($Kind = $name,)* }
+        }
+
+        const ROWS: &[Row] = &[
+            $(Row { positions: $at, argument: Argument::$argument, code: $code, since: $since },)*
+        ];
+    };
+}
+
+// Each row: spelling, positions, argument, number in bitcode (or 0), first release.
+attributes! {
+    AllocAlign = "allocalign", P, None, 80, 16;
+    AllocatedPointer = "allocptr", P, None, 81, 16;
+    AlwaysInline = "alwaysinline", F, None, 2, 16;
+    Builtin = "builtin", F, None, 35, 16;
+    Cold = "cold", F, None, 36, 16;
+    Convergent = "convergent", F, None, 43, 16;
+    CoroDestroyOnlyWhenComplete = "coro_only_destroy_when_complete", F, None, 90, 18;
+    CoroElideSafe = "coro_elide_safe", F, None, 98, 20;
+    DeadOnReturn = "dead_on_return", P, OptionalCount, 103, 21;
+    DeadOnUnwind = "dead_on_unwind", P, None, 91, 18;
+    DisableSanitizerInstrumentation = "disable_sanitizer_instrumentation", F, None, 78, 16;
+    FnRetThunkExtern = "fn_ret_thunk_extern", F, None, 84, 16;
+    Hot = "hot", F, None, 72, 16;
+    HybridPatchable = "hybrid_patchable", F, None, 95, 19;
+    ImmArg = "immarg", P, None, 60, 16;
+    InReg = "inreg", PR, None, 5, 16;
+    InlineHint = "inlinehint", F, None, 4, 16;
+    JumpTable = "jumptable", F, None, 40, 16;
+    MinSize = "minsize", F, None, 6, 16;
+    MustProgress = "mustprogress", F, None, 70, 16;
+    Naked = "naked", F, None, 7, 16;
+    Nest = "nest", P, None, 8, 16;
+    NoAlias = "noalias", PR, None, 9, 16;
+    NoBuiltin = "nobuiltin", F, None, 10, 16;
+    NoCallback = "nocallback", F, None, 71, 16;
+    NoCapture = "nocapture", P, None, 11, 16;
+    NoCfCheck = "nocf_check", F, None, 56, 16;
+    NoCreateUndefOrPoison = "nocreateundeforpoison", F, None, 105, 22;
+    NoDivergenceSource = "nodivergencesource", F, None, 100, 20;
+    NoDuplicate = "noduplicate", F, None, 12, 16;
+    NoExt = "noext", PR, None, 99, 20;
+    NoFree = "nofree", FP, None, 62, 16;
+    NoImplicitFloat = "noimplicitfloat", F, None, 13, 16;
+    NoInline = "noinline", F, None, 14, 16;
+    NoMerge = "nomerge", F, None, 66, 16;
+    NoProfile = "noprofile", F, None, 73, 16;
+    NoRecurse = "norecurse", F, None, 48, 16;
+    NoRedZone = "noredzone", F, None, 16, 16;
+    NoReturn = "noreturn", F, None, 17, 16;
+    NoSanitizeBounds = "nosanitize_bounds", F, None, 79, 16;
+    NoSanitizeCoverage = "nosanitize_coverage", F, None, 76, 16;
+    NoSync = "nosync", F, None, 63, 16;
+    NoUndef = "noundef", PR, None, 68, 16;
+    NoUnwind = "nounwind", F, None, 18, 16;
+    NonLazyBind = "nonlazybind", F, None, 15, 16;
+    NonNull = "nonnull", PR, None, 39, 16;
+    NullPointerIsValid = "null_pointer_is_valid", F, None, 67, 16;
+    OptForFuzzing = "optforfuzzing", F, None, 57, 16;
+    OptimizeForDebugging = "optdebug", F, None, 88, 18;
+    OptimizeForSize = "optsize", F, None, 19, 16;
+    OptimizeNone = "optnone", F, None, 37, 16;
+    PresplitCoroutine = "presplitcoroutine", F, None, 83, 16;
+    ReadNone = "readnone", FP, None, 20, 16;
+    ReadOnly = "readonly", FP, None, 21, 16;
+    Returned = "returned", P, None, 22, 16;
+    ReturnsTwice = "returns_twice", F, None, 23, 16;
+    SExt = "signext", PR, None, 24, 16;
+    SafeStack = "safestack", F, None, 44, 16;
+    SanitizeAddress = "sanitize_address", F, None, 30, 16;
+    SanitizeAllocToken = "sanitize_alloc_token", F, None, 104, 22;
+    SanitizeHWAddress = "sanitize_hwaddress", F, None, 55, 16;
+    SanitizeMemTag = "sanitize_memtag", F, None, 64, 16;
+    SanitizeMemory = "sanitize_memory", F, None, 32, 16;
+    SanitizeNumericalStability = "sanitize_numerical_stability", F, None, 93, 19;
+    SanitizeRealtime = "sanitize_realtime", F, None, 96, 20;
+    SanitizeRealtimeBlocking = "sanitize_realtime_blocking", F, None, 97, 20;
+    SanitizeThread = "sanitize_thread", F, None, 31, 16;
+    SanitizeType = "sanitize_type", F, None, 101, 20;
+    ShadowCallStack = "shadowcallstack", F, None, 58, 16;
+    SkipProfile = "skipprofile", F, None, 85, 16;
+    Speculatable = "speculatable", F, None, 53, 16;
+    SpeculativeLoadHardening = "speculative_load_hardening", F, None, 59, 16;
+    StackProtect = "ssp", F, None, 26, 16;
+    StackProtectReq = "sspreq", F, None, 27, 16;
+    StackProtectStrong = "sspstrong", F, None, 28, 16;
+    StrictFP = "strictfp", F, None, 54, 16;
+    SwiftAsync = "swiftasync", P, None, 75, 16;
+    SwiftError = "swifterror", P, None, 47, 16;
+    SwiftSelf = "swiftself", P, None, 46, 16;
+    WillReturn = "willreturn", F, None, 61, 16;
+    Writable = "writable", P, None, 89, 18;
+    WriteOnly = "writeonly", FP, None, 52, 16;
+    ZExt = "zeroext", PR, None, 34, 16;
+    ByRef = "byref", P, Type, 69, 16;
+    ByVal = "byval", P, Type, 3, 16;
+    ElementType = "elementtype", P, Type, 77, 16;
+    InAlloca = "inalloca", P, Type, 38, 16;
+    Preallocated = "preallocated", FP, Type, 65, 16;
+    StructRet = "sret", P, Type, 29, 16;
+    Alignment = "align", FPR, Alignment, 1, 16;
+    AllocKind = "allockind", F, AllocKind, 82, 16;
+    AllocSize = "allocsize", F, AllocSize, 51, 16;
+    Captures = "captures", P, Captures, 102, 20;
+    Dereferenceable = "dereferenceable", PR, Count, 41, 16;
+    DereferenceableOrNull = "dereferenceable_or_null", PR, Count, 42, 16;
+    Memory = "memory", F, Effects, 86, 16;
+    NoFPClass = "nofpclass", PR, FloatClasses, 87, 17;
+    StackAlignment = "alignstack", FPR, Alignment, 25, 16;
+    UWTable = "uwtable", F, UnwindTable, 33, 16;
+    VScaleRange = "vscale_range", F, VScaleRange, 74, 16;
+    Range = "range", PR, Range, 92, 19;
+    Initializes = "initializes", P, Ranges, 94, 19;
+    ArgMemOnly = "argmemonly", F, None, 45, 16;
+    InaccessibleMemOnly = "inaccessiblememonly", F, None, 49, 16;
+    InaccessibleMemOrArgMemOnly = "inaccessiblemem_or_argmemonly", F, None, 50, 16;
+    Flatten = "flatten", F, None, 0, 23;
+    NoFreeObj = "nofreeobj", PR, None, 0, 23;
+    NoIpa = "noipa", F, None, 0, 23;
+    NoOutline = "nooutline", F, None, 0, 23;
+    DenormalFpEnv = "denormal_fpenv", F, Verbatim, 0, 23;
+}
+
+impl AttributeKind {
+    /// The attribute that has this number in bitcode.
+    pub fn from_code(code: u64) -> Option<Self> {
+        let has_code = |kind: &Self| code != 0 && u64::from(ROWS[*kind as usize].code) == code;
+        Self::ALL.iter().copied().find(has_code)
+    }
+
+    /// Whether LLVM's parser lets it stand in `position`.
+    #[inline]
+    pub fn suits(self, position: Position) -> bool {
+        ROWS[self as usize].positions & position as u8 != 0
+    }
+
+    /// What it carries.
+    #[inline]
+    pub fn argument(self) -> Argument {
+        ROWS[self as usize].argument
+    }
+
+    /// The first release that has it.
+    #[inline]
+    pub fn since(self) -> u32 {
+        ROWS[self as usize].since.into()
+    }
+}

@@ -1,0 +1,12 @@
+//! What each release knows, as rows that the readers, the printer and the verifier share.
+//!
+//! Nothing here is a stable interface.
+
+pub mod attribute;
+pub mod convention;
+pub mod debug_fields;
+pub mod debug_names;
+pub mod intrinsic;
+
+/// The first release after those that are modelled.
+pub const UPCOMING: u32 = 23;
