@@ -26,7 +26,7 @@ const LITTLE: usize = 20_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Set {
-    /// The 49 fields of LLVM 22's print<func-properties>
+    /// The 49 fields that LLVM 22's opt prints
     Detailed,
     /// The first nine of them
     Basic,

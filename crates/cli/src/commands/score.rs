@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
-    /// Leave out the functions: the bare number, or SCORE<TAB>PATH for several
+    /// Leave out the functions: the bare number, or for several also a tab and the path
     #[arg(long)]
     total: bool,
 

@@ -43,7 +43,8 @@ macro_rules! field_from {
 }
 
 field_from!(u64, usize, i64, bool => |value| Self(value.to_string()));
-field_from!(&str, String, Cow<'_, str> => |text| Self::text(text.as_ref()));
+field_from!(&str => |text| Self::text(text));
+field_from!(String, Cow<'_, str> => |text| Self::text(&text));
 
 impl<T: Into<Self>> From<Option<T>> for Field {
     fn from(value: Option<T>) -> Self {
