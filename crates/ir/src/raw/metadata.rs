@@ -1,6 +1,7 @@
 //! Metadata nodes and named metadata.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::{Arena, ConstantId, Id, PackedSlot, StringId, Text};
 use crate::tables::debug_fields::{self, Field};
@@ -328,16 +329,51 @@ impl Metadata<'_> {
 
     /// Every node and its entries: the numbered ones in order, then the loose ones.
     pub fn iter(&self) -> impl Iterator<Item = (NodeId, &Node, &[Entry])> {
-        let numbered = self.runs.iter().map(|run| {
-            let pool = &self.numbered[run.pool as usize];
-            let nodes = &pool.nodes[run.first_node as usize..][..run.len as usize];
-            (run.first_number as usize, pool, nodes)
-        });
+        let numbered = self.runs.iter().map(|run| self.nodes_of(run));
         let loose = (NodeId::FIRST_LOOSE, &self.loose, &self.loose.nodes[..]);
         numbered.chain([loose]).flat_map(|(first, pool, nodes)| {
             let kept = (first..).zip(nodes).filter(|(_, node)| !node.is_removed);
             kept.map(|(id, node)| (NodeId::new(id), node, pool.entries_of(node)))
         })
+    }
+
+    /// Calls `visit` with the [rank](Metadata::rank) of each node among `ranks`, in order, until
+    /// it fails. Threads can share the nodes this way.
+    #[inline]
+    pub fn try_each<'m, E>(
+        &'m self,
+        ranks: Range<usize>,
+        mut visit: impl FnMut(usize, &'m Node, &'m [Entry]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let first =
+            self.runs.partition_point(|run| (run.first_number + run.len) as usize <= ranks.start);
+        let runs = self.runs[first..].iter().map(|run| self.nodes_of(run));
+        let loose = (self.first_loose_rank(), &self.loose, &self.loose.nodes[..]);
+        for (first, pool, nodes) in runs.chain([loose]).take_while(|it| it.0 < ranks.end) {
+            let within = ranks.start.max(first)..ranks.end.min(first + nodes.len());
+            for (node, rank) in nodes.iter().skip(within.start - first).zip(within) {
+                if !node.is_removed {
+                    visit(rank, node, pool.entries_of(node))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A run's first number, its pool and its nodes.
+    fn nodes_of(&self, run: &Run) -> (usize, &NodePool, &[Node]) {
+        let pool = &self.numbered[run.pool as usize];
+        (
+            run.first_number as usize,
+            pool,
+            &pool.nodes[run.first_node as usize..][..run.len as usize],
+        )
+    }
+
+    /// The inverse of [`Metadata::rank`].
+    #[inline]
+    pub fn id_at(&self, rank: usize) -> NodeId {
+        rank.checked_sub(self.first_loose_rank()).map_or(NodeId::new(rank), NodeId::loose)
     }
 
     /// How long a table must be that [`Metadata::rank`] indexes. It is bounded by the source.

@@ -1,5 +1,8 @@
-//! The fields of each kind of debug-info node, in the order in which LLVM prints them.
+//! The fields of debug-info nodes, and what each may hold.
 
+pub use super::debug_field_rows::fields_of;
+
+use super::debug_classes::{ANYTHING, Classes, TUPLE};
 use super::debug_names::Family;
 use crate::NodeKind;
 
@@ -169,346 +172,92 @@ pub struct FieldRule {
     pub is_checked: bool,
     /// The first release that has it.
     pub since: u8,
+    /// Whether text may not write it as null or as an empty string.
+    pub is_filled: bool,
+    /// The least and the greatest number that text may write.
+    pub range: (i128, i128),
+    /// The metadata that it may hold besides null. With any other, the debug info is broken.
+    pub names: Classes,
+    /// The same for the elements of the tuple that it names, null among them.
+    pub members: Classes,
 }
 
 impl FieldRule {
-    const fn new(field: Field, holds: Holds) -> Self {
-        let is_checked = matches!(holds, Holds::Word(_) | Holds::Size | Holds::Bound);
-        Self { field, holds, is_required: false, is_checked, since: 16 }
+    pub(super) const fn new(field: Field, holds: Holds) -> Self {
+        use Family::*;
+        let is_checked = matches!(holds, Holds::Word(_) | Holds::Size | Holds::Bound)
+            && !matches!(field, Field::Offset);
+        let range = match holds {
+            Holds::Signed | Holds::Bound => (i64::MIN as i128, i64::MAX as i128),
+            Holds::Unsigned(bits) => (0, (1 << bits) - 1),
+            Holds::Word(Encoding | Convention | MacroKind) => (0, u8::MAX as i128),
+            Holds::Word(Tag | Language) => (0, u16::MAX as i128),
+            Holds::Word(_) => (0, u32::MAX as i128),
+            _ => (0, u64::MAX as i128),
+        };
+        Self {
+            field,
+            holds,
+            is_required: false,
+            is_checked,
+            since: 16,
+            is_filled: false,
+            range,
+            names: ANYTHING,
+            members: ANYTHING,
+        }
     }
 
-    const fn required(self) -> Self {
+    pub(super) const fn required(self) -> Self {
         Self { is_required: true, ..self }
     }
 
-    const fn checked(self) -> Self {
+    pub(super) const fn checked(self) -> Self {
         Self { is_checked: true, ..self }
     }
 
-    const fn since(self, since: u8) -> Self {
+    pub(super) const fn since(self, since: u8) -> Self {
         Self { since, ..self }
     }
-}
 
-macro_rules! fields {
-    ($($Kind:ident { $($Field:ident: $holds:expr $(, $option:ident($($argument:expr),*))*;)* })*) => {
-        /// The fields of a kind of node. There are at most 32.
-        pub const fn fields_of(kind: NodeKind) -> &'static [FieldRule] {
-            use Holds::*;
-            match kind {
-                $(NodeKind::$Kind => const {
-                    &[$(FieldRule::new(Field::$Field, $holds)$(.$option($($argument),*))*,)*]
-                },)*
-                _ => &[],
-            }
-        }
-    };
-}
+    pub(super) const fn filled(self) -> Self {
+        Self { is_filled: true, ..self }
+    }
 
-fields! {
-    Location {
-        Line: Unsigned(32);
-        Column: Unsigned(16);
-        Scope: Metadata, required();
-        InlinedAt: Metadata;
-        IsImplicitCode: Boolean;
-        AtomGroup: Unsigned(64), since(21);
-        AtomRank: Unsigned(8), since(21);
+    pub(super) const fn range(self, least: i128, greatest: i128) -> Self {
+        Self { range: (least, greatest), ..self }
     }
-    Subprogram {
-        Name: String;
-        LinkageName: String;
-        Scope: Metadata;
-        File: Metadata;
-        Line: Unsigned(32);
-        Type: Metadata;
-        IsLocal: Boolean;
-        IsDefinition: Boolean, checked();
-        ScopeLine: Unsigned(32);
-        ContainingType: Metadata;
-        Virtuality: Word(Family::Virtuality);
-        VirtualIndex: Unsigned(32);
-        ThisAdjustment: Signed;
-        Flags: Word(Family::Flags);
-        SpFlags: Word(Family::SubprogramFlags);
-        IsOptimized: Boolean;
-        Unit: Metadata;
-        TemplateParams: Metadata;
-        Declaration: Metadata;
-        RetainedNodes: Metadata;
-        ThrownTypes: Metadata;
-        Annotations: Metadata;
-        TargetFuncName: String;
-        KeyInstructions: Boolean, since(21);
+
+    pub(super) const fn unbounded(self) -> Self {
+        Self { range: (i128::MIN, i128::MAX), ..self }
     }
-    LocalVariable {
-        Name: String;
-        Arg: Unsigned(16), checked();
-        Scope: Metadata, required();
-        File: Metadata;
-        Line: Unsigned(32);
-        Type: Metadata;
-        Flags: Word(Family::Flags);
-        Align: Unsigned(32);
-        Annotations: Metadata;
+
+    pub(super) const fn names(self, names: Classes) -> Self {
+        Self { names, ..self }
     }
-    DerivedType {
-        Tag: Word(Family::Tag), required();
-        Name: String;
-        Scope: Metadata;
-        File: Metadata;
-        Line: Unsigned(32);
-        BaseType: Metadata, required();
-        Size: Size;
-        Align: Unsigned(32);
-        Offset: Size;
-        Flags: Word(Family::Flags);
-        ExtraData: Metadata;
-        DwarfAddressSpace: Unsigned(32);
-        Annotations: Metadata;
-        PtrAuthKey: Unsigned(32), since(19);
-        PtrAuthIsAddressDiscriminated: Boolean, since(19);
-        PtrAuthExtraDiscriminator: Unsigned(16), since(19);
-        PtrAuthIsaPointer: Boolean, since(19);
-        PtrAuthAuthenticatesNullValues: Boolean, since(19);
-    }
-    SubroutineType {
-        Flags: Word(Family::Flags);
-        Cc: Word(Family::Convention);
-        Types: Metadata, required();
-    }
-    LexicalBlock {
-        Scope: Metadata, required();
-        File: Metadata;
-        Line: Unsigned(32);
-        Column: Unsigned(16);
-    }
-    CompositeType {
-        Tag: Word(Family::Tag), required();
-        Name: String;
-        Scope: Metadata;
-        File: Metadata;
-        Line: Unsigned(32);
-        BaseType: Metadata;
-        Size: Size;
-        Align: Unsigned(32);
-        Offset: Size;
-        NumExtraInhabitants: Unsigned(32), since(20);
-        Flags: Word(Family::Flags);
-        Elements: Metadata;
-        RuntimeLang: Word(Family::Language);
-        VtableHolder: Metadata;
-        TemplateParams: Metadata;
-        Identifier: String;
-        Discriminator: Metadata;
-        DataLocation: Metadata;
-        Associated: Metadata;
-        Allocated: Metadata;
-        Rank: Bound;
-        Annotations: Metadata;
-        Specification: Metadata, since(20);
-        EnumKind: Word(Family::EnumKind), since(21);
-        BitStride: Metadata, since(21);
-    }
-    TemplateTypeParameter {
-        Name: String;
-        Type: Metadata, required();
-        Defaulted: Boolean;
-    }
-    LexicalBlockFile {
-        Scope: Metadata, required();
-        File: Metadata;
-        Discriminator: Unsigned(32), required();
-    }
-    BasicType {
-        Tag: Word(Family::Tag);
-        Name: String;
-        Size: Size;
-        Align: Unsigned(32);
-        DataSize: Unsigned(32), since(22);
-        Encoding: Word(Family::Encoding);
-        NumExtraInhabitants: Unsigned(32), since(20);
-        Flags: Word(Family::Flags);
-    }
-    CommonBlock {
-        Scope: Metadata, required();
-        Declaration: Metadata;
-        Name: String;
-        File: Metadata;
-        Line: Unsigned(32);
-    }
-    CompileUnit {
-        Language: Word(Family::Language);
-        SourceLanguageName: Word(Family::LanguageName), since(22);
-        SourceLanguageVersion: Unsigned(32), since(22);
-        File: Metadata, required();
-        Producer: String;
-        IsOptimized: Boolean;
-        Flags: String;
-        RuntimeVersion: Unsigned(32);
-        SplitDebugFilename: String;
-        EmissionKind: Word(Family::Emission);
-        Enums: Metadata;
-        RetainedTypes: Metadata;
-        Globals: Metadata;
-        Imports: Metadata;
-        Macros: Metadata;
-        DwoId: Unsigned(64);
-        SplitDebugInlining: Boolean;
-        DebugInfoForProfiling: Boolean;
-        NameTableKind: Word(Family::NameTable);
-        RangesBaseAddress: Boolean;
-        Sysroot: String;
-        Sdk: String;
-    }
-    Enumerator {
-        Name: String, required();
-        Value: Signed, required();
-        IsUnsigned: Boolean;
-    }
-    File {
-        Filename: String, required();
-        Directory: String, required();
-        Checksumkind: Word(Family::Checksum);
-        Checksum: String;
-        Source: String;
-    }
-    FixedPointType {
-        Tag: Word(Family::Tag);
-        Name: String;
-        Size: Size;
-        Align: Unsigned(32);
-        Encoding: Word(Family::Encoding);
-        Flags: Word(Family::Flags);
-        Kind: Word(Family::FixedPoint);
-        Factor: Signed;
-        Numerator: Signed;
-        Denominator: Signed;
-    }
-    Generic {
-        Tag: Word(Family::Tag), required();
-        Header: String;
-        Operands: List;
-    }
-    GenericSubrange {
-        Count: Bound;
-        LowerBound: Bound;
-        UpperBound: Bound;
-        Stride: Bound;
-    }
-    GlobalVariable {
-        Name: String;
-        LinkageName: String;
-        Scope: Metadata;
-        File: Metadata;
-        Line: Unsigned(32);
-        Type: Metadata;
-        IsLocal: Boolean;
-        IsDefinition: Boolean, checked();
-        Declaration: Metadata;
-        TemplateParams: Metadata;
-        Align: Unsigned(32);
-        Annotations: Metadata;
-    }
-    GlobalVariableExpression {
-        Var: Metadata, required();
-        Expr: Metadata, required();
-    }
-    ImportedEntity {
-        Tag: Word(Family::Tag), required();
-        Name: String;
-        Scope: Metadata, required();
-        Entity: Metadata;
-        File: Metadata;
-        Line: Unsigned(32);
-        Elements: Metadata;
-    }
-    Label {
-        Scope: Metadata, required();
-        Name: String, required();
-        File: Metadata, required();
-        Line: Unsigned(32), required();
-        Column: Unsigned(16), since(21);
-        IsArtificial: Boolean, since(21);
-        CoroSuspendIdx: Unsigned(32), since(21);
-    }
-    Macro {
-        Type: Word(Family::MacroKind), required();
-        Line: Unsigned(32);
-        Name: String, required();
-        Value: String;
-    }
-    MacroFile {
-        Type: Word(Family::MacroKind);
-        Line: Unsigned(32);
-        File: Metadata, required();
-        Nodes: Metadata;
-    }
-    Module {
-        Scope: Metadata, required();
-        Name: String, required();
-        ConfigMacros: String;
-        IncludePath: String;
-        Apinotes: String;
-        File: Metadata;
-        Line: Unsigned(32);
-        IsDecl: Boolean;
-    }
-    Namespace {
-        Name: String;
-        Scope: Metadata, required();
-        ExportSymbols: Boolean;
-    }
-    ObjCProperty {
-        Name: String;
-        File: Metadata;
-        Line: Unsigned(32);
-        Setter: String;
-        Getter: String;
-        Attributes: Unsigned(32);
-        Type: Metadata;
-    }
-    StringType {
-        Tag: Word(Family::Tag);
-        Name: String;
-        StringLength: Metadata;
-        StringLengthExpression: Metadata;
-        StringLocationExpression: Metadata;
-        Size: Size;
-        Align: Unsigned(32);
-        Encoding: Word(Family::Encoding);
-    }
-    Subrange {
-        Count: Bound;
-        LowerBound: Bound;
-        UpperBound: Bound;
-        Stride: Bound;
-    }
-    SubrangeType {
-        Name: String;
-        Scope: Metadata;
-        File: Metadata;
-        Line: Unsigned(32);
-        Size: Size;
-        Align: Unsigned(32);
-        Flags: Word(Family::Flags);
-        BaseType: Metadata;
-        LowerBound: Bound;
-        UpperBound: Bound;
-        Stride: Bound;
-        Bias: Bound;
-    }
-    TemplateValueParameter {
-        Tag: Word(Family::Tag);
-        Name: String;
-        Type: Metadata;
-        Defaulted: Boolean;
-        Value: Metadata, required();
+
+    pub(super) const fn lists(self, members: Classes) -> Self {
+        Self { names: TUPLE, members, ..self }
     }
 }
 
 /// The position of `field` in [`fields_of`] this kind.
 #[inline]
 pub fn position_of(kind: NodeKind, field: Field) -> Option<usize> {
-    fields_of(kind).iter().position(|rule| rule.field == field)
+    const ABSENT: u8 = u8::MAX;
+    static POSITIONS: [[u8; Field::ALL.len()]; NodeKind::ALL.len()] = {
+        let mut positions = [[ABSENT; _]; _];
+        let mut kind = 0;
+        while kind < positions.len() {
+            let (rules, mut at) = (fields_of(NodeKind::ALL[kind]), 0);
+            while at < rules.len() {
+                positions[kind][rules[at].field as usize] = at as u8;
+                at += 1;
+            }
+            kind += 1;
+        }
+        positions
+    };
+    let position = POSITIONS[kind as usize][field as usize];
+    (position != ABSENT).then_some(position.into())
 }

@@ -4,6 +4,8 @@
 
 pub mod attribute;
 pub mod convention;
+pub mod debug_classes;
+mod debug_field_rows;
 pub mod debug_fields;
 pub mod debug_names;
 pub mod intrinsic;
