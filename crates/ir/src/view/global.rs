@@ -24,6 +24,12 @@ impl<'m> Global<'m> {
         self.arena.global(self.definition)
     }
 
+    /// Where it is stored, if that is in `arena`. Not a stable interface.
+    #[doc(hidden)]
+    pub fn definition_in(self, arena: &Arena<'_>) -> Option<Definition> {
+        std::ptr::addr_eq(self.arena, arena).then_some(self.definition)
+    }
+
     /// What it is.
     pub fn kind(self) -> GlobalKind {
         self.raw().kind
