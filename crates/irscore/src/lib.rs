@@ -44,6 +44,8 @@
 //!
 //! Every type is `Send` and `Sync`, and nothing here reads a file or prints.
 
+mod print;
+
 pub use irscore_ir::{Form, Level, Location, Name, Note, ParseReleaseError, Release, Span};
 #[doc(inline)]
 pub use irscore_mir as mir;
@@ -54,6 +56,7 @@ pub use irscore_score::{
     Change, Cost, Diff, Entry, FunctionDiff, FunctionScore, Key, Part, Parts, Reason, Report,
     ResidualPart, ResidualParts, Term, explain,
 };
+pub use print::{Printer, print};
 
 /// Control flow, dominators, loops, uses, function properties and instruction counts.
 pub mod analysis {

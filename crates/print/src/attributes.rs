@@ -48,6 +48,8 @@ impl Piece for Convention {
         let row = CONVENTIONS.iter().find(|row| row.1 == listed.0);
         match row.filter(|&&(name, _, first, last)| writer.may_write(name, first..=last)) {
             Some(&(name, ..)) if doublings < 12 => put!(writer, name, "(", 32u32 << doublings, ")"),
+            // LLVM writes a second space after these two.
+            Some(&(name @ ("avr_intrcc" | "avr_signalcc"), ..)) => put!(writer, name, " "),
             Some(&(name, ..)) => put!(writer, name),
             None => put!(writer, "cc", self.0),
         }

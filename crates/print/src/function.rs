@@ -6,6 +6,7 @@ use irscore_ir::Property;
 use irscore_ir::raw::{
     AttributeSetId, Body, ConstantData, Function, PackedSlot, Record, Slot, Text, UseOrder,
 };
+use irscore_ir::tables::intrinsic::Intrinsic;
 
 use crate::attributes::{Group, Place};
 use crate::constants::Typed;
@@ -110,12 +111,22 @@ impl<'m> Writer<'m> {
     /// The lines of comment above a function.
     pub fn function_comments(&mut self, function: &Function) {
         let set = self.arena.interned.attributes[function.global.attributes].function;
-        if self.comments && set != AttributeSetId::EMPTY {
+        if !self.comments {
+            return;
+        }
+        if set != AttributeSetId::EMPTY {
             let line = self.out.len();
             put!(self, "; Function Attrs:");
             let bare = self.out.len();
             self.remembered_set(set, Place::Comment);
             if self.out.len() == bare { self.out.truncate(line) } else { put!(self, "\n") }
+        }
+        if self.major >= 21
+            && let Some(name) = self.arena.interned.names[function.global.symbol].text()
+            && let Some(name) = name.strip_prefix(b"llvm.")
+            && Intrinsic::lookup(name, self.major).is_none()
+        {
+            put!(self, "; Unknown intrinsic\n");
         }
     }
 
