@@ -67,3 +67,8 @@ fn command_line_page() {
 fn properties_page() {
     check("docs/properties.md");
 }
+
+#[test]
+fn passes_page() {
+    check("docs/passes.md");
+}

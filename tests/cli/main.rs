@@ -12,6 +12,7 @@ mod inputs;
 mod mix;
 mod modules;
 mod options;
+mod passes;
 mod props;
 mod remarks;
 mod score;

@@ -126,3 +126,46 @@ macro_rules! enum_set {
         }
     };
 }
+
+/// Defines a sum that is split by the variants of an enum made by `named_enum!`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! breakdown {
+    ($(#[$meta:meta])* pub struct $Sum:ident of $Part:ident;) => {
+        $(#[$meta])*
+        #[derive(Clone, Default, PartialEq, Eq, Hash)]
+        pub struct $Sum([u64; $Part::ALL.len()]);
+
+        impl $Sum {
+            /// The sum of the parts.
+            pub fn total(&self) -> u64 {
+                self.0.iter().sum()
+            }
+
+            /// One part.
+            pub fn get(&self, part: $Part) -> u64 {
+                self.0[part as usize]
+            }
+
+            /// Every part, zeros included.
+            pub fn iter(&self) -> impl ExactSizeIterator<Item = ($Part, u64)> + '_ {
+                $Part::ALL.iter().map(|&part| (part, self.get(part)))
+            }
+
+            #[inline]
+            pub(crate) fn add(&mut self, part: $Part, amount: u64) {
+                self.0[part as usize] += amount;
+            }
+
+            pub(crate) fn add_all(&mut self, other: &Self) {
+                other.iter().for_each(|(part, amount)| self.add(part, amount));
+            }
+        }
+
+        impl ::std::fmt::Debug for $Sum {
+            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+                f.debug_map().entries(self.iter()).finish()
+            }
+        }
+    };
+}

@@ -1,8 +1,6 @@
 //! The named parts that a score and a residual are sums of.
 
-use std::fmt;
-
-use irscore_ir::named_enum;
+use irscore_ir::{breakdown, named_enum};
 
 named_enum! {
     /// A part of the score.
@@ -44,46 +42,6 @@ named_enum! {
         /// The lines of the IR section, apart from blank lines and comments.
         IrLines = "ir_lines",
     }
-}
-
-macro_rules! breakdown {
-    ($(#[$meta:meta])* pub struct $Sum:ident of $Part:ident;) => {
-        $(#[$meta])*
-        #[derive(Clone, Default, PartialEq, Eq, Hash)]
-        pub struct $Sum([u64; $Part::ALL.len()]);
-
-        impl $Sum {
-            /// The sum of the parts.
-            pub fn total(&self) -> u64 {
-                self.0.iter().sum()
-            }
-
-            /// One part.
-            pub fn get(&self, part: $Part) -> u64 {
-                self.0[part as usize]
-            }
-
-            /// Every part, zeros included.
-            pub fn iter(&self) -> impl ExactSizeIterator<Item = ($Part, u64)> + '_ {
-                $Part::ALL.iter().map(|&part| (part, self.get(part)))
-            }
-
-            #[inline]
-            pub(crate) fn add(&mut self, part: $Part, amount: u64) {
-                self.0[part as usize] += amount;
-            }
-
-            pub(crate) fn add_all(&mut self, other: &Self) {
-                other.iter().for_each(|(part, amount)| self.add(part, amount));
-            }
-        }
-
-        impl fmt::Debug for $Sum {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_map().entries(self.iter()).finish()
-            }
-        }
-    };
 }
 
 breakdown! {

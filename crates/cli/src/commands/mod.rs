@@ -9,6 +9,7 @@ mod diff;
 mod explain;
 mod man;
 pub mod mix;
+mod passes;
 mod props;
 mod remarks;
 mod score;
@@ -58,6 +59,7 @@ commands! {
         Series(series): "Show a reduction's history, and find its simplest file",
     }
     "Study a compiler's output" {
+        Passes(passes): "Show the score after each pass, from the IR that a compiler dumped",
         Props(props): "Print LLVM's function properties",
         Counts(counts): "Count instructions by category",
         Mix(mix): "Count each machine instruction in remarks, or each opcode in IR",

@@ -1,0 +1,266 @@
+//! What is known of a module as its dumps go by, and which pass each change is due to.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use irscore::{FunctionScore, Options, Report};
+use serde::Serialize;
+
+use super::banner::{Banner, When};
+use super::dumps::{Contents, Dump};
+use crate::diagnostic::Failure;
+use crate::rows::delta;
+
+/// The score in one dump of a module or a function.
+#[derive(Serialize)]
+pub struct Row {
+    pub step: u64,
+    pub pass: String,
+    pub when: When,
+    pub unit: Option<String>,
+    pub score: u64,
+    pub exact: bool,
+    pub delta: Option<i64>,
+    #[serde(skip)]
+    pub changes: Vec<Change>,
+    /// The dump of a loop that is gone is no step, but it shows which pass a change is due to.
+    #[serde(skip)]
+    pub is_step: bool,
+    /// The module's score, as far as it is known by now.
+    #[serde(skip)]
+    pub total: u64,
+}
+
+/// A change in the score of one function, or of what lies outside them all.
+pub struct Change {
+    pub cause: String,
+    pub function: Option<String>,
+    pub delta: i64,
+}
+
+/// What ran since the last dump that was scored, apart from the pass of an `After` dump.
+enum Unseen {
+    /// The pass that a `Before` dump announced.
+    Announced(Banner),
+    /// Passes whose dumps have no score.
+    Unscored(String),
+}
+
+#[derive(Default)]
+struct Function {
+    score: u64,
+    /// Its definition in the last dump of the module.
+    text: Option<Range<usize>>,
+    /// What its score lacks when it is dumped alone, without its attribute groups and the like.
+    shortfall: i64,
+    unseen: Option<Unseen>,
+}
+
+struct Module {
+    dump: Dump,
+    report: Report,
+}
+
+pub struct History {
+    options: Options,
+    steps: u64,
+    module: Option<Module>,
+    functions: HashMap<String, Function>,
+    total: u64,
+    /// How much it has changed in dumps that are no steps, since the last that is one.
+    unlisted: i64,
+    /// What ran on the whole module, or on a function that the banner does not name.
+    unseen: Option<Unseen>,
+}
+
+impl History {
+    pub fn new(options: Options) -> Self {
+        Self {
+            options,
+            steps: 0,
+            module: None,
+            functions: HashMap::new(),
+            total: 0,
+            unlisted: 0,
+            unseen: None,
+        }
+    }
+
+    /// Scores a dump: one row for a module, or one for each function.
+    pub fn add(&mut self, dump: Dump) -> Vec<Result<Row, Failure>> {
+        match dump.contents {
+            Contents::Module => vec![self.add_module(dump)],
+            Contents::Functions => {
+                dump.functions.iter().map(|text| self.add_function(&dump, text.clone())).collect()
+            }
+            Contents::Loop => self.pass_over(dump.banner.function, "loop passes".into()),
+            Contents::Nothing if dump.banner.is_invalidated => {
+                self.pass_over(dump.banner.function, dump.banner.pass)
+            }
+            Contents::MachineCode | Contents::Difference | Contents::Nothing => Vec::new(),
+        }
+    }
+
+    fn pass_over<T>(&mut self, function: Option<String>, passes: String) -> Vec<T> {
+        let function = function.and_then(|name| self.functions.get_mut(&name));
+        *function.map_or(&mut self.unseen, |it| &mut it.unseen) = Some(Unseen::Unscored(passes));
+        Vec::new()
+    }
+
+    fn add_module(&mut self, dump: Dump) -> Result<Row, Failure> {
+        let report = match &self.module {
+            // Most passes change nothing.
+            Some(last) if last.dump.text == dump.text => last.report.clone(),
+            _ => score(&dump, 0..dump.text.len(), &self.options)?,
+        };
+        let last = self.module.take().filter(|last| last.dump.module_id() == dump.module_id());
+        let known = |it: &FunctionScore| {
+            let text = (!it.is_declaration()).then(|| it.span().range());
+            (name(it), Function { score: it.score(), text, ..Function::default() })
+        };
+        let before =
+            std::mem::replace(&mut self.functions, report.functions().iter().map(known).collect());
+
+        let banner = &dump.banner;
+        let unit = banner.function.clone().filter(|name| self.functions.contains_key(name));
+        let change = last.is_some().then(|| delta(self.total, report.score()) + self.unlisted);
+        self.unlisted = change.filter(|_| banner.is_invalidated).unwrap_or(0);
+        self.total = report.score();
+        let mut row = self.row(banner, unit, report.score(), report.is_exact(), change);
+        if let Some(last) = last {
+            row.changes = self.changes(banner, &before);
+            let outside = delta(last.report.module_level(), report.module_level());
+            row.changes.extend(self.change(banner, None, None, outside));
+        }
+        self.unseen = Unseen::after(banner);
+        self.module = Some(Module { dump, report });
+        Ok(row)
+    }
+
+    /// How the functions differ from what they were `before`.
+    fn changes(&self, banner: &Banner, before: &HashMap<String, Function>) -> Vec<Change> {
+        let removed = before.keys().filter(|&name| !self.functions.contains_key(name));
+        let changes = self.functions.keys().chain(removed).filter_map(|name| {
+            let [old, new] = [before, &self.functions].map(|all| all.get(name));
+            let [from, to] = [old, new].map(|it| it.map_or(0, |it| it.score));
+            let mut change = self.change(
+                banner,
+                Some(name),
+                old.and_then(|it| it.unseen.as_ref()),
+                delta(from, to),
+            )?;
+            let suspect = match &self.unseen {
+                Some(Unseen::Announced(earlier)) => earlier,
+                _ => banner,
+            };
+            // A pass over one function removes no other: its manager does, between dumps.
+            if new.is_none() && suspect.function.is_some() {
+                change.cause = "removal of dead functions".into();
+            }
+            Some(change)
+        });
+        changes.collect()
+    }
+
+    fn add_function(&mut self, dump: &Dump, text: Range<usize>) -> Result<Row, Failure> {
+        let options = self.options.clone();
+        let report = score(dump, text, &options)?;
+        let alone = definition(&report).expect("the text is one definition");
+        let (name, banner) = (name(alone), &dump.banner);
+
+        let known = self.functions.remove(&name);
+        let before = known.as_ref().map(|it| it.score);
+        let mut function = known.unwrap_or_default();
+        // Scoring the last whole dump's definition alone too shows what that costs this function.
+        if let (Some(text), Some(module)) = (function.text.take(), &self.module)
+            && let Ok(earlier) = irscore::score(&module.dump.text[text], &options)
+        {
+            function.shortfall =
+                definition(&earlier).map_or(0, |it| delta(it.score(), function.score));
+        }
+        let score = alone.score().saturating_add_signed(function.shortfall);
+        let change = delta(function.score, score);
+        self.total = self.total.saturating_add_signed(change);
+
+        let is_exact = report.is_exact() && function.shortfall == 0;
+        let mut row = self.row(banner, Some(name.clone()), score, is_exact, before.map(|_| change));
+        // Without a dump of the module, a function that is new here may not be new at all.
+        if before.is_some() || self.module.is_some() {
+            row.changes.extend(self.change(banner, Some(&name), function.unseen.as_ref(), change));
+        }
+        self.unseen.take_if(|unseen| matches!(unseen, Unseen::Unscored(_)));
+        self.unlisted = 0;
+        self.functions.insert(name, Function { score, unseen: Unseen::after(banner), ..function });
+        Ok(row)
+    }
+
+    fn row(
+        &mut self,
+        banner: &Banner,
+        unit: Option<String>,
+        score: u64,
+        exact: bool,
+        delta: Option<i64>,
+    ) -> Row {
+        let (step, pass, when) = (self.steps, banner.pass.clone(), banner.when);
+        let is_step = !banner.is_invalidated;
+        self.steps += u64::from(is_step);
+        Row {
+            step,
+            pass,
+            when,
+            unit,
+            score,
+            exact,
+            delta,
+            changes: Vec::new(),
+            is_step,
+            total: self.total,
+        }
+    }
+
+    fn change(
+        &self,
+        banner: &Banner,
+        function: Option<&String>,
+        unseen: Option<&Unseen>,
+        delta: i64,
+    ) -> Option<Change> {
+        let cause = || match (banner.when, unseen.or(self.unseen.as_ref())) {
+            (When::After, Some(Unseen::Unscored(passes))) => {
+                format!("{passes}, then {}", banner.pass)
+            }
+            (When::After, _) => banner.pass.clone(),
+            (When::Before, Some(Unseen::Unscored(passes))) => passes.clone(),
+            (When::Before, Some(Unseen::Announced(earlier))) => earlier.pass.clone(),
+            (When::Before, None) => "passes without a dump".into(),
+        };
+        (delta != 0).then(|| Change { cause: cause(), function: function.cloned(), delta })
+    }
+}
+
+impl Unseen {
+    /// The pass of a `Before` dump is yet to run.
+    fn after(banner: &Banner) -> Option<Self> {
+        (banner.when == When::Before).then(|| Self::Announced(banner.clone()))
+    }
+}
+
+fn name(function: &FunctionScore) -> String {
+    String::from_utf8_lossy(&function.name().to_bytes()).into_owned()
+}
+
+fn definition(report: &Report) -> Option<&FunctionScore> {
+    report.functions().iter().find(|it| !it.is_declaration())
+}
+
+/// Scores a part of a dump. An error has its line in the whole input.
+fn score(dump: &Dump, part: Range<usize>, options: &Options) -> Result<Report, Failure> {
+    let (before, source) = (&dump.text[..part.start], &dump.text[part]);
+    irscore::score(source, options).map_err(|error| {
+        let mut failure = Failure::refusal(&error, source);
+        let lines_before = dump.lines_before + memchr::memchr_iter(b'\n', before).count() as u64;
+        failure.diagnostic.line = failure.diagnostic.line.map(|line| line + lines_before);
+        failure
+    })
+}

@@ -1,0 +1,211 @@
+//! `irscore passes`: the score after each pass, from the IR that a compiler dumped.
+
+mod banner;
+mod dumps;
+mod history;
+mod report;
+mod summary;
+
+use std::collections::BTreeMap;
+use std::io::{self, BufReader};
+use std::path::{Path, PathBuf};
+
+use self::dumps::{Contents, Dumps};
+use self::history::{History, Row};
+use self::report::{Curve, Printer};
+use self::summary::Summary;
+use crate::diagnostic::{Diagnostic, Failure, Kind};
+use crate::input::{Globs, Input};
+use crate::output::{Format, Output, plot, words};
+use crate::selection::Naming;
+use crate::status::{Status, Stop};
+use crate::work::Reading;
+
+const EXAMPLES: &str = "\
+Examples:
+  opt -O2 -disable-output -print-changed -print-module-scope a.ll 2> dump.txt
+  irscore passes dump.txt --top 10            The passes that did most
+  irscore passes dump.txt --changed           Each step that changed the score
+  clang -O2 -c a.c -mllvm -print-after-all 2>&1 | irscore passes - --plot a.svg";
+
+const NO_DUMP: &str = "found no dump of a module or a function; make some with -print-after-all \
+    or -print-changed, which write to standard error";
+
+/// How many passes the text report sums up after its rows.
+const SUMMED_UP: usize = 10;
+
+/// One fault in a module is in every dump of it, so the rest are only counted.
+const MAX_ERRORS: usize = 3;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// What the compiler printed, the folder of -ir-dump-directory, or - for standard input
+    #[arg(value_name = "DUMP")]
+    path: PathBuf,
+
+    /// Leave out the rows whose score did not change
+    #[arg(long)]
+    changed: bool,
+
+    /// Sum the changes by pass, and show only the N largest sums
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
+
+    /// Draw the module's score over the steps; - prints the drawing and no report
+    #[arg(long, value_name = "OUT.svg")]
+    plot: Option<PathBuf>,
+
+    /// How to print the report
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+
+    #[command(flatten)]
+    naming: Naming,
+
+    #[command(flatten)]
+    globs: Globs,
+
+    #[command(flatten)]
+    reading: Reading,
+}
+
+/// What is kept while the dumps go by.
+struct Run<'a> {
+    args: &'a Args,
+    history: History,
+    printer: Printer<'a>,
+    summary: Summary,
+    curve: Curve,
+    counts: BTreeMap<Contents, usize>,
+    errors: usize,
+}
+
+impl Args {
+    pub fn run(self, out: &mut Output) -> Result<(), Stop> {
+        self.plot.as_deref().map(plot::check_path).transpose()?;
+        if self.top.is_some() {
+            out.ignore("--changed", "with --top")?;
+        }
+        if !self.prints_report() {
+            out.ignore("--changed --top --format --function --no-demangle", "with --plot -")?;
+        }
+        let paths = std::slice::from_ref(&self.path);
+        let mut inputs = super::expand(paths, &self.globs, &[&[".ll"]], out)?.list;
+        inputs.sort_by_cached_key(|input| place_in_pipeline(input.path()));
+
+        let mut run = Run {
+            args: &self,
+            history: History::new(self.reading.options()),
+            printer: Printer::new(self.format, &self.naming),
+            summary: Summary::default(),
+            curve: Curve::default(),
+            counts: BTreeMap::new(),
+            errors: 0,
+        };
+        inputs.iter().try_for_each(|input| run.read(input, out))?;
+        run.finish(out)?;
+        super::check_matched(&self.naming, out)
+    }
+
+    fn prints_report(&self) -> bool {
+        self.plot.as_deref() != Some("-".as_ref())
+    }
+
+    fn shows(&self, function: &Option<String>) -> bool {
+        match function {
+            Some(function) => self.naming.matches(&report::name(function)),
+            None => !self.naming.is_filtering(),
+        }
+    }
+}
+
+/// Orders the files of `-ir-dump-directory`, which are named `STEP-MODULE-...-after.ll`.
+fn place_in_pipeline(path: &Path) -> Option<(String, u64, bool)> {
+    let name = path.file_name()?.to_str()?;
+    let (step, rest) = name.split_once('-')?;
+    Some((rest.split_once('-')?.0.into(), step.parse().ok()?, name.ends_with("-after.ll")))
+}
+
+impl Run<'_> {
+    fn read(&mut self, input: &Input, out: &mut Output) -> io::Result<()> {
+        let mut dumps = match input.stream() {
+            Ok(stream) => Dumps::new(BufReader::with_capacity(64 << 10, stream)),
+            Err(error) => return out.fail(input.path(), &error.into(), self.args.format),
+        };
+        loop {
+            let dump = match dumps.next() {
+                Ok(Some(dump)) => dump,
+                Ok(None) => return Ok(()),
+                Err(error) => return out.fail(input.path(), &error.into(), self.args.format),
+            };
+            *self.counts.entry(dump.contents).or_default() += 1;
+            for row in self.history.add(dump) {
+                match row {
+                    Ok(row) => self.take(&row, out)?,
+                    Err(failure) => {
+                        self.errors += 1;
+                        if self.errors <= MAX_ERRORS {
+                            out.fail(input.path(), &failure, self.args.format)?;
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    fn take(&mut self, row: &Row, out: &mut Output) -> io::Result<()> {
+        let args = self.args;
+        if args.plot.is_some() {
+            self.curve.add(row);
+        }
+        let mut is_shown = args.shows(&row.unit);
+        for change in row.changes.iter().filter(|change| args.shows(&change.function)) {
+            self.summary.add(change);
+            is_shown = true;
+        }
+        let is_left_out =
+            !row.is_step || args.top.is_some() || (args.changed && row.delta == Some(0));
+        if is_shown && !is_left_out && args.prints_report() {
+            self.printer.row(out, row)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn finish(self, out: &mut Output) -> io::Result<()> {
+        let args = self.args;
+        let has_ir = self.counts.keys().any(|&contents| contents <= Contents::Functions);
+        let top = args.top.or((args.format == Format::Text).then_some(SUMMED_UP));
+        if let Some(top) = top.filter(|_| has_ir && args.prints_report()) {
+            self.printer.sums(out, &self.summary.top(top))?;
+        }
+        let unread = self.errors.checked_sub(MAX_ERRORS).filter(|&more| more > 0);
+        let unread =
+            unread.map(|more| format!("could not read {}", words::count(more, "more dump")));
+        let passed_over =
+            self.counts.iter().filter_map(|(&contents, &count)| passed_over(contents, count));
+        for warning in passed_over.chain(unread) {
+            out.warn(&args.path, &Diagnostic::new(warning))?;
+        }
+        match &args.plot {
+            _ if !has_ir && out.status() == Status::Done => {
+                out.fail(&args.path, &Failure::new(Kind::Malformed, NO_DUMP), args.format)
+            }
+            Some(path) if has_ir => {
+                self.curve.plot(words::release_title(args.reading.llvm.name())).write(path, out)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn passed_over(contents: Contents, count: usize) -> Option<String> {
+    let why = match contents {
+        Contents::Module | Contents::Functions | Contents::Nothing => return None,
+        Contents::Loop => "of part of a function; add -print-module-scope",
+        Contents::MachineCode => "of machine code",
+        Contents::Difference => "of differences; use a plain -print-changed",
+    };
+    Some(format!("passed over {} {why}", words::count(count, "dump")))
+}
