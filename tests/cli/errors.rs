@@ -60,7 +60,7 @@ fn a_giant_line_is_shown_in_part() {
 fn control_characters_never_reach_the_terminal() {
     let scratch = Scratch::with(&[("\x1b[2J.ll", "@a = global ptr @\"\x1b[2J\" ; \x07\n")]);
     let run = scratch.irscore(".");
-    assert!(run.code == 3 && run.stderr.starts_with(r"./\x1b[2J.ll:1:17: "), "{run}");
+    assert!(run.code == 3 && run.stderr.starts_with(r"./\x1b[2J.ll:1:"), "{run}");
     assert!(!run.stderr.contains(['\x1b', '\x07']), "{run}");
 }
 

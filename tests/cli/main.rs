@@ -9,6 +9,7 @@ mod files;
 mod gate;
 mod harness;
 mod inputs;
+mod mir;
 mod mix;
 mod modules;
 mod options;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::{Run, Scratch, command, irscore};
+use crate::harness::{Run, Scratch, command, irscore, root};
 
 const FIRST: &str = "\
 --- !Passed
@@ -139,4 +139,16 @@ fn pipes_and_bitstreams_read_as_files_of_yaml_do() {
     });
     assert!(yaml.starts_with("sum.c:7:14: passed: 'square' inlined into 'sum_squares'"), "{yaml}");
     assert_eq!(yaml, bitstream);
+}
+
+#[test]
+fn a_section_leads_to_the_file_that_it_names() {
+    let folder = root().join("fixtures/remarks/sections");
+    for name in ["remarks", "mix"] {
+        let [section, file] = [".section", ""].map(|ending| {
+            let mut command = command(&format!("{name} plain.22.yaml{ending}"));
+            Run::of(command.current_dir(&folder), b"")
+        });
+        assert_eq!((section.code, section.stdout), (0, file.stdout));
+    }
 }

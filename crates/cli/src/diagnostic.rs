@@ -3,7 +3,7 @@
 use std::io;
 use std::ops::Range;
 
-use irscore::{ErrorKind, Location, Note, remarks};
+use irscore::{ErrorKind, Location, Note, mir, remarks};
 use serde::{Deserialize, Serialize};
 
 use crate::escape;
@@ -38,12 +38,28 @@ impl Failure {
             ErrorKind::Malformed => Kind::Malformed,
             _ => Kind::Unsupported,
         };
+        if let Some(bit) = error.bit() {
+            let diagnostic = Diagnostic { bit: Some(bit), ..Diagnostic::new(error.message()) };
+            return Self { kind, diagnostic: Box::new(diagnostic) };
+        }
         let mut diagnostic = Diagnostic::located(error.message(), error.location(), source);
         // Another kind of file is refused whole, and has no line to show.
         if kind == Kind::Unsupported && error.location().span().end() == 0 {
             diagnostic.excerpt = None;
         }
         Self { kind, diagnostic: Box::new(diagnostic) }
+    }
+
+    /// The library's refusal of Machine IR.
+    pub fn of_mir(error: &mir::Error, source: &[u8]) -> Self {
+        let kind = match error.kind() {
+            mir::ErrorKind::Malformed => Kind::Malformed,
+            _ => Kind::Unsupported,
+        };
+        Self {
+            kind,
+            diagnostic: Diagnostic::located(error.message(), error.location(), source).into(),
+        }
     }
 
     pub fn status(&self) -> Status {
@@ -90,13 +106,19 @@ pub fn describe(error: &io::Error) -> String {
 }
 
 /// A message, and the place in the input that it is about.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Diagnostic {
     /// From 1. Null in JSON for a message about no one place.
     pub line: Option<u64>,
     /// From 1, in bytes.
     pub column: Option<u64>,
+    /// From 0, in bitcode.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bit: Option<u64>,
     pub message: String,
+    /// What to do about it.
+    #[serde(skip)]
+    pub help: Option<String>,
     #[serde(skip)]
     pub excerpt: Option<Excerpt>,
 }
@@ -104,12 +126,17 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// A message about no one place.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { line: None, column: None, message: message.into(), excerpt: None }
+        Self { message: message.into(), ..Self::default() }
     }
 
-    /// A reason why a score is not exact.
-    pub fn note(note: &Note) -> Self {
-        Self::located(note.message(), note.location(), &[])
+    /// The library's doubt about `source`.
+    pub fn note(note: &Note, source: &[u8]) -> Self {
+        Self::located(note.message(), note.location(), source)
+    }
+
+    /// Reasons why a score is not exact, for JSON.
+    pub fn notes(notes: &[Note]) -> Vec<Self> {
+        notes.iter().map(|note| Self::note(note, &[])).collect()
     }
 
     /// A message about a place in `source`.

@@ -12,7 +12,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Failure, Kind};
-use crate::rows::Totals;
+use crate::rows::{Language, Totals};
 
 const VERSION: u64 = 1;
 
@@ -38,9 +38,9 @@ fn opens_as_json(line: &[u8]) -> bool {
     matches!(line, [b'{' | 0, ..])
 }
 
-/// The lines that are not blank, and their numbers. An editor may have added a byte order mark.
+/// The lines that are not blank, and their numbers.
 fn split(text: &[u8], first: u64) -> impl Iterator<Item = (&[u8], u64)> {
-    let lines = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).split(|&b| b == b'\n');
+    let lines = text[irscore_ir::text_start(text)..].split(|&b| b == b'\n');
     lines.map(<[u8]>::trim_ascii).zip(first..).filter(|(line, _)| !line.is_empty())
 }
 
@@ -120,6 +120,8 @@ pub struct Row {
     pub exact: bool,
     pub residual: u64,
     pub bytes: u64,
+    #[serde(default)]
+    pub input: Language,
     pub best_copy: Option<String>,
 }
 

@@ -1,10 +1,10 @@
 //! `irscore counts`: instruction counts by category.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use irscore::analysis::{Category, InstructionCounter};
-use irscore::ir::Function;
+use irscore::ir::{Function, Module};
 use serde::Serialize;
 
 use crate::escape;
@@ -13,7 +13,7 @@ use crate::output::measures::Measures;
 use crate::output::{Format, Output, json};
 use crate::selection::Selection;
 use crate::status::Stop;
-use crate::work::{Loaded, Reading};
+use crate::work::Reading;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,7 +51,7 @@ impl Args {
     pub fn run(self, out: &mut Output) -> Result<(), Stop> {
         let inputs = super::expand(&self.paths, &self.globs, input::MODULES, out)?;
         let is_lone_file = inputs.is_lone_file();
-        for outcome in self.reading.each(inputs.list, |it| Ok(self.count(&it))) {
+        for outcome in self.reading.each(inputs.list, |it| Ok(self.count(it.path, it.ir()?))) {
             let Some(counted) = out.accept(outcome, self.format)? else { continue };
             match self.format {
                 Format::Text => self.text(out, &counted, is_lone_file),
@@ -67,19 +67,19 @@ impl Args {
     }
 
     /// The counts of each chosen function, or if none is asked for, those of the module.
-    fn count(&self, loaded: &Loaded<'_>) -> Measures<InstructionCounter> {
+    fn count(&self, path: &Path, module: &Module<'_>) -> Measures<InstructionCounter> {
         if !self.selection.is_given() {
             let mut counter = InstructionCounter::new();
-            counter.add_module(loaded.module);
-            return Measures::new(loaded, vec![(None, counter)]);
+            counter.add_module(module);
+            return Measures::new(path, module, vec![(None, counter)]);
         }
         let row = |function: Function<'_>| {
             let mut counter = InstructionCounter::new();
             counter.add_function(function);
             (Some(function.name().clone().into_owned()), counter)
         };
-        let chosen = self.selection.of_ir(loaded.module.functions());
-        Measures::new(loaded, chosen.into_iter().map(row).collect())
+        let chosen = self.selection.of_ir(module.functions());
+        Measures::new(path, module, chosen.into_iter().map(row).collect())
     }
 
     fn text(

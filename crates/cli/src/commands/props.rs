@@ -7,6 +7,7 @@ use irscore::Name;
 use irscore::analysis::{FunctionProperties, PropertyAnalysis, ProposalProperties, Thresholds};
 use irscore::ir::Function;
 
+use crate::diagnostic::Failure;
 use crate::escape;
 use crate::input::{self, Globs};
 use crate::output::measures::Measures;
@@ -101,7 +102,7 @@ impl Args {
         let (names, is_terminal) = (self.set.names(), io::stdout().is_terminal());
         // A program that reads the text gets LLVM's bytes and no others.
         let has_headings = is_terminal && !inputs.is_lone_file();
-        for outcome in self.reading.each(inputs.list, |it| Ok(self.measure(&it))) {
+        for outcome in self.reading.each(inputs.list, |it| self.measure(&it)) {
             let Some(measured) = out.accept(outcome, self.format)? else { continue };
             if self.format == Format::Text && has_headings {
                 writeln!(out, "==> {} <==", escape::path(&measured.path))?;
@@ -122,8 +123,8 @@ impl Args {
         self.many_arguments.map_or(it, |limit| it.many_arguments(limit))
     }
 
-    fn measure<'m>(&self, loaded: &Loaded<'m>) -> Measures<Vec<u64>> {
-        let module = loaded.module;
+    fn measure<'m>(&self, loaded: &Loaded<'m>) -> Result<Measures<Vec<u64>>, Failure> {
+        let module = loaded.ir()?;
         let (thresholds, field_count) = (self.thresholds(), self.set.names().len());
         let analysis =
             (self.set != Set::Proposal).then(|| PropertyAnalysis::new(module, thresholds));
@@ -137,7 +138,7 @@ impl Args {
         let instructions: usize = shown.iter().map(|it| it.instructions().len()).sum();
         let threads = if instructions < LITTLE { 1 } else { loaded.threads };
         let row = |&it: &Function<'m>| (Some(it.name().clone().into_owned()), values(it));
-        Measures::new(loaded, work::map(&shown, threads, row))
+        Ok(Measures::new(loaded.path, module, work::map(&shown, threads, row)))
     }
 }
 

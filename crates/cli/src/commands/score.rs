@@ -3,12 +3,13 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use crate::diagnostic::{Failure, Kind};
 use crate::escape;
 use crate::input::{self, Globs};
 use crate::output::csv::{self, Field, fields};
 use crate::output::table::{Cell, Label, Table};
 use crate::output::{Format, Output, json, style, words};
-use crate::rows::{Scores, Totals};
+use crate::rows::{Language, Scores, Totals};
 use crate::selection::Selection;
 use crate::status::Stop;
 use crate::work::Reading;
@@ -50,6 +51,7 @@ impl Args {
         let is_lone_file = inputs.is_lone_file();
         if self.total {
             out.ignore("--function --top --sort --no-demangle", "with --total")?;
+            let mut columns = None;
             for outcome in self.reading.each(inputs.list, |it| Ok(Totals::of(&it))) {
                 let Some(totals) = out.accept(outcome, self.format)? else { continue };
                 match self.format {
@@ -58,6 +60,11 @@ impl Args {
                         writeln!(out, "{}\t{}", totals.score, escape::path(&totals.path))
                     }
                     Format::Json => json::row(out, &totals),
+                    Format::Csv if *columns.get_or_insert(totals.input) != totals.input => {
+                        let message =
+                            "IR and MIR have different columns; use --format json for both";
+                        out.fail(&totals.path, &Failure::new(Kind::Io, message), self.format)
+                    }
                     Format::Csv => csv_total(out, &totals),
                 }?;
             }
@@ -97,10 +104,12 @@ impl Args {
             let label = Label::new(words::count(hidden, "other function")).styled(style::FAINT);
             table.row(cells(totals.score - totals.module_level - shown), label);
         }
-        let label = Label::new("module level: globals and named metadata");
-        table.row(cells(totals.module_level), label.styled(style::FAINT));
+        if totals.input == Language::Ir {
+            let label = Label::new("module level: globals and named metadata");
+            table.row(cells(totals.module_level), label.styled(style::FAINT));
+        }
 
-        let label = Label::new(format!("total by {}", words::release_title(&totals.llvm)));
+        let label = Label::new(format!("total by {}", words::scale(&totals.llvm, totals.input)));
         let label = label.styled(style::STRONG).remark_if(!totals.exact, "not exact");
         table.row([Cell::new(totals.score).styled(style::STRONG), Cell::default()], label);
         out.paragraph()?;

@@ -12,7 +12,7 @@ use crate::escape;
 use crate::input::{Globs, Input};
 use crate::output::table::{Cell, Label, Table};
 use crate::output::{Format, Output, style, words};
-use crate::rows::{Difference, Matching, Pair, Scores, Sides, Totals};
+use crate::rows::{Difference, Matching, Pair, Scale, Scores, Sides, Totals};
 use crate::selection::Naming;
 use crate::status::{Status, Stop};
 use crate::work::{Loaded, Reading};
@@ -169,8 +169,11 @@ impl Args {
         };
 
         let (mut a, mut b, mut culprits) = (Sum::default(), Sum::default(), Vec::new());
+        let mut scale = Scale::default();
         for pair in pairs {
-            let Some((name, difference)) = super::diff::accept(pair, Format::Text, out)? else {
+            let Some((name, difference)) =
+                super::diff::accept(pair, &mut scale, Format::Text, out)?
+            else {
                 continue;
             };
             difference.after.iter().for_each(|it| a.add(&it.totals));

@@ -82,7 +82,11 @@ impl Args {
         let kept = locked.read()?;
         let lenient = Reading { strict: false, ..self.reading.clone() };
         match lenient.one(copy, &kept, |it| Ok(Totals::of(&it))).result {
-            Ok(best) if kept.is_empty() || totals.key() < best.key() => locked.replace(source),
+            _ if kept.is_empty() => locked.replace(source),
+            Ok(best) if best.input != totals.input => Err(io::Error::other(
+                "Machine IR and LLVM IR do not compare, so this is left as it is",
+            )),
+            Ok(best) if totals.key() < best.key() => locked.replace(source),
             Ok(_) => Ok(()),
             Err(failure) => Err(io::Error::other(format!(
                 "this is not a module, so it is left as it is ({})",

@@ -21,8 +21,7 @@ impl Input {
     pub fn stream(&self) -> io::Result<Stream<'_>> {
         let mut rest = self.reader()?;
         let mut start = Vec::new();
-        // Reads on until a word has followed any white space.
-        while start.trim_ascii_start().len() < 16 {
+        while !tells_its_kind(&start) {
             let more = start.len().max(4096) as u64;
             if rest.by_ref().take(more).read_to_end(&mut start)? < more as usize {
                 // A terminal would wait for a second end of input.
@@ -54,8 +53,16 @@ impl Input {
     }
 }
 
+/// Whether a few words have followed any white space, comments and empty documents of YAML.
+fn tells_its_kind(start: &[u8]) -> bool {
+    let lines =
+        start[irscore_ir::text_start(start)..].split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    let said = lines.filter(|&line| !matches!(line, [b'#', ..] | b"---" | b"..."));
+    said.map(<[u8]>::len).sum::<usize>() >= 256
+}
+
 impl Stream<'_> {
-    /// The input's first bytes, to a word or so past any white space.
+    /// The input's first bytes, enough to tell what it holds.
     pub fn start(&self) -> &[u8] {
         self.bytes.get_ref().0.get_ref()
     }

@@ -1,15 +1,15 @@
 //! The rows of `props` and `counts`: some numbers for each function, or for a whole module.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use irscore::ir::Module;
 use irscore::{Name, Release};
 use serde::Serialize;
 
 use super::csv::{self, Field, fields};
 use super::{Output, json};
 use crate::diagnostic::Diagnostic;
-use crate::work::Loaded;
 
 /// One module's rows, where `T` holds a row's numbers.
 pub struct Measures<T> {
@@ -21,9 +21,9 @@ pub struct Measures<T> {
 }
 
 impl<T> Measures<T> {
-    pub fn new(loaded: &Loaded<'_>, rows: Vec<(Option<Name<'static>>, T)>) -> Self {
-        let notes = loaded.module.notes().iter().map(Diagnostic::note).collect();
-        Self { path: loaded.path.into(), release: loaded.module.release(), notes, rows }
+    pub fn new(path: &Path, module: &Module<'_>, rows: Vec<(Option<Name<'static>>, T)>) -> Self {
+        let notes = Diagnostic::notes(module.notes());
+        Self { path: path.into(), release: module.release(), notes, rows }
     }
 
     /// Writes each row with the keys that `numbers` gives it.

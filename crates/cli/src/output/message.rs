@@ -24,16 +24,22 @@ pub fn render(path: &Path, what: &Diagnostic, severity: Severity, screen: Screen
         Severity::Error => ("", style::ERROR, Level::ERROR),
         Severity::Warning => ("warning: ", style::WARNING, Level::WARNING),
     };
-    let numbers: String = what.line.iter().chain(&what.column).map(|it| format!(":{it}")).collect();
-    let place = screen.paint(style::STRONG, format!("{}{numbers}", escape::path(path)));
-    let message =
-        screen.paint(color, format!("{prefix}{}", escape::bytes(what.message.as_bytes())));
-    let (Some(line), Some(excerpt)) = (what.line, &what.excerpt) else {
-        return format!("{place}: {message}\n");
-    };
-    let mark = AnnotationKind::Primary.span(excerpt.marked.clone());
-    let snippet = Snippet::source(&excerpt.text).line_start(line as usize).annotation(mark);
-    let renderer = if screen.color { Renderer::styled() } else { Renderer::plain() };
-    let source = renderer.term_width(WIDTH).render(&[Group::with_level(level).element(snippet)]);
-    format!("{place}: {message}\n{source}\n")
+    let mut place = escape::path(path).into_owned();
+    place.extend(what.line.iter().chain(&what.column).map(|number| format!(":{number}")));
+    place.extend(what.bit.map(|bit| format!(": bit {bit}")));
+    let message = format!("{prefix}{}", escape::bytes(what.message.as_bytes()));
+    let mut text =
+        format!("{}: {}\n", screen.paint(style::STRONG, place), screen.paint(color, message));
+
+    let snippet = what.line.zip(what.excerpt.as_ref()).map(|(line, excerpt)| {
+        let mark = AnnotationKind::Primary.span(excerpt.marked.clone());
+        Snippet::source(&excerpt.text).line_start(line as usize).annotation(mark)
+    });
+    let help = what.help.as_ref().map(|help| Level::HELP.message(escape::bytes(help.as_bytes())));
+    let details = Group::with_level(level).elements(snippet).elements(help);
+    if !details.is_empty() {
+        let renderer = if screen.color { Renderer::styled() } else { Renderer::plain() };
+        text.extend([&renderer.term_width(WIDTH).render(&[details]), "\n"]);
+    }
+    text
 }

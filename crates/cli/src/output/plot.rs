@@ -81,7 +81,7 @@ impl Plot {
             page.draw_text(&title, &(FONT, 20, FontStyle::Bold).into_font().color(&INK), (80, 14))?;
             page.draw_text(&self.headline, &(FONT, 16).into_font().color(&INK), (80, 38))?;
             let breaks = (1..self.panels.len() as i32).map(|above| 70 + 150 * above);
-            let charts = page.margin(60, 0, 0, 28);
+            let charts = page.margin(60, 0, 16, 28);
             let areas = charts.split_by_breakpoints::<i32, i32, _, _>([], Vec::from_iter(breaks));
             areas.iter().enumerate().try_for_each(|(index, area)| self.panel(area, index))?;
             page.present()?;
@@ -110,7 +110,7 @@ impl Plot {
         let is_lowest = index + 1 == self.panels.len();
         let mut chart = ChartBuilder::on(area)
             .margin_top(12)
-            .y_label_area_size(80)
+            .y_label_area_size(64)
             .x_label_area_size(if is_lowest { 50 } else { 8 })
             .build_cartesian_2d(0.0..end, up)?;
         let font = (FONT, 15).into_font().color(&INK);
@@ -137,7 +137,7 @@ impl Plot {
         chart.draw_series(LineSeries::new(line, color.stroke_width(2)))?;
         chart.draw_series(panel.marks.iter().map(|(point, label)| {
             use plotters::style::text_anchor::{HPos, Pos, VPos};
-            let side = if point.0 > end / 2.0 { HPos::Right } else { HPos::Left };
+            let side = if point.0 > end * 0.8 { HPos::Right } else { HPos::Left };
             EmptyElement::at(place(*point))
                 + Circle::new((0, 0), 4, color.filled())
                 + Text::new(label.clone(), (0, -8), font.pos(Pos::new(side, VPos::Bottom)))

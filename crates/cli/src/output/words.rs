@@ -4,6 +4,8 @@ use std::cmp::Ordering;
 
 use irscore::Release;
 
+use crate::rows::Language;
+
 /// How text reports name a release. A log can name one that this build does not know.
 pub fn release_title(name: &str) -> String {
     match name.parse::<u32>() {
@@ -11,6 +13,12 @@ pub fn release_title(name: &str) -> String {
         Err(_) if name == Release::Original.name() => "LLVM's original formula".into(),
         Err(_) => "an unknown release".into(),
     }
+}
+
+/// Whose score it is, as in "total by ...".
+pub fn scale(release: &str, language: Language) -> String {
+    let of = if language == Language::Mir { " for MIR" } else { "" };
+    format!("{}{of}", release_title(release))
 }
 
 /// "1 file", "2 files".

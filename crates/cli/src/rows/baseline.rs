@@ -12,8 +12,7 @@ use crate::work::Outcome;
 
 /// The rows of `text`, if it is a baseline at all: JSON that begins with a row about a path.
 pub fn read(text: &[u8], release: Release) -> Option<Result<Vec<Outcome<Scores>>, Failure>> {
-    // Like a log, a baseline is a file of ours that an editor or a shell may have marked.
-    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    let text = &text[irscore_ir::text_start(text)..];
     let opens_with_key = text.trim_ascii_start().strip_prefix(b"{")?.trim_ascii_start();
     opens_with_key.starts_with(b"\"path\"").then(|| {
         let rows = Deserializer::from_slice(text).into_iter();

@@ -3,10 +3,12 @@
 mod baseline;
 mod counts;
 mod difference;
+mod opcodes;
 mod scores;
 mod sides;
 
 pub use counts::Counts;
 pub use difference::{Difference, FunctionChange, Matching, delta};
-pub use scores::{FunctionScores, Scores, Totals};
+pub use opcodes::opcodes;
+pub use scores::{FunctionScores, Language, Scale, Scores, Totals};
 pub use sides::{Pair, Sides};

@@ -2,14 +2,49 @@
 
 use std::path::{Path, PathBuf};
 
-use irscore::analysis::InstructionCounter;
-use irscore::{FunctionScore, Key, Name, Parts, Report};
+use irscore::{FunctionScore, Key, Name, Parts, Report, mir};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Counts;
+use super::{Counts, opcodes};
 use crate::diagnostic::Diagnostic;
 use crate::selection::Naming;
-use crate::work::Loaded;
+use crate::status::Stop;
+use crate::work::{Content, Loaded};
+
+/// Which of llvm-reduce's two scores a module has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    #[default]
+    Ir,
+    Mir,
+}
+
+impl Language {
+    fn is_ir(&self) -> bool {
+        *self == Self::Ir
+    }
+}
+
+/// The language of the scores that a command has compared so far.
+#[derive(Clone, Copy, Default)]
+pub struct Scale(Option<Language>);
+
+impl Scale {
+    /// Refuses a module that does not compare with the earlier ones. An empty file suits any.
+    pub fn admit(&mut self, language: Language, bytes: u64) -> Result<(), Stop> {
+        if bytes > 0 && *self.0.get_or_insert(language) != language {
+            let message =
+                "cannot compare Machine IR with LLVM IR: their scores are on different scales";
+            return Err(Stop::Usage(message.into()));
+        }
+        Ok(())
+    }
+
+    pub fn language(self) -> Language {
+        self.0.unwrap_or_default()
+    }
+}
 
 /// The row of `score --total`, which other rows extend.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -17,6 +52,8 @@ pub struct Totals {
     #[serde(serialize_with = "lossy")]
     pub path: PathBuf,
     pub llvm: String,
+    #[serde(default, skip_serializing_if = "Language::is_ir")]
+    pub input: Language,
     pub score: u64,
     pub exact: bool,
     pub residual: u64,
@@ -53,7 +90,10 @@ pub struct FunctionScores {
 
 impl Totals {
     pub fn of(loaded: &Loaded<'_>) -> Self {
-        Self::of_report(loaded.path, &Report::of(loaded.module))
+        match loaded.content {
+            Content::Ir(module) => Self::of_report(loaded.path, &Report::of(module)),
+            Content::Mir(machine) => Self::of_mir(loaded.path, &machine.report),
+        }
     }
 
     pub fn of_report(path: &Path, report: &Report) -> Self {
@@ -61,6 +101,7 @@ impl Totals {
         Self {
             path: path.into(),
             llvm: report.release().name().into(),
+            input: Language::Ir,
             score: report.score(),
             exact: report.is_exact(),
             residual: report.residual(),
@@ -68,7 +109,23 @@ impl Totals {
             module_level: report.module_level(),
             parts: named(report.parts()),
             residual_parts: residual_parts.collect(),
-            notes: report.notes().iter().map(Diagnostic::note).collect(),
+            notes: Diagnostic::notes(report.notes()),
+        }
+    }
+
+    fn of_mir(path: &Path, report: &mir::Report) -> Self {
+        Self {
+            path: path.into(),
+            llvm: report.release().name().into(),
+            input: Language::Mir,
+            score: report.score(),
+            exact: report.is_exact(),
+            residual: report.residual(),
+            bytes: report.bytes(),
+            module_level: 0,
+            parts: named_mir(report.parts()),
+            residual_parts: report.residual_parts().iter().map(|(it, n)| (it.name(), n)).collect(),
+            notes: Diagnostic::notes(report.notes()),
         }
     }
 
@@ -80,7 +137,13 @@ impl Totals {
 
 impl Scores {
     pub fn of(loaded: &Loaded<'_>) -> Self {
-        let report = Report::of(loaded.module);
+        match loaded.content {
+            Content::Ir(module) => Self::of_report(loaded.path, &Report::of(module)),
+            Content::Mir(machine) => Self::of_mir(loaded.path, &machine.report),
+        }
+    }
+
+    fn of_report(path: &Path, report: &Report) -> Self {
         let function = |it: &FunctionScore| FunctionScores {
             name: it.name().clone(),
             score: it.score(),
@@ -90,19 +153,28 @@ impl Scores {
             opcodes: None,
         };
         let functions = report.functions().iter().map(function).collect();
-        Self { totals: Totals::of_report(loaded.path, &report), functions }
+        Self { totals: Totals::of_report(path, report), functions }
+    }
+
+    fn of_mir(path: &Path, report: &mir::Report) -> Self {
+        let function = |it: &mir::FunctionScore| FunctionScores {
+            name: it.name().clone(),
+            score: it.score(),
+            residual: it.residual(),
+            declaration: false,
+            parts: named_mir(it.parts()),
+            opcodes: None,
+        };
+        let functions = report.functions().iter().map(function).collect();
+        Self { totals: Totals::of_mir(path, report), functions }
     }
 
     /// The scores, with the opcodes of the functions that `--function` picks.
     pub fn with_opcodes(loaded: &Loaded<'_>, naming: &Naming) -> Self {
         let mut scores = Self::of(loaded);
-        for (row, function) in scores.functions.iter_mut().zip(loaded.module.functions()) {
-            if naming.is_filtering() && naming.matches(&row.name) {
-                let mut counter = InstructionCounter::new();
-                counter.add_function(function);
-                let used = counter.opcodes().filter(|&(_, count)| count > 0);
-                row.opcodes = Some(used.map(|(opcode, count)| (opcode.name(), count)).collect());
-            }
+        if naming.is_filtering() {
+            let counted = opcodes(loaded, |name| naming.matches(name));
+            scores.functions.iter_mut().zip(counted).for_each(|(it, opcodes)| it.opcodes = opcodes);
         }
         scores
     }
@@ -114,13 +186,11 @@ impl Scores {
     }
 }
 
-impl From<Totals> for Scores {
-    fn from(totals: Totals) -> Self {
-        Self { totals, functions: Vec::new() }
-    }
+fn named(parts: &Parts) -> Counts {
+    parts.iter().map(|(part, amount)| (part.name(), amount)).collect()
 }
 
-fn named(parts: &Parts) -> Counts {
+fn named_mir(parts: &mir::Parts) -> Counts {
     parts.iter().map(|(part, amount)| (part.name(), amount)).collect()
 }
 

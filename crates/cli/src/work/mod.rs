@@ -1,6 +1,7 @@
 //! Reads inputs and computes something of each module. Nothing here prints.
 
 mod batch;
+mod loaded;
 mod reading;
 
 use std::path::PathBuf;
@@ -8,7 +9,8 @@ use std::path::PathBuf;
 use crate::diagnostic::{Diagnostic, Failure};
 
 pub use batch::map;
-pub use reading::{Loaded, Reading};
+pub use loaded::{Content, Loaded, Machine};
+pub use reading::Reading;
 
 /// What was made of a module, or why nothing was.
 pub struct Outcome<T> {

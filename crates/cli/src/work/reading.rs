@@ -4,14 +4,17 @@ use std::path::Path;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use irscore::ir::Module;
-use irscore::{Note, Options, Release};
+use irscore::{ErrorKind, Note, Options, Release, mir};
 
-use super::{Outcome, Progress, batch};
+use super::{Content, Loaded, Machine, Outcome, Progress, batch};
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::input::Input;
 
 /// A module with more notes than this has the rest counted instead of shown.
 const MAX_WARNINGS: usize = 10;
+
+/// A refused file up to this size is read again, to learn whether `--incomplete` would help.
+const MAX_PIECE: usize = 4 << 20;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Reading {
@@ -23,6 +26,14 @@ pub struct Reading {
     /// Refuse an input whose score would not be exact
     #[arg(long, display_order = 91)]
     pub strict: bool,
+
+    /// Read a pasted or dumped piece of a module, and make up or drop what it lacks
+    #[arg(long, display_order = 93)]
+    pub incomplete: bool,
+
+    /// What the input is, where its content does not tell
+    #[arg(long, value_name = "FORMAT", display_order = 94)]
+    pub input_format: Option<InputFormat>,
 
     /// Use at most N threads [default: one for each core]
     #[arg(long, value_name = "N", default_value_t, hide_default_value = true, display_order = 95)]
@@ -37,6 +48,13 @@ pub struct Reading {
     pub is_last: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum InputFormat {
+    Ll,
+    Bc,
+    Mir,
+}
+
 /// An environment variable that is empty counts as unset.
 fn unless_empty(variable: &'static str) -> Option<&'static str> {
     std::env::var_os(variable).is_none_or(|value| !value.is_empty()).then_some(variable)
@@ -47,17 +65,9 @@ fn release() -> impl TypedValueParser<Value = Release> {
         .try_map(|name| name.parse::<Release>())
 }
 
-/// A module that has been read, as a command's work sees it.
-pub struct Loaded<'m> {
-    pub path: &'m Path,
-    pub module: &'m Module<'m>,
-    /// How many threads the work may use, where 0 means one for each core.
-    pub threads: usize,
-}
-
 impl Reading {
     /// These options, as the command line spells them.
-    pub const OPTIONS: &str = "--llvm --strict --threads";
+    pub const OPTIONS: &str = "--llvm --strict --incomplete --input-format --threads";
 
     /// Runs `work` on each module of `inputs`, on any thread, and yields the outcomes in order.
     pub fn each<T: Send>(
@@ -82,28 +92,85 @@ impl Reading {
         source: &[u8],
         work: impl FnOnce(Loaded<'_>) -> Result<T, Failure>,
     ) -> Outcome<T> {
-        let module = match irscore::parse(source, &self.options()) {
-            Ok(module) => module,
-            Err(error) => return Outcome::new(path, Err(Failure::refusal(&error, source))),
+        let mut warnings = Vec::new();
+        let lend = |content: Content<'_>| work(Loaded { path, content, threads: self.threads });
+        let result = if self.is_mir(path, source) {
+            self.machine(source, &mut warnings).and_then(|it| lend(Content::Mir(&it)))
+        } else {
+            self.module(source, &mut warnings).and_then(|module| {
+                let result = lend(Content::Ir(&module));
+                if self.is_last {
+                    std::mem::forget(module);
+                }
+                result
+            })
         };
-        let result = work(Loaded { path, module: &module, threads: self.threads });
-        let warnings = warnings(module.notes(), source);
-        if self.is_last {
-            std::mem::forget(module);
-        }
         Outcome { warnings, ..Outcome::new(path, result) }
+    }
+
+    /// Content comes before the extension, so a `.mir` file that holds IR is read as IR.
+    pub fn is_mir(&self, path: &Path, source: &[u8]) -> bool {
+        let is_ir =
+            || !source.trim_ascii().is_empty() && irscore::parse(source, &self.options()).is_ok();
+        match self.input_format {
+            Some(format) => format == InputFormat::Mir,
+            None => {
+                mir::is_mir(source) || path.extension().is_some_and(|it| it == "mir") && !is_ir()
+            }
+        }
+    }
+
+    fn machine<'s>(
+        &self,
+        source: &'s [u8],
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Machine<'s>, Failure> {
+        let options = mir::Options::new().release(self.llvm).strict(self.strict);
+        let report = mir::score(source, &options.threads(self.threads));
+        let report = report.map_err(|error| Failure::of_mir(&error, source))?;
+        warnings.extend(of_notes(report.notes(), source));
+        warnings.extend(
+            self.incomplete.then(|| Diagnostic::new("--incomplete has no effect on Machine IR")),
+        );
+        Ok(Machine { source, report })
+    }
+
+    fn module<'s>(
+        &self,
+        source: &'s [u8],
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Module<'s>, Failure> {
+        let module =
+            irscore::parse(source, &self.options()).map_err(|it| self.refusal(&it, source))?;
+        warnings.extend(of_notes(module.notes(), source));
+        warnings.extend(module.broken_debug_info().map(|note| Diagnostic::note(note, source)));
+        Ok(module)
+    }
+
+    fn refusal(&self, error: &irscore::Error, source: &[u8]) -> Failure {
+        let mut failure = Failure::refusal(error, source);
+        let may_be_piece =
+            !self.incomplete && error.kind() == ErrorKind::Malformed && source.len() <= MAX_PIECE;
+        if may_be_piece
+            && irscore::parse(source, &self.options().incomplete(true).strict(false)).is_ok()
+        {
+            failure.diagnostic.help =
+                Some("if this is a piece of a module, --incomplete reads it".into());
+        }
+        failure
     }
 
     /// The library's options.
     pub fn options(&self) -> Options {
-        let options = Options::new().release(self.llvm).strict(self.strict);
+        let options =
+            Options::new().release(self.llvm).strict(self.strict).incomplete(self.incomplete);
         options.threads(self.threads).code_spans(self.code_spans)
     }
 }
 
-fn warnings(notes: &[Note], source: &[u8]) -> Vec<Diagnostic> {
+fn of_notes(notes: &[Note], source: &[u8]) -> Vec<Diagnostic> {
     let (shown, hidden) = notes.split_at(notes.len().min(MAX_WARNINGS));
-    let shown = shown.iter().map(|it| Diagnostic::located(it.message(), it.location(), source));
+    let shown = shown.iter().map(|it| Diagnostic::note(it, source));
     let more = format!("{} more; --format json lists them all", hidden.len());
     shown.chain((!hidden.is_empty()).then(|| Diagnostic::new(more))).collect()
 }

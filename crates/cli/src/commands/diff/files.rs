@@ -9,7 +9,7 @@ use super::{Args, COLUMNS, text};
 use crate::escape;
 use crate::output::table::{Cell, Label, Table};
 use crate::output::{Output, style, words};
-use crate::rows::{Difference, FunctionChange};
+use crate::rows::{Difference, FunctionChange, Language};
 use crate::selection::Order;
 
 /// A file, or with `--function` one of its functions.
@@ -63,7 +63,7 @@ impl Files {
     }
 
     /// Writes nothing if no file was added.
-    pub fn write(self, out: &mut Output, args: &Args) -> io::Result<()> {
+    pub fn write(self, out: &mut Output, args: &Args, language: Language) -> io::Result<()> {
         if self.count == 0 {
             return Ok(());
         }
@@ -88,7 +88,7 @@ impl Files {
                 Label::new(others).styled(style::FAINT),
             );
         }
-        let release = words::release_title(args.reading.llvm.name());
+        let release = words::scale(args.reading.llvm.name(), language);
         let verdict = words::verdict(self.totals[0], self.totals[1]);
         let label = Label::new(format!("total by {release}: {verdict}")).styled(style::STRONG);
         table.row(Cell::before_and_after(self.totals.map(Some)), label);

@@ -4,14 +4,13 @@ mod files;
 mod rows;
 mod text;
 
-use std::io;
 use std::path::PathBuf;
 
 use irscore::Change;
 
 use crate::input::{Globs, Input};
 use crate::output::{Format, Output, words};
-use crate::rows::{Difference, FunctionChange, Matching, Pair, Scores, Sides};
+use crate::rows::{Difference, FunctionChange, Matching, Pair, Scale, Scores, Sides};
 use crate::selection::Selection;
 use crate::status::Stop;
 use crate::work::{Loaded, Reading};
@@ -63,9 +62,11 @@ impl Args {
         let work = |it: &Loaded<'_>| Scores::with_opcodes(it, &self.selection.naming);
         let sides =
             Sides { reading: &self.reading, globs: &self.globs, refuses_empty_pipe: false, work };
-        let (mut files, mut renamed) = (files::Files::default(), 0);
+        let (mut files, mut scale, mut renamed) = (files::Files::default(), Scale::default(), 0);
         for pair in sides.pairs(sides.open(&inputs[0]), sides.open(&inputs[1]))? {
-            let Some((name, difference)) = accept(pair, self.format, out)? else { continue };
+            let Some((name, difference)) = accept(pair, &mut scale, self.format, out)? else {
+                continue;
+            };
             let functions = difference.functions(self.matching);
             if self.format == Format::Text {
                 renamed += self.renamed(&difference, &functions);
@@ -77,7 +78,7 @@ impl Args {
                 (Format::Csv, _) => rows::csv(out, &difference, &self.choose(functions))?,
             }
         }
-        files.write(out, &self)?;
+        files.write(out, &self, scale.language())?;
         if renamed > 0 {
             let functions = words::count(renamed, "removed function");
             out.caution(format!("'--match demangled' would pair {functions} with added ones"))?;
@@ -104,14 +105,15 @@ impl Args {
 /// A pair's name and its difference. A bad side is reported, and its pair is left out.
 pub fn accept(
     pair: Pair,
+    scale: &mut Scale,
     format: Format,
     out: &mut Output,
-) -> io::Result<Option<(Option<PathBuf>, Difference)>> {
+) -> Result<Option<(Option<PathBuf>, Difference)>, Stop> {
     let mut accept = |side: Option<_>| side.map(|it| out.accept(it, format)).transpose();
-    Ok(match (accept(pair.before)?, accept(pair.after)?) {
-        (Some(None), _) | (_, Some(None)) => None,
-        (before, after) => {
-            Some((pair.name, Difference { before: before.flatten(), after: after.flatten() }))
-        }
-    })
+    let (before, after) = match (accept(pair.before)?, accept(pair.after)?) {
+        (Some(None), _) | (_, Some(None)) => return Ok(None),
+        (before, after) => (before.flatten(), after.flatten()),
+    };
+    before.iter().chain(&after).try_for_each(|it| scale.admit(it.totals.input, it.totals.bytes))?;
+    Ok(Some((pair.name, Difference { before, after })))
 }

@@ -18,7 +18,8 @@ pub fn write(
     functions: Vec<FunctionChange<'_>>,
 ) -> io::Result<()> {
     let [Some(before), Some(after)] = difference.sides(|it| &it.totals) else { return Ok(()) };
-    let mut table = Table::new(["score", "residual", "bytes"], words::release_title(&before.llvm));
+    let mut table =
+        Table::new(["score", "residual", "bytes"], words::scale(&before.llvm, before.input));
     let [earlier, later] = [before, after].map(|side| {
         let numbers = [side.score, side.residual, side.bytes];
         let label = Label::new(escape::path(&side.path)).remark_if(!side.exact, "not exact");

@@ -1,22 +1,22 @@
 //! `irscore explain`: the source with each line's cost and the reason for it.
 
+mod items;
 mod rows;
 mod text;
 mod wording;
 
 use std::cmp::Reverse;
 use std::io;
+use std::ops::Range;
 use std::path::PathBuf;
 
-use irscore::Entry;
-use irscore::ir::Module;
-
+use self::items::Items;
 use crate::input::Input;
 use crate::output::{Format, Output};
 use crate::rows::Totals;
 use crate::selection::Naming;
 use crate::status::Stop;
-use crate::work::{Loaded, Reading};
+use crate::work::{Content, Loaded, Reading};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,20 +49,13 @@ pub struct Args {
     reading: Reading,
 }
 
-/// An entry, and the line on which it starts.
-struct Located<'m> {
-    line: usize,
-    entry: Entry<'m>,
-}
-
 /// What is to be shown of a module.
 struct Explanation<'m> {
-    module: &'m Module<'m>,
     totals: Totals,
-    /// For each function, whether `--function` lets it through. `None` if there is no filter.
-    chosen: Option<Vec<bool>>,
     /// In source order, or with `--top` the costliest first.
-    entries: Vec<Located<'m>>,
+    items: Items<'m>,
+    /// The stretches of source to list, in order.
+    regions: Vec<Range<usize>>,
 }
 
 impl Args {
@@ -79,11 +72,11 @@ impl Args {
     }
 
     fn print(&self, out: &mut Output, loaded: &Loaded<'_>) -> io::Result<()> {
-        let module = loaded.module;
-        let matches = || module.functions().map(|it| self.naming.matches(it.name())).collect();
-        let chosen: Option<Vec<bool>> = self.naming.is_filtering().then(matches);
-        let entries = self.entries(module, chosen.as_deref());
-        let explanation = Explanation { module, totals: Totals::of(loaded), chosen, entries };
+        let items = match loaded.content {
+            Content::Ir(module) => Items::of_ir(module),
+            Content::Mir(machine) => Items::of_mir(machine),
+        };
+        let explanation = self.choose(Totals::of(loaded), items);
         match self.format {
             Format::Text if self.top.is_some() => text::ranking(out, &explanation, &self.naming),
             Format::Text => text::listing(out, &explanation),
@@ -92,24 +85,23 @@ impl Args {
         }
     }
 
-    fn entries<'m>(&self, module: &'m Module<'_>, chosen: Option<&[bool]>) -> Vec<Located<'m>> {
-        let is_chosen = |entry: &Entry<'_>| {
-            chosen.is_none_or(|chosen| entry.function().is_some_and(|it| chosen[it.index()]))
-        };
-        let entries = irscore::explain(module).filter(|entry| entry.cost() > 0 && is_chosen(entry));
-        let mut entries: Vec<_> = entries.map(|entry| Located { line: 1, entry }).collect();
-        entries.sort_by_key(|it| it.entry.span().start());
-
-        let (mut line, mut counted) = (1, 0);
-        for located in &mut entries {
-            let start = located.entry.span().range().start;
-            line += memchr::memchr_iter(b'\n', &module.source()[counted..start]).count();
-            (located.line, counted) = (line, start);
+    fn choose<'m>(&self, totals: Totals, mut items: Items<'m>) -> Explanation<'m> {
+        let mut regions = Vec::new();
+        if self.naming.is_filtering() {
+            let chosen: Vec<_> =
+                items.functions.iter().map(|it| self.naming.matches(it.0)).collect();
+            items.list.retain(|item| item.function.is_some_and(|index| chosen[index]));
+            let functions = items.functions.iter().zip(chosen).filter(|&(_, is_chosen)| is_chosen);
+            regions.extend(functions.map(|((_, span), _)| span.range()));
+            regions.sort_by_key(|region| region.start);
+        } else {
+            regions.push(0..items.source.len());
         }
+        items.locate();
         if let Some(top) = self.top {
-            entries.sort_by_cached_key(|it| Reverse(it.entry.cost()));
-            entries.truncate(top);
+            items.list.sort_by_key(|item| Reverse(item.cost));
+            items.list.truncate(top);
         }
-        entries
+        Explanation { totals, items, regions }
     }
 }

@@ -1,17 +1,19 @@
-//! An explanation as JSON and as CSV: an item for each entry, with its span in bytes.
+//! An explanation as JSON and as CSV: an entry for each item, with its span in bytes.
 
 use std::borrow::Cow;
-use std::io;
+use std::{io, slice};
 
-use irscore::{Entry, Span};
+use irscore::{Name, Span};
 use serde::Serialize;
 
-use super::{Explanation, Located, wording};
+use super::Explanation;
+use super::items::{Item, Items};
 use crate::output::csv::{self, fields};
 use crate::output::{Output, json};
+use crate::rows::Totals;
 
 #[derive(Serialize)]
-struct Item {
+struct Entry {
     line: usize,
     start: u32,
     end: u32,
@@ -31,49 +33,43 @@ struct Term {
     end: Option<u32>,
 }
 
-fn function_name(entry: &Entry<'_>) -> Option<String> {
-    entry.function().map(|function| function.name().to_string())
-}
-
-fn item(Located { line, entry }: &Located<'_>, source: &[u8]) -> Item {
-    let terms = entry.terms().iter().map(|&term| Term {
-        part: term.reason().part().name(),
-        reason: wording::subject(term, entry, source),
-        cost: term.cost(),
-        start: wording::span(term).map(Span::start),
-        end: wording::span(term).map(Span::end),
+fn entry(items: &Items<'_>, item: &Item<'_>) -> Entry {
+    let terms = items.terms(item).into_iter().map(|term| Term {
+        part: term.part,
+        reason: term.subject,
+        cost: term.cost,
+        start: term.span.map(Span::start),
+        end: term.span.map(Span::end),
     });
-    let (start, end) = (entry.span().start(), entry.span().end());
-    Item {
-        line: *line,
-        start,
-        end,
-        function: function_name(entry),
-        cost: entry.cost(),
+    Entry {
+        line: item.line,
+        start: item.span.start(),
+        end: item.span.end(),
+        function: items.function_of(item).map(Name::to_string),
+        cost: item.cost,
         terms: terms.collect(),
     }
 }
 
-pub fn json(out: &mut Output, it: &Explanation<'_>) -> io::Result<()> {
+pub fn json(
+    out: &mut Output,
+    Explanation { totals, items, .. }: &Explanation<'_>,
+) -> io::Result<()> {
     #[derive(Serialize)]
-    struct Row<S, E> {
+    struct Row<'a, E> {
         #[serde(flatten)]
-        summary: S,
+        totals: &'a Totals,
         entries: E,
     }
-    let entries = json::Array(|| it.entries.iter().map(|entry| item(entry, it.module.source())));
-    json::row(out, &Row { summary: &it.totals, entries })
+    let entries = json::Array(|| items.list.iter().map(|item| entry(items, item)));
+    json::row(out, &Row { totals, entries })
 }
 
-pub fn csv(out: &mut Output, it: &Explanation<'_>) -> io::Result<()> {
-    csv::row(out, ["line", "start", "end", "function", "cost", "reason"])?;
-    for Located { line, entry } in &it.entries {
-        let [start, end] = [entry.span().start(), entry.span().end()].map(u64::from);
-        let reason = wording::sum([entry], it.module.source());
-        csv::row(
-            out,
-            fields![*line as u64, start, end, function_name(entry), entry.cost(), reason],
-        )?;
-    }
-    Ok(())
+pub fn csv(out: &mut Output, Explanation { items, .. }: &Explanation<'_>) -> io::Result<()> {
+    out.csv_header(["line", "start", "end", "function", "cost", "reason"])?;
+    items.list.iter().try_for_each(|item| {
+        let (span, function) = (item.span.range(), items.function_of(item).map(Name::to_string));
+        let reason = items.sum(slice::from_ref(item));
+        csv::row(out, fields![item.line, span.start, span.end, function, item.cost, reason])
+    })
 }

@@ -2,11 +2,11 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::ops::Range;
+use std::slice;
 
-use irscore::Entry;
+use irscore::Span;
 
-use super::{Explanation, Located, wording};
+use super::{Explanation, wording};
 use crate::escape;
 use crate::output::{Output, Screen, style, words};
 use crate::selection::Naming;
@@ -17,58 +17,43 @@ const MAX_RANKED: usize = 200;
 /// The source from top to bottom, or only the lines of the chosen functions.
 pub fn listing(out: &mut Output, it: &Explanation<'_>) -> io::Result<()> {
     let mut page = Page::start(out, it)?;
-    let mut regions = regions(it).into_iter().peekable();
-    let mut entries = &it.entries[..];
+    let (source, mut items) = (it.items.source, &it.items.list[..]);
+    let mut regions = it.regions.iter().peekable();
     // The sum of an instruction that takes several lines waits for the last of them.
     let mut waiting: Option<(usize, String)> = None;
-    let mut start = 0;
-    for (line, number) in it.module.source().split_inclusive(|&byte| byte == b'\n').zip(1..) {
+    let mut start = irscore_ir::text_start(source);
+    for (line, number) in source[start..].split_inclusive(|&byte| byte == b'\n').zip(1..) {
         let end = start + line.len();
-        let (here, later) =
-            entries.split_at(entries.iter().take_while(|it| it.line == number).count());
+        let (here, later) = items.split_at(items.iter().take_while(|it| it.line == number).count());
         while regions.next_if(|region| region.end <= start).is_some() {}
         let is_shown = !here.is_empty() || regions.peek().is_some_and(|region| region.start < end);
         if let Some((_, sum)) = waiting.take_if(|(until, _)| *until <= start || !here.is_empty()) {
             page.note(&sum)?;
         }
         if is_shown {
-            let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_end();
-            let here = || here.iter().map(|it| &it.entry);
-            page.line(number, here().map(Entry::cost).sum(), &escape::source(line))?;
-            if let Some(until) = here().map(|entry| entry.span().range().end).max() {
+            let line = line.trim_ascii_end();
+            page.line(number, here.iter().map(|item| item.cost).sum(), &escape::source(line))?;
+            if let Some(until) = here.iter().map(|item| item.span.range().end).max() {
                 let indent = escape::source(&line[..line.len() - line.trim_ascii_start().len()]);
-                waiting = Some((
-                    until,
-                    format!("{indent}= {}", wording::sum(here(), it.module.source())),
-                ));
+                waiting = Some((until, format!("{indent}= {}", it.items.sum(here))));
             }
         }
-        (start, entries) = (end, later);
+        (start, items) = (end, later);
     }
     waiting.iter().try_for_each(|(_, sum)| page.note(sum))?;
     page.finish(it)
 }
 
-/// The stretches of source to show, in order.
-fn regions(it: &Explanation<'_>) -> Vec<Range<usize>> {
-    let Some(chosen) = &it.chosen else {
-        return std::iter::once(0..it.module.source().len()).collect();
-    };
-    let functions = it.module.functions().filter(|function| chosen[function.index()]);
-    let mut spans: Vec<_> = functions.map(|function| function.span().range()).collect();
-    spans.sort_by_key(|span| span.start);
-    spans
-}
-
 /// The entries of `--top`, each with its function.
 pub fn ranking(out: &mut Output, it: &Explanation<'_>, naming: &Naming) -> io::Result<()> {
     let mut page = Page::start(out, it)?;
-    let source = it.module.source();
-    for Located { line, entry } in &it.entries {
-        page.line(*line, entry.cost(), &wording::clipped(text_of(entry, source), MAX_RANKED))?;
-        page.note(&format!("= {}", wording::sum([entry], source)))?;
-        if let Some(function) = entry.function() {
-            let place = format!("in {}", naming.label(function.name()));
+    for item in &it.items.list {
+        let text = wording::clipped(text_of(item.span, it.items.source), MAX_RANKED);
+        page.line(item.line, item.cost, &text)?;
+        page.note(&format!("= {}", it.items.sum(slice::from_ref(item))))?;
+        if let Some(function) = it.items.function_of(item) {
+            let name = wording::clipped(naming.label(function).as_bytes(), 2 * MAX_RANKED);
+            let place = format!("in {name}");
             page.note(&page.screen.fit(&place, page.margin()))?;
         }
     }
@@ -76,8 +61,8 @@ pub fn ranking(out: &mut Output, it: &Explanation<'_>, naming: &Naming) -> io::R
 }
 
 /// An entry's text. A block or an implied declaration has none, and gets the rest of its line.
-fn text_of<'s>(entry: &Entry<'_>, source: &'s [u8]) -> &'s [u8] {
-    let span = entry.span().range();
+fn text_of(span: Span, source: &[u8]) -> &[u8] {
+    let span = span.range();
     if !span.is_empty() {
         return &source[span];
     }
@@ -94,7 +79,7 @@ struct Page<'o> {
 
 impl<'o> Page<'o> {
     fn start(out: &'o mut Output, it: &Explanation<'_>) -> io::Result<Self> {
-        let lines = memchr::memchr_iter(b'\n', it.module.source()).count() as u64 + 1;
+        let lines = memchr::memchr_iter(b'\n', it.items.source).count() as u64 + 1;
         let widths = [lines, it.totals.score].map(|most| most.to_string().len().max(4));
         let mut page = Self { screen: out.screen(), out, widths };
         page.row("line", "cost", &escape::path(&it.totals.path), [style::STRONG; 3])?;
@@ -117,12 +102,12 @@ impl<'o> Page<'o> {
 
     fn finish(mut self, it: &Explanation<'_>) -> io::Result<()> {
         let total = it.totals.score;
-        let hidden = total - it.entries.iter().map(|it| it.entry.cost()).sum::<u64>();
+        let hidden = total - it.items.list.iter().map(|item| item.cost).sum::<u64>();
         if hidden > 0 {
             self.row("", hidden, "not shown", [style::FAINT; 3])?;
         }
         let doubt = if it.totals.exact { "" } else { " (not exact)" };
-        let title = format!("total by {}{doubt}", words::release_title(&it.totals.llvm));
+        let title = format!("total by {}{doubt}", words::scale(&it.totals.llvm, it.totals.input));
         self.row("", total, &title, [style::STRONG; 3])
     }
 

@@ -1,4 +1,4 @@
-//! The terms of the score in words: `add 1 + nsw 1 + %x 7 + 1 2`.
+//! The terms of the score in words: `nsw`, `%x`, `initializer`.
 
 use std::borrow::Cow;
 
@@ -9,17 +9,6 @@ use crate::escape;
 
 /// An operand longer than this, such as a constant expression, is cut short.
 const MAX_OPERAND: usize = 32;
-
-/// The terms of some entries as a sum.
-pub fn sum<'e, 'm: 'e>(entries: impl IntoIterator<Item = &'e Entry<'m>>, source: &[u8]) -> String {
-    let terms = entries.into_iter().flat_map(|entry| {
-        entry
-            .terms()
-            .iter()
-            .map(|&term| format!("{} {}", subject(term, entry, source), term.cost()))
-    });
-    terms.collect::<Vec<_>>().join(" + ")
-}
 
 /// What a term is charged for, escaped for a terminal.
 pub fn subject(term: Term<'_>, entry: &Entry<'_>, source: &[u8]) -> Cow<'static, str> {
@@ -63,7 +52,7 @@ fn implied(operand: Operand<'_>) -> String {
 }
 
 /// The start of `text`, on one line.
-fn brief(text: &[u8]) -> String {
+pub fn brief(text: &[u8]) -> String {
     clipped(text, MAX_OPERAND)
 }
 

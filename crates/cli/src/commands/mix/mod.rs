@@ -9,7 +9,6 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use irscore::Name;
-use irscore::analysis::InstructionCounter;
 use irscore::remarks::{self, InstructionMix, Reader, Remark};
 
 use self::filter::Filter;
@@ -17,6 +16,7 @@ use self::report::{Layout, Report, Source};
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::input::{self, Input, Stream};
 use crate::output::{Format, Output, file};
+use crate::rows;
 use crate::selection::Naming;
 use crate::status::{Status, Stop};
 use crate::work::{Loaded, Outcome, Reading};
@@ -38,7 +38,7 @@ const HOW_TO_PRODUCE: &str = "no InstructionMix remarks; make them with 'llc \
 // No function is named in the report.
 #[command(mut_arg("no_demangle", |it| it.hide(true)))]
 pub struct Args {
-    /// Remarks in YAML or bitstream form, or IR; - is standard input
+    /// Remarks in YAML or bitstream form, IR or MIR; - is standard input
     #[arg(default_value = "-", value_name = "FILE")]
     path: PathBuf,
 
@@ -114,21 +114,27 @@ impl Args {
         let stream = match input.stream() {
             Ok(stream) => stream,
             Err(error) => {
-                let is_ir = self.path.extension().is_some_and(|extension| extension == "ll");
+                let is_ir =
+                    self.path.extension().is_some_and(|it| it == "ll" || it == "bc" || it == "mir");
                 let source = if is_ir { Source::Ir } else { Source::Remarks };
                 return Ok(self.fail(output, source, &self.path, &error.into())?);
             }
         };
         let format = match self.parser {
+            Parser::Auto if self.reading.input_format.is_some() || self.is_mir(&stream) => None,
             Parser::Auto => remarks::Format::detect(stream.start()),
             Parser::Yaml => Some(remarks::Format::Yaml),
             Parser::Bitstream => Some(remarks::Format::Bitstream),
         };
-        let source = if format.is_some() { Source::Remarks } else { Source::Ir };
+        let source = match format {
+            Some(_) => Source::Remarks,
+            None if self.is_mir(&stream) => Source::Mir,
+            None => Source::Ir,
+        };
 
         let filter = match Filter::new(self.filter.as_deref(), self.rfilter.as_deref()) {
             Ok(filter) => filter,
-            Err(message) if source == Source::Ir => return Err(Stop::Usage(message)),
+            Err(message) if source != Source::Remarks => return Err(Stop::Usage(message)),
             Err(message) => {
                 output.raise(Status::False);
                 return Ok(output.complain(message)?);
@@ -139,7 +145,11 @@ impl Args {
         let outcome = match format {
             Some(format) => {
                 output.ignore(Reading::OPTIONS, "on remarks")?;
-                count_remarks(&self.path, Reader::with_format(stream, format), is_counted)
+                count_remarks(
+                    &self.path,
+                    Reader::with_format(stream, format).follow_sections(),
+                    is_counted,
+                )
             }
             None => stream.with_bytes(|source| {
                 let reading = Reading { is_last: true, ..self.reading.clone() };
@@ -154,6 +164,10 @@ impl Args {
             Err(failure) => self.fail(output, source, &self.path, &failure)?,
         }
         super::check_matched(&self.naming, output)
+    }
+
+    fn is_mir(&self, stream: &Stream<'_>) -> bool {
+        self.reading.is_mir(&self.path, stream.start())
     }
 
     fn print(&self, output: &mut Output, report: &Report<'_>) -> io::Result<()> {
@@ -184,7 +198,7 @@ impl Args {
         path: &Path,
         failure: &Failure,
     ) -> io::Result<()> {
-        output.raise(if source == Source::Ir { failure.status() } else { Status::False });
+        output.raise(if source == Source::Remarks { Status::False } else { failure.status() });
         output.report(path, failure, self.format)
     }
 }
@@ -220,12 +234,9 @@ fn count_remarks(
 }
 
 fn count_opcodes(loaded: &Loaded<'_>, filter: impl Fn(&Name<'_>) -> bool) -> InstructionMix {
-    let mut counter = InstructionCounter::new();
-    let functions = loaded.module.functions().filter(|it| filter(it.name()));
-    functions.for_each(|function| counter.add_function(function));
     let mut mix = InstructionMix::new();
-    for (opcode, count) in counter.opcodes().filter(|&(_, count)| count > 0) {
-        mix.add(opcode.name().as_bytes(), count);
+    for function in rows::opcodes(loaded, filter).iter().flatten() {
+        function.iter().for_each(|(opcode, count)| mix.add(opcode.as_bytes(), count));
     }
     mix
 }

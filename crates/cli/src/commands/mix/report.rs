@@ -23,6 +23,7 @@ const WIDEST_NAME: usize = 128;
 pub enum Source {
     Remarks,
     Ir,
+    Mir,
 }
 
 #[derive(Clone, Copy)]

@@ -126,7 +126,10 @@ impl Args {
     ) -> io::Result<bool> {
         let (mut any_read, mut remark) = (false, Remark::default());
         for input in inputs {
-            let outcome = Outcome::new(input.path(), checked(input).map(Reader::new));
+            let outcome = Outcome::new(
+                input.path(),
+                checked(input).map(|it| Reader::new(it).follow_sections()),
+            );
             let Some(mut reader) = output.accept(outcome, self.format)? else { continue };
             any_read = true;
             loop {
@@ -149,7 +152,7 @@ impl Args {
 /// Reads an input through once, so that a bad one prints nothing though its remarks are not kept.
 fn checked(input: &Input) -> Result<Box<dyn Rewindable>, Failure> {
     let mut bytes = input.rewindable()?;
-    let (mut reader, mut remark) = (Reader::new(&mut bytes), Remark::default());
+    let (mut reader, mut remark) = (Reader::new(&mut bytes).follow_sections(), Remark::default());
     while reader.read_into(&mut remark)? {}
     bytes.rewind()?;
     Ok(bytes)

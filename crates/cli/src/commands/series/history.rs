@@ -9,7 +9,8 @@ use irscore::Key;
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::log::{self, Line};
 use crate::output::{Format, Output, words};
-use crate::rows::{Totals, delta};
+use crate::rows::{Language, Scale, Totals, delta};
+use crate::status::Stop;
 use crate::work::Outcome;
 
 /// A scored file.
@@ -19,6 +20,7 @@ pub struct Step {
     pub path: PathBuf,
     /// A log can name a release that this build does not know.
     pub release: String,
+    pub language: Language,
     pub key: Key,
     pub is_exact: bool,
     /// When it was logged.
@@ -64,6 +66,7 @@ pub struct History {
     /// An index into `steps`.
     best: usize,
     mixes_releases: bool,
+    scale: Scale,
     keeps_json: bool,
 }
 
@@ -73,22 +76,26 @@ impl History {
     }
 
     /// Adds a file. Warnings and errors go to standard error as they arise.
-    pub fn add_file(&mut self, outcome: Outcome<Totals>, out: &mut Output) -> io::Result<()> {
+    pub fn add_file(&mut self, outcome: Outcome<Totals>, out: &mut Output) -> Result<(), Stop> {
         if let Err(failure) = outcome.result {
-            return self.pass_over(&outcome.path, failure, out);
+            return Ok(self.pass_over(&outcome.path, failure, out)?);
         }
         let Some(totals) = out.accept(outcome, Format::Text)? else { return Ok(()) };
         self.push(Step {
             number: self.len(),
+            language: totals.input,
             key: totals.key(),
-            json: if self.keeps_json { serde_json::to_vec(&totals)? } else { Vec::new() },
+            json: if self.keeps_json {
+                serde_json::to_vec(&totals).map_err(io::Error::from)?
+            } else {
+                Vec::new()
+            },
             path: totals.path,
             release: totals.llvm,
             is_exact: totals.exact,
             time: None,
             best_copy: None,
-        });
-        Ok(())
+        })
     }
 
     /// Adds the rows in a piece of the log at `path`, which begins with line `first`.
@@ -98,7 +105,7 @@ impl History {
         piece: &[u8],
         first: u64,
         out: &mut Output,
-    ) -> io::Result<()> {
+    ) -> Result<(), Stop> {
         let was_mixed = self.mixes_releases;
         for line in log::lines(piece, first) {
             match line {
@@ -106,12 +113,13 @@ impl History {
                     number: self.len(),
                     path: row.path.into(),
                     release: row.llvm,
+                    language: row.input,
                     key: Key::new(row.score, row.residual, row.bytes),
                     is_exact: row.exact,
                     time: Some(row.time),
                     best_copy: row.best_copy.map(Into::into),
                     json: if self.keeps_json { json.to_vec() } else { Vec::new() },
-                }),
+                })?,
                 Line::Torn(warning) => out.warn(path, &warning)?,
                 Line::Bad(failure) => self.pass_over(path, failure, out)?,
             }
@@ -129,7 +137,8 @@ impl History {
         Ok(())
     }
 
-    fn push(&mut self, step: Step) {
+    fn push(&mut self, step: Step) -> Result<(), Stop> {
+        self.scale.admit(step.language, step.key.bytes())?;
         // A file of no bytes is more likely a failed write than a result.
         let rank = |step: &Step| (step.key.bytes() == 0, step.key);
         if let Some(best) = self.best() {
@@ -138,6 +147,7 @@ impl History {
             self.mixes_releases |= differs;
         }
         self.steps.push(step);
+        Ok(())
     }
 
     /// The number of steps, good and bad.
@@ -177,7 +187,9 @@ impl History {
     /// Whose scores these are, as plain words.
     pub fn release_title(&self) -> String {
         let step = self.steps.first().filter(|_| !self.mixes_releases);
-        step.map_or("several releases".into(), |step| words::release_title(&step.release))
+        step.map_or("several releases".into(), |step| {
+            words::scale(&step.release, self.scale.language())
+        })
     }
 
     /// From the first step to the best, as plain words.

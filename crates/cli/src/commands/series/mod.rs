@@ -188,7 +188,7 @@ impl Args {
 }
 
 /// A log may be growing, so it is not mapped.
-fn read_log(history: &mut History, path: &Path, out: &mut Output) -> io::Result<()> {
+fn read_log(history: &mut History, path: &Path, out: &mut Output) -> Result<(), Stop> {
     match Input::new(path).read().and_then(|text| log::check(&text).map(|()| text)) {
         Ok(text) => history.add_log(path, &text, 1, out)?,
         Err(failure) => history.pass_over(path, failure, out)?,
