@@ -114,14 +114,16 @@ impl<'a> Layout<'a> {
         decimal(&rest[..len])
     }
 
-    /// Reads a scalar. The caller must then expect `terminator`.
+    /// Reads a scalar on one line. The caller must then expect `terminator`.
     #[inline(always)]
     fn value(&mut self, terminator: u8) -> Option<Span> {
         match *self.rest().first()? {
             b'\'' | b'"' => {
                 let span = self.cursor.quoted_at(self.offset, Scope::ROOT).ok()?;
                 self.offset = span.source.end;
-                Some(span)
+                let was_decoded = span.value.end > span.source.end;
+                let source = &self.cursor.text()[span.source.clone()];
+                (!was_decoded || !source.contains(&b'\n')).then_some(span)
             }
             first if first.is_ascii_alphabetic() || matches!(first, b'_' | b'.' | b'/') => {
                 self.plain_until(self.offset + memchr3(terminator, b':', b'#', self.rest())?)

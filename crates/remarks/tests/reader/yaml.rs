@@ -115,6 +115,10 @@ fn shape_errors_have_llvm_s_words_and_places() {
 #[test]
 fn syntax_errors_name_their_cause() {
     for (tail, expected) in [
+        (
+            "--- !Missed\nPass:            'p\n...\n'\nName:            n\nFunction:        f\n...\n",
+            "6:18: unterminated quote",
+        ),
         ("Name: 'open", "5:7: unterminated quote"),
         ("Name: \"open\\\"\n...\n", "5:7: unterminated quote"),
         ("Args:\n  - a: 'open\n  - b: 'next'\n", "6:8: unterminated quote"),
