@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use foldhash::HashSet;
+use irscore_ir::raw::map_on_threads;
 use irscore_ir::{Name, Note, Release, Span};
 use irscore_yaml::{Cursor, Marker, Scope, without_bom};
 
@@ -47,13 +48,14 @@ pub fn is_mir(source: &[u8]) -> bool {
 ///
 /// If the text is malformed or is 4 GiB or more, or [`Options::strict`] refuses it.
 pub fn score(source: &[u8], options: &Options) -> Result<Report, Error> {
-    let threads = match source.len() / BYTES_PER_THREAD {
-        0 | 1 => 1,
-        useful => irscore_threads::allowed(options.threads).min(useful),
+    let threads = match (source.len() / BYTES_PER_THREAD, options.threads) {
+        (0 | 1, _) => 1,
+        (useful, 0) => std::thread::available_parallelism().map_or(1, usize::from).min(useful),
+        (useful, limit) => limit.min(useful),
     };
     let documents = documents(source)?.into_iter();
     let read = |range| Document::read(source, range, options.release, |_, _, _| {});
-    report(source, options, irscore_threads::map(documents, threads, read))
+    report(source, options, map_on_threads(documents, threads, read))
 }
 
 /// Scores a file as [`score`] does, on the calling thread, and hands each [`Entry`] to `visit`.

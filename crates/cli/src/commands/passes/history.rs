@@ -163,7 +163,7 @@ impl History {
     }
 
     fn add_function(&mut self, dump: &Dump, text: Range<usize>) -> Result<Row, Failure> {
-        let options = self.options.clone();
+        let options = self.options.clone().incomplete(true);
         let report = score(dump, text, &options)?;
         let alone = definition(&report).expect("the text is one definition");
         let (name, banner) = (name(alone), &dump.banner);
