@@ -14,6 +14,7 @@ mod mix;
 mod modules;
 mod options;
 mod passes;
+mod print;
 mod props;
 mod remarks;
 mod score;

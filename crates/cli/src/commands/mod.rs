@@ -10,6 +10,7 @@ mod explain;
 mod man;
 pub mod mix;
 mod passes;
+mod print;
 mod props;
 mod remarks;
 mod score;
@@ -57,6 +58,9 @@ commands! {
     "Reduce a test case" {
         Track(track): "Log a reducer's candidate, and keep the simplest",
         Series(series): "Show a reduction's history, and find its simplest file",
+    }
+    "Check and convert" {
+        Print(print): "Write a module as text, as LLVM has read it",
     }
     "Study a compiler's output" {
         Passes(passes): "Show the score after each pass, from the IR that a compiler dumped",

@@ -26,12 +26,13 @@ impl<'m> Loaded<'m> {
     pub fn ir(&self) -> Result<&'m Module<'m>, Failure> {
         match self.content {
             Content::Ir(module) => Ok(module),
-            Content::Mir(_) => {
-                let message = "this is Machine IR, and this command needs LLVM IR";
-                Err(Failure::new(Kind::Unsupported, message))
-            }
+            Content::Mir(_) => Err(not_ir()),
         }
     }
+}
+
+pub fn not_ir() -> Failure {
+    Failure::new(Kind::Unsupported, "this is Machine IR, and this command needs LLVM IR")
 }
 
 /// A file of Machine IR. The library keeps only its scores, and scans it again for more.

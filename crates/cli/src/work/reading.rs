@@ -4,9 +4,9 @@ use std::path::Path;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use irscore::ir::Module;
-use irscore::{ErrorKind, Note, Options, Release, mir};
+use irscore::{ErrorKind, Level, Note, Options, Release, mir};
 
-use super::{Content, Loaded, Machine, Outcome, Progress, batch};
+use super::{Content, Loaded, Machine, Outcome, Progress, batch, loaded};
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::input::Input;
 
@@ -38,6 +38,10 @@ pub struct Reading {
     /// Use at most N threads [default: one for each core]
     #[arg(long, value_name = "N", default_value_t, hide_default_value = true, display_order = 95)]
     pub threads: usize,
+
+    /// How much of the module to keep.
+    #[arg(skip = Level::Summary)]
+    pub level: Level,
 
     /// Whether to record where each instruction and operand is written.
     #[arg(skip)]
@@ -108,6 +112,15 @@ impl Reading {
         Outcome { warnings, ..Outcome::new(path, result) }
     }
 
+    /// The module in `source`, for a command that keeps it and makes no sense of Machine IR.
+    pub fn ir<'s>(&self, path: &Path, source: &'s [u8]) -> Outcome<Module<'s>> {
+        let mut warnings = Vec::new();
+        let is_mir = self.is_mir(path, source);
+        let result =
+            if is_mir { Err(loaded::not_ir()) } else { self.module(source, &mut warnings) };
+        Outcome { warnings, ..Outcome::new(path, result) }
+    }
+
     /// Content comes before the extension, so a `.mir` file that holds IR is read as IR.
     pub fn is_mir(&self, path: &Path, source: &[u8]) -> bool {
         let is_ir =
@@ -164,7 +177,7 @@ impl Reading {
     pub fn options(&self) -> Options {
         let options =
             Options::new().release(self.llvm).strict(self.strict).incomplete(self.incomplete);
-        options.threads(self.threads).code_spans(self.code_spans)
+        options.level(self.level).threads(self.threads).code_spans(self.code_spans)
     }
 }
 

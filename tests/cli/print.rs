@@ -1,0 +1,32 @@
+//! `irscore print`.
+
+use std::fs;
+
+use crate::harness::{Run, Scratch, command, irscore};
+use crate::modules::{ADD, BEFORE, BROKEN, recorded_score};
+
+#[test]
+fn a_module_is_laid_out_as_llvm_lays_it_out() {
+    let cramped = "define i32@f(i32%x){%y=add nsw i32%x,1 ret i32%y}";
+    let printed = Run::of(&mut command("print -"), cramped.as_bytes()).success();
+    assert_eq!(printed.trim_start(), ADD);
+}
+
+#[test]
+fn what_is_printed_has_the_same_score() {
+    let printed = irscore(&format!("print {BEFORE}")).success();
+    let score = Run::of(&mut command("score --total -"), printed.as_bytes()).success();
+    assert_eq!(score, format!("{}\n", recorded_score(BEFORE, "22")));
+}
+
+#[test]
+fn the_output_file_is_written_only_if_all_goes_well() {
+    let mir = "name: f\n";
+    let scratch =
+        Scratch::with(&[("a.ll", ADD), ("bad.ll", BROKEN), ("a.mir", mir), ("out", "old")]);
+    let code = |name| scratch.irscore(&format!("print {name} -o out")).code;
+    assert_eq!(["missing", "bad.ll", "a.mir"].map(code), [2, 3, 4]);
+    assert_eq!(fs::read_to_string(scratch.path("out")).unwrap(), "old");
+    assert_eq!(scratch.irscore("print a.ll -o out").success(), "");
+    assert_eq!(fs::read_to_string(scratch.path("out")).unwrap().trim_start(), ADD);
+}
