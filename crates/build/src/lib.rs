@@ -35,7 +35,7 @@ mod upgrade;
 pub use builder::Builder;
 pub use code::{CallSite, Head, Operand};
 pub use constants::Expression;
-pub use debug_info::strip_debug_info;
+pub use debug_info::{DebugFault, Effect, check_debug_info, strip_debug_info};
 pub use failure::{Failure, Quoted, Result};
 pub use known_globals::LaterGlobals;
 pub use options::Options;

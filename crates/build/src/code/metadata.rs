@@ -1,7 +1,9 @@
 //! The metadata in a body: attachments, arguments and debug records.
 
 use irscore_ir::Span;
-use irscore_ir::raw::{Attachment, Entry, Leaf, PackedSlot, Record, RecordKind, Slot, TypeId};
+use irscore_ir::raw::{
+    Attachment, Entry, Leaf, PackedSlot, Record, RecordKind, Slot, StringId, TypeId,
+};
 
 use super::Operand;
 use crate::limits::MAX_ATTACHMENTS;
@@ -17,11 +19,12 @@ impl Builder<'_> {
             *whole = Span::new(whole.start(), span.end());
         }
         let first = body.instructions.last().map_or(0, |it| it.first_slot as usize);
-        let (kind, mut count) = (Slot::AttachmentKind(kind), 0);
+        let (name, kind, mut count) = (kind, Slot::AttachmentKind(kind), 0);
         let pairs = body.slots[first..].as_rchunks_mut().1.iter_mut().rev();
         for [other, old] in pairs.take_while(|[other, _]| other.is_like(kind)) {
             if *other == kind.pack() {
                 *old = Slot::Node(node).pack();
+                self.note_repeated(name, span);
                 return Ok(());
             }
             count += 1;
@@ -33,6 +36,14 @@ impl Builder<'_> {
         self.push(Slot::Node(node));
         self.open.first_slot += 2;
         Ok(())
+    }
+
+    /// Of two `!DIAssignID`s, LLVM keeps not the last but the one whose node is defined last.
+    #[cold]
+    fn note_repeated(&mut self, kind: StringId, span: Span) {
+        if *self.arena.interned.strings[kind] == *b"DIAssignID" {
+            self.note(span, "of an instruction's two !DIAssignIDs, LLVM may keep either".into());
+        }
     }
 
     /// The position in [`Body::metadata`](irscore_ir::raw::Body::metadata) of the next slot.

@@ -1,11 +1,33 @@
 //! Strips debug info that is out of date or broken, as LLVM's reader does.
+//!
+//! Broken is what that release's verifier rejects. Its rules for nodes are in the field table and
+//! in `scopes`, `types`, `variables` and `expression`; those for their uses are in `globals`,
+//! `code` and `statements`. They read only what a summary keeps.
 
+mod assign_ids;
+mod check;
+mod code;
+mod dwarf;
+mod expression;
+mod fault;
+mod globals;
+mod index;
+mod item;
 mod loops;
+mod nodes;
+mod scopes;
+mod statements;
 mod strip;
+mod types;
+mod uniquing;
+mod variables;
+mod walk;
 
-use irscore_ir::NodeKind;
-use irscore_ir::raw::{Arena, NodeId, NodeValue, PackedSlot, Slot};
+use irscore_ir::raw::{Arena, NodeValue};
+use irscore_ir::{Location, Note};
 
+pub use check::check_debug_info;
+pub use fault::{DebugFault, Effect};
 pub use strip::strip_debug_info;
 
 use crate::{Builder, Result};
@@ -14,50 +36,35 @@ const CURRENT_VERSION: u32 = 3;
 
 pub(crate) fn strip_unless_usable(builder: &mut Builder<'_>) -> Result<()> {
     let arena = &mut builder.arena;
-    if version(arena) != Some(CURRENT_VERSION) || uses_unlisted_unit(arena) {
+    if module_flag(arena, "Debug Info Version").is_none_or(|it| it as u32 != CURRENT_VERSION) {
         strip_debug_info(arena);
+        return Ok(());
+    }
+    assign_ids::drop_lost(arena);
+    let Some(DebugFault { span, message, effect }) = check_debug_info(arena) else { return Ok(()) };
+    match effect {
+        Effect::Strips => {
+            arena.broken_debug_info = Some(Note::new(Location::of(span, arena.source), message));
+            strip_debug_info(arena);
+        }
+        Effect::Unknown => {
+            builder.note(span, format!("{message}, so LLVM may strip debug info, crash or hang"))
+        }
+        // The fault stays for a verifier to find.
+        Effect::Refuses => {}
     }
     Ok(())
 }
 
-/// The module flag that gives the version of the debug info.
-fn version(arena: &Arena<'_>) -> Option<u32> {
-    let is_key =
-        |it| matches!(it, NodeValue::String(key) if arena.bytes(key) == b"Debug Info Version");
+/// The value of a module flag, if it is an integer.
+fn module_flag(arena: &Arena<'_>, name: &str) -> Option<u64> {
+    let is_key = |it| matches!(it, NodeValue::String(key) if arena.bytes(key) == name.as_bytes());
     let mut flags = arena.metadata.named_nodes("llvm.module.flags").iter();
     let value = flags.find_map(|&id| match arena.metadata.get(id).1 {
         [_, key, value, ..] if is_key(key.value()) => Some(value.value()),
         _ => None,
     });
     let NodeValue::Constant(constant) = value? else { return None };
-    Some(arena.interned.unsigned(constant)? as u32)
-}
-
-/// Whether a compile unit is in use but missing from `!llvm.dbg.cu`.
-fn uses_unlisted_unit(arena: &Arena<'_>) -> bool {
-    let metadata = &arena.metadata;
-    let listed: foldhash::HashSet<_> = metadata.named_nodes("llvm.dbg.cu").iter().collect();
-    let is_unlisted =
-        |id: NodeId| metadata.get(id).0.kind == NodeKind::CompileUnit && !listed.contains(&id);
-    if !metadata.iter().any(|(id, node, _)| node.kind == NodeKind::CompileUnit && is_unlisted(id)) {
-        return false;
-    }
-    let node = |slot: &PackedSlot| if let Slot::Node(id) = slot.unpack() { Some(id) } else { None };
-    let in_code =
-        arena.functions.iter().flat_map(|it| it.body.slots.iter().chain(&it.body.metadata));
-    let mut pending: Vec<_> =
-        (arena.functions.iter().flat_map(|it| &it.global.attachments).map(|it| it.node))
-            .chain(metadata.named.iter().flat_map(|named| &named.nodes).copied())
-            .chain(in_code.filter_map(node))
-            .collect();
-    let mut seen = vec![false; metadata.rank_limit()];
-    while let Some(id) = pending.pop() {
-        if !std::mem::replace(&mut seen[metadata.rank(id)], true) {
-            if is_unlisted(id) {
-                return true;
-            }
-            pending.extend(metadata.get(id).1.iter().filter_map(|it| it.node()));
-        }
-    }
-    false
+    let is_integer = arena.interned.types.is_integer(arena.interned.constants[constant].ty);
+    arena.interned.unsigned(constant).filter(|_| is_integer)
 }

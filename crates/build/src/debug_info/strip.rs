@@ -5,10 +5,7 @@ use irscore_ir::{GlobalKind, Level, Name, NodeKind, Opcode};
 
 use super::loops::Loops;
 use crate::rebuild::rebuild;
-
-/// The intrinsics that debug records replace.
-const DEBUG_CALLS: [&str; 5] =
-    ["llvm.dbg.value", "llvm.dbg.declare", "llvm.dbg.assign", "llvm.dbg.label", "llvm.dbg.addr"];
+use crate::upgrade;
 
 /// Strips debug info as LLVM's reader does.
 ///
@@ -21,8 +18,9 @@ pub fn strip_debug_info(arena: &mut Arena<'_>) {
     let kind = |name: &'static str| interned.strings.find(&name.as_bytes().into());
     let (location, of_loop) = (kind("dbg"), kind("llvm.loop"));
     let debug_kinds = [location, kind("DIAssignID"), kind("heapallocsite")];
-    let is_debug_call =
-        |name: &Name<'_>| DEBUG_CALLS.iter().any(|it| name.text() == Some(it.as_bytes()));
+    let is_debug_call = |name: &Name<'_>| {
+        name.text().and_then(|it| it.strip_prefix(b"llvm.")).is_some_and(upgrade::is_debug_call)
+    };
     let symbols = functions.iter().map(|it| it.global.symbol);
     let debug_calls: Vec<_> = (symbols.filter(|&it| is_debug_call(&interned.names[it])))
         .map(|symbol| Slot::Constant(interned.symbols[symbol.index()].address))

@@ -62,6 +62,11 @@ impl Classes {
         Self(self.0 | 1 << class.0)
     }
 
+    /// This set less `class`.
+    pub const fn without(self, class: Class) -> Self {
+        Self(self.0 & !(1 << class.0))
+    }
+
     /// The members of either set.
     pub const fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)

@@ -186,7 +186,7 @@ fields! {
     }
     Enumerator {
         Name: String, required();
-        Value: Signed, required(), unbounded();
+        Value: Signed, required(), unbounded(), checked();
         IsUnsigned: Boolean;
     }
     File {

@@ -185,8 +185,7 @@ pub struct FieldRule {
 impl FieldRule {
     pub(super) const fn new(field: Field, holds: Holds) -> Self {
         use Family::*;
-        let is_checked = matches!(holds, Holds::Word(_) | Holds::Size | Holds::Bound)
-            && !matches!(field, Field::Offset);
+        let is_checked = matches!(holds, Holds::Word(_) | Holds::Size | Holds::Bound);
         let range = match holds {
             Holds::Signed | Holds::Bound => (i64::MIN as i128, i64::MAX as i128),
             Holds::Unsigned(bits) => (0, (1 << bits) - 1),

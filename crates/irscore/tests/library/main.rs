@@ -1,5 +1,6 @@
 //! Tests of the library through its public API. They are one program, which is linked once.
 
+mod debug_info;
 mod fast_paths;
 mod fixtures;
 mod invariants;

@@ -7,9 +7,6 @@ use irscore::{Options, Release, Report};
 
 use crate::fixtures::{self, FIXTURES, assert_no_faults};
 
-/// Scored otherwise than by LLVM without a warning, because only LLVM's verifier can tell.
-const UNDETECTABLE: &[&str] = &["cases/debug/line-without-file.ll"];
-
 /// Marked not exact in some release, because LLVM's reader does something that is not modelled.
 const NOT_EXACT: &[&str] =
     &["cases/upgrades/amdgcn-to-instruction.ll", "cases/upgrades/x86-to-generic.ll"];
@@ -27,7 +24,6 @@ fn modules_score_as_in_every_release() {
     let mut faults = Vec::new();
     for fixture in FIXTURES.iter() {
         let expected = match fixture.name.as_str() {
-            name if UNDETECTABLE.contains(&name) => Verdict::Wrong,
             name if NOT_EXACT.contains(&name) => Verdict::NotExact,
             _ => Verdict::Right,
         };

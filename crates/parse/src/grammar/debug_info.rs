@@ -1,7 +1,7 @@
 //! Debug-info nodes, such as `!DILocation(line: 1, scope: !2)`, read by their table of fields.
 
 use irscore_build::Result;
-use irscore_ir::raw::{Entry, Node, NodeValue};
+use irscore_ir::raw::{Arena, Entry, Node, NodeValue};
 use irscore_ir::tables::UPCOMING;
 use irscore_ir::tables::debug_fields::{Field, FieldRule, Holds, fields_of, position_of};
 use irscore_ir::tables::debug_names::{DEBUG_NAMES, DebugName, Family};
@@ -68,6 +68,9 @@ impl Parser<'_> {
             );
         }
         let (keyword, base) = (self.take(1 + len), self.stacks.entries.len());
+        if matches!(kind, NodeKind::FixedPointType | NodeKind::SubrangeType) {
+            self.introduced(21, keyword.start());
+        }
         let mut node = Node { distinct, ..Node::new(kind) };
         if kind == NodeKind::Expression {
             return self.expression_elements().map(|()| node);
@@ -78,7 +81,13 @@ impl Parser<'_> {
             return malformed!(keyword, "this '!{kind}' lacks the field '{field}'");
         }
         if kind != NodeKind::Location {
-            check_whole(&mut node, &self.stacks.entries[base..], written, name)?;
+            check_whole(
+                &self.builder.arena,
+                &mut node,
+                &self.stacks.entries[base..],
+                written,
+                name,
+            )?;
         }
         Ok(node)
     }
@@ -118,28 +127,33 @@ impl Parser<'_> {
     /// Reads a field's value, pushes it if it is kept, and gives whether it is other than nothing.
     #[inline(always)]
     fn field_value(&mut self, rule: &FieldRule) -> Result<bool> {
+        let start = self.offset();
         let is_kept = rule.is_checked || self.builder.is_full();
         let is_number = matches!(self.peek(), b'0'..=b'9' | b'-' | b'u' | b's');
         let value = match rule.holds {
             Holds::Metadata => match self.metadata_or_null()? {
+                NodeValue::Null if rule.is_filled => return self.unfilled(start, rule),
                 NodeValue::Null if !is_kept => return Ok(false),
                 value => return Ok(self.push_field(rule.field, value)),
             },
             Holds::Unsigned(bits) => self.unsigned_field(bits)?,
             Holds::String => {
                 let Some(written) = self.input.string() else { return self.unsuitable() };
-                if !is_kept {
+                if written.is_empty() && rule.is_filled {
+                    return self.unfilled(start, rule);
+                } else if !is_kept {
                     return Ok(!written.is_empty());
                 }
                 NodeValue::String(self.builder.arena.text(text::unescape(written)))
             }
+            Holds::Word(family) if is_number => self.word_as_number(rule, family)?,
             Holds::Word(family) => self.words(family)?,
             Holds::Boolean if self.eat("true") => NodeValue::Number(1),
             Holds::Boolean if self.eat("false") => NodeValue::Number(0),
             Holds::Boolean => return self.unsuitable(),
             Holds::Size if is_number => self.unsigned_field(64)?,
-            Holds::Signed => self.signed_field()?,
-            Holds::Bound if is_number => self.signed_field()?,
+            Holds::Signed => self.signed_field(rule)?,
+            Holds::Bound if is_number => self.signed_field(rule)?,
             Holds::Size | Holds::Bound => {
                 if rule.holds == Holds::Size {
                     self.builder.introduced(
@@ -148,7 +162,10 @@ impl Parser<'_> {
                         "metadata as a size or an offset",
                     );
                 }
-                self.metadata_or_null()?
+                match self.metadata_or_null()? {
+                    NodeValue::Null if rule.is_filled => return self.unfilled(start, rule),
+                    value => value,
+                }
             }
             Holds::List => {
                 self.push_field(rule.field, NodeValue::Null);
@@ -169,6 +186,33 @@ impl Parser<'_> {
         self.expected("a value that suits the field")
     }
 
+    #[cold]
+    fn unfilled<T>(&self, start: u32, rule: &FieldRule) -> Result<T> {
+        malformed!(self.since(start), "the field '{}' cannot be null or empty", rule.field)
+    }
+
+    fn check_range(&self, start: u32, rule: &FieldRule, number: i128) -> Result<()> {
+        let FieldRule { field, range: (least, greatest), .. } = *rule;
+        let fits = (least..=greatest).contains(&number);
+        ensure!(fits, self.since(start), "the field '{field}' holds from {least} to {greatest}");
+        Ok(())
+    }
+
+    #[cold]
+    fn word_as_number(&mut self, rule: &FieldRule, family: Family) -> Result<NodeValue> {
+        if family == Family::Checksum {
+            return self.unsuitable();
+        }
+        let (start, value) = (self.offset(), self.words(family)?);
+        if let NodeValue::Number(number) = value {
+            self.check_range(start, rule, number.into())?;
+            if (family, number) == (Family::NameTable, 3) {
+                self.introduced(17, start);
+            }
+        }
+        Ok(value)
+    }
+
     #[inline(always)]
     fn unsigned_field(&mut self, bits: u8) -> Result<NodeValue> {
         let start = self.offset();
@@ -181,9 +225,11 @@ impl Parser<'_> {
         Ok(self.builder.arena.node_number(number.into()))
     }
 
-    fn signed_field(&mut self) -> Result<NodeValue> {
-        let number = self.integer()?;
-        Ok(match i128::try_from(&number) {
+    fn signed_field(&mut self, rule: &FieldRule) -> Result<NodeValue> {
+        let (start, number) = (self.offset(), self.integer()?);
+        let narrow = i128::try_from(&number);
+        self.check_range(start, rule, *narrow.as_ref().unwrap_or(&i128::MAX))?;
+        Ok(match narrow {
             Ok(number) => self.builder.arena.node_number(number),
             Err(_) => {
                 NodeValue::Verbatim(self.builder.arena.text(number.to_string().into_bytes().into()))
@@ -311,7 +357,13 @@ fn is_set(value: NodeValue) -> bool {
 }
 
 /// The rules of LLVM's parser that concern more than one field of a node.
-fn check_whole(node: &mut Node, entries: &[Entry], written: u32, name: Span) -> Result<()> {
+fn check_whole(
+    arena: &Arena<'_>,
+    node: &mut Node,
+    entries: &[Entry],
+    written: u32,
+    name: Span,
+) -> Result<()> {
     /// The bit of `DISPFlagDefinition`.
     const DEFINITION: i64 = 8;
     let kind = node.kind;
@@ -325,7 +377,18 @@ fn check_whole(node: &mut Node, entries: &[Entry], written: u32, name: Span) -> 
         NodeKind::CompileUnit => {
             let has_one = has(Field::Language) != has(Field::SourceLanguageName);
             ensure!(has_one, name, "a '!{kind}' needs either 'language' or 'sourceLanguageName'");
+            let is_named = has(Field::SourceLanguageName) || !has(Field::SourceLanguageVersion);
+            ensure!(is_named, name, "'sourceLanguageVersion' needs 'sourceLanguageName'");
             true
+        }
+        NodeKind::Enumerator => {
+            let is_negative = match Entry::find(entries, Field::Value) {
+                NodeValue::Verbatim(digits) => arena.bytes(digits).starts_with(b"-"),
+                value => matches!(value, NodeValue::Number(..0)),
+            };
+            let is_sound = !is_negative || !node.is_set(Field::IsUnsigned);
+            ensure!(is_sound, name, "an unsigned '!{kind}' cannot have a negative value");
+            false
         }
         NodeKind::File => {
             let agree = has(Field::Checksumkind) == has(Field::Checksum);

@@ -1,0 +1,80 @@
+//! Runs the checks.
+//!
+//! Only the nodes that LLVM's verifier reaches count, but nearly every module is sound. So threads
+//! sweep over all nodes as they lie in memory, and the walk follows only if they find something.
+
+use irscore_ir::NodeKind;
+use irscore_ir::raw::{Arena, Function, map_on_threads};
+use irscore_ir::tables::debug_classes::Class;
+
+use super::code::{Code, Context, holds_location};
+use super::fault::{Check, DebugFault, Effect};
+use super::index::{CHUNK, Index};
+use super::item::Item;
+use super::nodes::{self, Memory};
+use super::{globals, walk};
+
+/// Finds a fault that LLVM's verifier finds in the debug info of a module as it now is.
+pub fn check_debug_info(arena: &Arena<'_>) -> Option<DebugFault> {
+    let context = Context::new(arena);
+    let threads = arena.helper_threads + 1;
+    let share = |count: usize| count.div_ceil(if threads == 1 { 1 } else { 4 * threads }).max(1);
+
+    let ranks = arena.metadata.rank_limit();
+    let step = share(ranks).max(CHUNK);
+    let sweep = |first| are_sound(&context.index, first..first + step);
+    let mut needs_walk = map_on_threads((0..ranks).step_by(step), threads, sweep).contains(&false);
+
+    let (mut faults, mut assignments) = (Vec::new(), Vec::new());
+    let chunks = arena.functions.chunks(share(arena.functions.len()));
+    for (code, outcome) in map_on_threads(chunks, threads, |it| functions(&context, it)) {
+        needs_walk |= code.needs_walk;
+        assignments.extend(code.assignments);
+        // Only the first counts, so that the answer does not depend on the number of threads.
+        faults.extend(outcome.err().filter(|_| faults.is_empty()));
+    }
+    let all = arena.functions.iter().map(|it| &it.global).chain(&arena.data);
+    needs_walk |=
+        all.flat_map(|it| &it.attachments).any(|it| holds_location(context.index.class(it.node)));
+
+    // A broken node is the cause of what it breaks in code, so it is named first.
+    let outcomes = [
+        if needs_walk || !faults.is_empty() { walk::check(&context) } else { Ok(()) },
+        globals::named(&context),
+        globals::data(&context),
+        globals::functions(&context),
+        if faults.is_empty() { globals::assignments(arena, assignments) } else { Ok(()) },
+    ];
+    let all = outcomes.into_iter().filter_map(Result::err).chain(faults);
+    all.min_by_key(|it| (it.effect != Effect::Refuses, it.effect != Effect::Strips)).map(|it| *it)
+}
+
+fn functions<'a>(context: &'a Context<'a>, functions: &'a [Function]) -> (Code<'a>, Check) {
+    let mut code = Code::new(context);
+    let outcome = functions.iter().try_for_each(|it| code.function(it));
+    (code, outcome)
+}
+
+/// Whether these nodes are sound however they are reached.
+fn are_sound(index: &Index<'_>, ranks: std::ops::Range<usize>) -> bool {
+    let (metadata, mut memory) = (&index.arena.metadata, Memory::default());
+    let outcome = metadata.try_each(ranks, |rank, node, entries| {
+        let it = Item { index, id: metadata.id_at(rank), node, entries };
+        memory.is_in_fortran = false;
+        let is_sound = nodes::check(it, &mut memory).is_ok() && !misplaces_location(it);
+        if is_sound { Ok(()) } else { Err(()) }
+    });
+    outcome.is_ok()
+}
+
+/// Whether a node leads to a location, and is neither one itself nor a loop's.
+#[inline]
+fn misplaces_location(it: Item<'_>) -> bool {
+    it.node.kind != NodeKind::Location
+        && it
+            .entries
+            .iter()
+            .filter_map(|entry| entry.node())
+            .any(|id| holds_location(it.index.class(id)))
+        && it.index.class(it.id) != Class::LOOP
+}

@@ -1,0 +1,304 @@
+//! The checks of a function's instructions.
+
+use irscore_ir::raw::{
+    Arena, Attachment, Function, Leaf, NodeId, PackedSlot, RecordKind, Slot, StringId,
+};
+use irscore_ir::tables::debug_classes::Class;
+use irscore_ir::tables::debug_fields::Field;
+use irscore_ir::{Linkage, NodeKind, Opcode, Property, Span};
+
+use super::expression::Expression;
+use super::fault::{Check, Effect, Subject};
+use super::index::{Index, Mark};
+use super::nodes::Memory;
+use super::uniquing::Uniquing;
+use super::{globals, module_flag};
+use crate::Quoted;
+
+/// What the checks of all functions share.
+pub(super) struct Context<'a> {
+    pub index: Index<'a>,
+    /// The kinds of attachment, if the module has them.
+    pub location_kind: Option<StringId>,
+    pub loop_kind: Option<StringId>,
+    assignment_kind: Option<StringId>,
+    /// For each leaf that is an expression, what it says.
+    pub leaves: Vec<Option<Expression>>,
+    has_semantic_interposition: bool,
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn new(arena: &'a Arena<'a>) -> Self {
+        let interned = &arena.interned;
+        let kind = |name: &'static str| interned.strings.find(&name.as_bytes().into());
+        let leaves = interned.leaves.items().iter().map(|leaf| match *leaf {
+            Leaf::Expression(id) => Some(Expression::new(arena, &interned.expressions[id])),
+            Leaf::String(_) => None,
+        });
+        Self {
+            index: Index::new(arena),
+            location_kind: kind("dbg"),
+            loop_kind: kind("llvm.loop"),
+            assignment_kind: kind("DIAssignID"),
+            leaves: leaves.collect(),
+            has_semantic_interposition: module_flag(arena, "SemanticInterposition")
+                .is_some_and(|it| it != 0),
+        }
+    }
+
+    pub(super) fn subprogram_of(&self, function: &Function) -> Option<NodeId> {
+        globals::debug_attachments(self, &function.global).next()
+    }
+
+    /// The name, after `llvm.`, of what an instruction calls.
+    pub(super) fn intrinsic_called(&self, function: &Function, at: usize) -> Option<&'a [u8]> {
+        let interned = &self.index.arena.interned;
+        let Slot::Constant(callee) = function.body.call(at)?.callee else { return None };
+        interned.names[interned.constants.symbol(callee)?].text()?.strip_prefix(b"llvm.")
+    }
+}
+
+/// An instruction or a debug record.
+#[derive(Clone, Copy)]
+pub(super) struct Place<'a> {
+    pub arena: &'a Arena<'a>,
+    pub function: &'a Function,
+    pub at: At,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum At {
+    Instruction(usize),
+    Record(usize),
+}
+
+impl Subject for Place<'_> {
+    fn describe(self) -> (Span, String) {
+        let Function { global, header, body, .. } = self.function;
+        let (span, what) = match self.at {
+            At::Instruction(at) => (
+                body.span_of(at),
+                format!("instruction {} ({})", at + 1, body.instructions[at].opcode),
+            ),
+            At::Record(at) => (body.records[at].span, format!("a #dbg_{}", body.records[at].kind)),
+        };
+        let name = [b"@", &*self.arena.interned.names[global.symbol].to_bytes()].concat();
+        (if span.is_empty() { *header } else { span }, format!("{what} of {}", Quoted(name)))
+    }
+}
+
+/// How a function uses a `DIAssignID`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Assignment {
+    Attached,
+    Described,
+}
+
+/// Checks one function after another.
+pub(super) struct Code<'a> {
+    pub context: &'a Context<'a>,
+    pub memory: Memory,
+    pub uniquing: Uniquing,
+    /// By number, the last variable that stood for an argument, and its function's subprogram.
+    pub arguments: Vec<Option<(NodeId, NodeId)>>,
+    /// The uses of each `DIAssignID`, and the function that has them.
+    pub assignments: Vec<(NodeId, Assignment, &'a Function)>,
+    /// Whether only a walk of all that the module reaches can tell if it is sound.
+    pub needs_walk: bool,
+}
+
+impl<'a> Code<'a> {
+    pub(super) fn new(context: &'a Context<'a>) -> Self {
+        let (memory, uniquing, arguments, assignments) = Default::default();
+        Self { context, memory, uniquing, arguments, assignments, needs_walk: false }
+    }
+
+    pub(super) fn function(&mut self, function: &'a Function) -> Check {
+        let (context, body) = (self.context, &function.body);
+        let (arena, subprogram) = (context.index.arena, context.subprogram_of(function));
+        for (at, instruction) in body.instructions.iter().enumerate() {
+            let (place, slots) =
+                (Place { arena, function, at: At::Instruction(at) }, body.slots_of(at));
+            let mut location = None;
+            for attachment in PackedSlot::attachments(slots) {
+                if Some(attachment.kind) == context.location_kind {
+                    location = Some(attachment.node);
+                    self.location(place, attachment.node, subprogram)?;
+                } else {
+                    self.attachment(place, at, attachment, subprogram)?;
+                }
+            }
+            if !matches!(instruction.opcode, Opcode::Call | Opcode::Invoke) {
+                continue;
+            }
+            if location.is_none() && subprogram.is_some() {
+                place.require(
+                    !self.is_inlinable(function, at),
+                    "could be inlined, but has no !dbg",
+                )?;
+            }
+            if slots.iter().any(|slot| slot.is_like(Slot::Metadata(0))) {
+                self.metadata_call(place, at, location, subprogram)?;
+            }
+        }
+        for (at, record) in body.records.iter().enumerate() {
+            let place = Place { arena, function, at: At::Record(at) };
+            let is_before_phi = body
+                .instructions
+                .get(record.before as usize)
+                .is_some_and(|it| it.opcode == Opcode::Phi);
+            place.require(!is_before_phi, "stands before a phi")?;
+            let mut operands = [PackedSlot::NOTHING; 7];
+            operands
+                .iter_mut()
+                .zip(body.record_operands(record))
+                .for_each(|(to, slots)| *to = slots[0]);
+            self.statement(
+                place,
+                record.kind,
+                &operands[..record.kind.operand_count()],
+                subprogram,
+            )?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn location(&self, place: Place<'_>, location: NodeId, subprogram: Option<NodeId>) -> Check {
+        let index = &self.context.index;
+        place
+            .require(index.is(location, NodeKind::Location), "has a !dbg that is no DILocation")?;
+        self.leads_to(place, location, subprogram)?;
+        if index.is_marked(location, Mark::IN_ATOM_GROUP)
+            && let Some(own) = self.own_subprogram(location)
+        {
+            let has_keys = index.item(own).is_set(Field::KeyInstructions);
+            place.require(
+                has_keys,
+                "is in an atom group, but its subprogram has no 'keyInstructions'",
+            )?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn leads_to(&self, place: Place<'_>, location: NodeId, subprogram: Option<NodeId>) -> Check {
+        match self.context.index.end_of(location) {
+            _ if subprogram.is_none() => Ok(()),
+            None => place.fail(Effect::Unknown, "has a location whose scopes form a cycle"),
+            end => {
+                place.require(end == subprogram, "has a location outside the function's subprogram")
+            }
+        }
+    }
+
+    /// The subprogram that a location is written in, wherever that was inlined.
+    #[inline]
+    pub(super) fn own_subprogram(&self, location: NodeId) -> Option<NodeId> {
+        let index = &self.context.index;
+        if !index.is_marked(location, Mark::INLINED) {
+            return index.end_of(location);
+        }
+        index.end_of(index.item(location).get(Field::Scope).node()?)
+    }
+
+    fn attachment(
+        &mut self,
+        place: Place<'a>,
+        at: usize,
+        Attachment { kind, node }: Attachment,
+        subprogram: Option<NodeId>,
+    ) -> Check {
+        let context = self.context;
+        if Some(kind) == context.loop_kind {
+            let locations = self.memory.loop_locations(context.index.item(node));
+            return locations
+                .into_iter()
+                .flatten()
+                .try_for_each(|it| self.leads_to(place, it, subprogram));
+        }
+        self.needs_walk |= holds_location(context.index.class(node));
+        if Some(kind) == context.assignment_kind {
+            place.require(
+                self.can_assign(place.function, at),
+                "assigns nothing, but has a !DIAssignID",
+            )?;
+            self.assignments.push((node, Assignment::Attached, place.function));
+        }
+        Ok(())
+    }
+
+    fn can_assign(&self, function: &Function, at: usize) -> bool {
+        match function.body.instructions[at].opcode {
+            Opcode::Alloca | Opcode::Store => true,
+            Opcode::Call => self.context.intrinsic_called(function, at).is_some_and(|name| {
+                let mut words = name.split(|&byte| byte == b'.');
+                self.context.index.major >= 21
+                    || (matches!(words.next(), Some(b"memcpy" | b"memmove" | b"memset"))
+                        && words.next() != Some(b"element"))
+            }),
+            _ => false,
+        }
+    }
+
+    /// Whether a call is of a definition with debug info that no other can replace.
+    fn is_inlinable(&self, function: &Function, at: usize) -> bool {
+        let arena = self.context.index.arena;
+        let callee = function.body.call(at).and_then(|call| {
+            let callee = &arena.functions[arena.function_at(call.callee.pack().constant()?)?];
+            (callee.global.value_type == call.ty).then_some(callee)
+        });
+        callee.is_some_and(|callee| {
+            let (linkage, properties) = (callee.global.linkage, callee.global.properties);
+            let is_local = linkage.is_local()
+                || properties.contains(Property::DsoLocal)
+                || properties.contains(Property::Visibility);
+            !callee.body.blocks.is_empty()
+                && !matches!(linkage, Linkage::Weak | Linkage::LinkOnce)
+                && (is_local || !self.context.has_semantic_interposition)
+                && self.context.subprogram_of(callee).is_some()
+        })
+    }
+
+    /// A call with `metadata` arguments. That of a debug intrinsic is checked as a record is.
+    fn metadata_call(
+        &mut self,
+        place: Place<'a>,
+        at: usize,
+        location: Option<NodeId>,
+        subprogram: Option<NodeId>,
+    ) -> Check {
+        let (context, body) = (self.context, &place.function.body);
+        let (mut operands, mut count) = ([PackedSlot::NOTHING; 7], 0);
+        for slot in body.operands_of(at).iter().filter(|slot| slot.is_like(Slot::Metadata(0))) {
+            let operand = body.metadata[slot.payload()];
+            self.needs_walk |= match operand.unpack() {
+                Slot::Node(node) => holds_location(context.index.class(node)),
+                Slot::Leaf(leaf) => {
+                    context.leaves[leaf.index()].is_some_and(|it| it.complaint.is_some())
+                }
+                _ => false,
+            };
+            operands[count.min(operands.len() - 1)] = operand;
+            count += 1;
+        }
+        let kind = match context.intrinsic_called(place.function, at) {
+            Some(b"dbg.value" | b"dbg.addr") => RecordKind::Value,
+            Some(b"dbg.declare") => RecordKind::Declare,
+            Some(b"dbg.assign") => RecordKind::Assign,
+            Some(b"dbg.label") => RecordKind::Label,
+            _ => return Ok(()),
+        };
+        if count + 1 != kind.operand_count() {
+            return Ok(());
+        }
+        operands[count] = location.map_or(PackedSlot::NOTHING, |it| Slot::Node(it).pack());
+        self.statement(place, kind, &operands[..=count], subprogram)
+    }
+}
+
+/// Whether a node is a location or a loop's, which only some attachments may lead to.
+#[inline]
+pub(super) fn holds_location(class: Class) -> bool {
+    class == Class::LOOP || class == Class::of(NodeKind::Location)
+}

@@ -1,0 +1,113 @@
+//! The rules for units, files, subprograms and other scopes, beyond what the field table says.
+
+#![expect(non_upper_case_globals, reason = "words are spelled as in IR")]
+
+use irscore_ir::NodeKind;
+use irscore_ir::raw::NodeValue;
+use irscore_ir::tables::debug_classes::{ANYTHING, Class};
+use irscore_ir::tables::debug_fields::Field;
+
+use super::dwarf::*;
+use super::fault::{Check, Subject};
+use super::index::Mark;
+use super::item::Item;
+use super::nodes::Memory;
+use super::types;
+
+pub(super) fn unit(it: Item<'_>, memory: &mut Memory) -> Check {
+    let is_named = it.follow(Field::File).is_some_and(|file| file.is_set(Field::Filename));
+    it.require(is_named, "has a file with no name")?;
+    memory.is_in_fortran = matches!(
+        it.number(Field::Language),
+        Some(
+            DW_LANG_Fortran77
+                | DW_LANG_Fortran90
+                | DW_LANG_Fortran95
+                | DW_LANG_Fortran03
+                | DW_LANG_Fortran08
+                | DW_LANG_Fortran18
+        )
+    );
+    it.require(it.index.is_marked(it.id, Mark::LISTED), "is in use, but missing from !llvm.dbg.cu")
+}
+
+pub(super) fn file(it: Item<'_>) -> Check {
+    let digit_count = match it.number(Field::Checksumkind) {
+        Some(CSK_MD5) => 32,
+        Some(CSK_SHA1) => 40,
+        Some(CSK_SHA256) => 64,
+        _ => return Ok(()),
+    };
+    let digits = match it.get(Field::Checksum) {
+        NodeValue::String(text) => it.index.arena.bytes(text),
+        _ => &[],
+    };
+    let is_sound = digits.len() == digit_count && digits.iter().all(u8::is_ascii_hexdigit);
+    it.require(is_sound, "has a checksum that is not as many hexadecimal digits as its kind has")
+}
+
+pub(super) fn subprogram(it: Item<'_>, memory: &mut Memory) -> Check {
+    it.require(it.is_set(Field::File) || !it.is_set(Field::Line), "has a line, but no file")?;
+    types::passing(it)?;
+    retained_nodes(it, memory)?;
+    if it.index.class(it.id) == Class::DECLARATION {
+        it.require(!it.is_set(Field::Unit), "is a declaration, but has a 'unit'")?;
+        let has_declaration = it.index.major >= 17 && it.is_set(Field::Declaration);
+        it.require(!has_declaration, "is a declaration, but has a 'declaration'")?;
+        it.require(
+            !it.has_flags(DIFlagAllCallsDescribed),
+            "is a declaration, but has DIFlagAllCallsDescribed",
+        )
+    } else {
+        it.require(it.is_set(Field::Unit), "is a definition with no 'unit'")?;
+        embedded_source(it)
+    }
+}
+
+fn retained_nodes(it: Item<'_>, memory: &mut Memory) -> Check {
+    match (it.index.major, it.get(Field::RetainedNodes).node()) {
+        (16, Some(list)) => {
+            let members = ANYTHING.without(Class::of(NodeKind::ImportedEntity));
+            memory.require_members(it, "retainedNodes", list, members)
+        }
+        (22.., Some(list)) => {
+            let mut nodes = it.index.item(list).entries.iter().filter_map(|entry| entry.node());
+            let are_its_own = nodes.all(|node| it.index.end_of(node) == Some(it.id));
+            it.require(are_its_own, "has among its 'retainedNodes' one whose scope lies outside it")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Up to LLVM 17, either all the files of a unit's code embed their source or none does.
+fn embedded_source(it: Item<'_>) -> Check {
+    let embeds = |it: Item<'_>| Some(it.follow(Field::File)?.is_set(Field::Source));
+    if it.index.major < 18
+        && let Some((own, of_unit)) = embeds(it).zip(it.follow(Field::Unit).and_then(embeds))
+    {
+        it.require(own == of_unit, "and its unit disagree on whether files embed their source")?;
+    }
+    Ok(())
+}
+
+pub(super) fn block(it: Item<'_>) -> Check {
+    it.require(it.is_set(Field::Line) || !it.is_set(Field::Column), "has a column, but no line")
+}
+
+pub(super) fn module(it: Item<'_>) -> Check {
+    it.require(it.is_set(Field::Name), "has no name")
+}
+
+pub(super) fn import(it: Item<'_>) -> Check {
+    it.require_tag(|tag| matches!(tag, DW_TAG_imported_module | DW_TAG_imported_declaration))
+}
+
+pub(super) fn macros(it: Item<'_>) -> Check {
+    let is_file = it.node.kind == NodeKind::MacroFile;
+    let suits = it.number(Field::Type).is_none_or(|kind| match kind {
+        DW_MACINFO_define | DW_MACINFO_undef => !is_file,
+        _ => kind == DW_MACINFO_start_file && is_file,
+    });
+    it.require(suits, "has a 'type' that does not suit it")?;
+    it.require(is_file || it.is_set(Field::Name), "has no name")
+}

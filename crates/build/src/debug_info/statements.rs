@@ -1,0 +1,214 @@
+//! The checks of debug records, and of the calls that they replace.
+
+use irscore_ir::NodeKind;
+use irscore_ir::raw::{ConstantData, NodeId, NodeValue, PackedSlot, RecordKind, Slot};
+use irscore_ir::tables::attribute::AttributeKind;
+use irscore_ir::tables::debug_classes::LOCAL_SCOPE;
+use irscore_ir::tables::debug_fields::Field;
+
+use super::code::{Assignment, At, Code, Place};
+use super::dwarf::DIFlagArtificial;
+use super::expression::Expression;
+use super::fault::{Check, Effect, Subject};
+use super::index::Mark;
+use super::uniquing::Sameness;
+use super::variables;
+
+impl<'a> Code<'a> {
+    /// `operands` has the first slot of each operand of a record. The last is the location.
+    #[inline]
+    pub(super) fn statement(
+        &mut self,
+        place: Place<'a>,
+        kind: RecordKind,
+        operands: &[PackedSlot],
+        subprogram: Option<NodeId>,
+    ) -> Check {
+        let [value, variable, expression, ref assignment @ .., location] = *operands else {
+            return self.label(place, operands[0], operands[1]);
+        };
+        let Some(value) = self.value(place, value) else {
+            return place.require(false, "describes something that is no value");
+        };
+        let Some(variable) = self.node(variable, NodeKind::LocalVariable) else {
+            return place.require(false, "has no DILocalVariable");
+        };
+        let Some(location) = self.node(location, NodeKind::Location) else {
+            return place.require(false, "has no DILocation");
+        };
+        let expression = self.expression(place, expression)?;
+        if let [id, address, expression] = *assignment {
+            self.assignment(place, id, address, expression)?;
+        }
+        if kind == RecordKind::Declare {
+            self.declared_address(place, value)?;
+        }
+        self.same_subprogram(place, variable, location)?;
+        let index = &self.context.index;
+        if let Some(subprogram) = subprogram
+            && index.is_marked(variable, Mark::ARGUMENT)
+            && !index.is_marked(location, Mark::INLINED)
+        {
+            self.argument(place, variable, subprogram)?;
+        }
+        if let Some(piece) = expression.fragment
+            && let variable = index.item(variable)
+            && !variable.has_flags(DIFlagArtificial)
+        {
+            variables::fragment(place, variable, piece)?;
+        }
+        let is_allowed = !expression.is_entry_value || self.may_be_entry_value(place, value);
+        place.require(is_allowed, "has an entry value of something that is no swiftasync argument")
+    }
+
+    fn label(&self, place: Place<'_>, label: PackedSlot, location: PackedSlot) -> Check {
+        let Some(label) = self.node(label, NodeKind::Label) else {
+            return place.require(false, "has no DILabel");
+        };
+        if !location.is_like(Slot::Node(label)) {
+            return place.fail(Effect::Refuses, "marks a label, but has no location");
+        }
+        // Nothing else checks a record's label, so its scope can be anything.
+        let index = &self.context.index;
+        let scope = index.item(label).get(Field::Scope).node();
+        let is_local =
+            |it: Option<NodeId>| it.is_some_and(|it| LOCAL_SCOPE.contains(index.class(it)));
+        match self.node(location, NodeKind::Location) {
+            Some(location)
+                if is_local(scope) && index.end_of(label).is_none_or(|it| is_local(Some(it))) =>
+            {
+                self.same_subprogram(place, label, location)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The node in a slot, if it is of this kind.
+    #[inline]
+    fn node(&self, slot: PackedSlot, kind: NodeKind) -> Option<NodeId> {
+        let Slot::Node(id) = slot.unpack() else { return None };
+        self.context.index.is(id, kind).then_some(id)
+    }
+
+    /// What an operand stands for, if it is a value, a list of them, or a node with no operands.
+    #[inline]
+    fn value(&self, place: Place<'_>, slot: PackedSlot) -> Option<PackedSlot> {
+        let it = match slot.unpack() {
+            Slot::Node(id) => self.context.index.item(id),
+            Slot::Leaf(leaf) => return self.context.leaves[leaf.index()].map(|_| slot),
+            _ => return Some(slot),
+        };
+        let was_call = match place.at {
+            At::Instruction(_) => true,
+            At::Record(at) => place.arena.source[place.function.body.records[at].span.range()]
+                .first()
+                .is_some_and(|&it| it != b'#'),
+        };
+        match (it.node.kind, it.entries) {
+            (NodeKind::Tuple, []) | (NodeKind::Expression | NodeKind::AssignId, _) => Some(slot),
+            // As an argument, a tuple of one constant is that constant.
+            (NodeKind::Tuple, [only]) if was_call => match only.value() {
+                NodeValue::Constant(id) => Some(Slot::Constant(id).pack()),
+                other => (other == NodeValue::Null).then_some(slot),
+            },
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn expression(
+        &mut self,
+        place: Place<'_>,
+        slot: PackedSlot,
+    ) -> Result<Expression, Box<super::DebugFault>> {
+        let expression = match slot.unpack() {
+            Slot::Leaf(leaf) => self.context.leaves[leaf.index()],
+            _ => self
+                .node(slot, NodeKind::Expression)
+                .map(|id| self.memory.expression(self.context.index.item(id))),
+        };
+        place.require(expression.is_some(), "has no DIExpression")?;
+        let expression = expression.unwrap_or_default();
+        if let Some(complaint) = expression.complaint {
+            place.fail(Effect::Strips, format_args!("has a DIExpression that {complaint}"))?;
+        }
+        Ok(expression)
+    }
+
+    fn assignment(
+        &mut self,
+        place: Place<'a>,
+        id: PackedSlot,
+        address: PackedSlot,
+        expression: PackedSlot,
+    ) -> Check {
+        let Some(id) = self.node(id, NodeKind::AssignId) else {
+            return place.require(false, "has no DIAssignID");
+        };
+        self.assignments.push((id, Assignment::Described, place.function));
+        // Up to LLVM 17 a list of values passes for a node with no operands.
+        let is_refused_list = address.is_like(Slot::Number(0)) && self.context.index.major >= 18;
+        let is_single = self.value(place, address).is_some() && !is_refused_list;
+        place.require(is_single, "has an address that is not one value")?;
+        self.expression(place, expression).map(drop)
+    }
+
+    #[inline]
+    fn declared_address(&self, place: Place<'_>, value: PackedSlot) -> Check {
+        if self.context.index.major < 21 || !value.is_operand() {
+            return Ok(());
+        }
+        let (types, ty) = (&place.arena.interned.types, place.arena.type_of(place.function, value));
+        place.require(
+            types.is_pointer(ty) || types.is_integer(ty),
+            "declares an address that is no pointer or integer",
+        )
+    }
+
+    /// A variable or a label must belong to the subprogram of the location that it is given with.
+    #[inline]
+    fn same_subprogram(&self, place: Place<'_>, local: NodeId, location: NodeId) -> Check {
+        match self.context.index.end_of(local).zip(self.own_subprogram(location)) {
+            Some((a, b)) => {
+                place.require(a == b, "has a location in another subprogram than what it describes")
+            }
+            None => place.fail(Effect::Unknown, "has scopes that form a cycle"),
+        }
+    }
+
+    /// Only one variable may stand for each argument of a function.
+    fn argument(&mut self, place: Place<'_>, variable: NodeId, subprogram: NodeId) -> Check {
+        let index = &self.context.index;
+        let variable = index.item(variable);
+        let number = usize::from(variable.number(Field::Arg).unwrap_or(0) as u16);
+        if self.arguments.len() <= number {
+            self.arguments.resize(number + 1, None);
+        }
+        let Some((other, _)) = self.arguments[number].filter(|&(_, owner)| owner == subprogram)
+        else {
+            self.arguments[number] = Some((variable.id, subprogram));
+            return Ok(());
+        };
+        let effect = match self.uniquing.compare(variable, index.item(other), 0) {
+            Sameness::Same => return Ok(()),
+            Sameness::Unknown => Effect::Unknown,
+            Sameness::Different => Effect::Strips,
+        };
+        place.fail(effect, format_args!("gives argument {number} a second DILocalVariable"))
+    }
+
+    fn may_be_entry_value(&self, place: Place<'_>, value: PackedSlot) -> bool {
+        let (major, interned) = (self.context.index.major, &place.arena.interned);
+        match value.unpack() {
+            Slot::Argument(at) if major >= 17 => {
+                let set =
+                    interned.attributes.of_parameter(place.function.global.attributes, at as usize);
+                interned.attributes.has(set, AttributeKind::SwiftAsync)
+            }
+            Slot::Constant(id) if major >= 18 => {
+                matches!(interned.constants[id].data, ConstantData::Undef | ConstantData::Poison)
+            }
+            _ => false,
+        }
+    }
+}

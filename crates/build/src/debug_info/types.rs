@@ -1,0 +1,191 @@
+//! The rules for types and their parts, beyond what the field table says.
+
+#![expect(non_upper_case_globals, reason = "tags are spelled as in IR")]
+
+use irscore_ir::NodeKind;
+use irscore_ir::raw::NodeValue;
+use irscore_ir::tables::debug_classes::{ANYTHING, Class, TUPLE, TYPE};
+use irscore_ir::tables::debug_fields::Field;
+
+use super::dwarf::*;
+use super::fault::{Check, Effect, Subject};
+use super::item::Item;
+use super::nodes::Memory;
+
+pub(super) fn basic(it: Item<'_>) -> Check {
+    it.require_tag(|tag| {
+        matches!(tag, DW_TAG_base_type | DW_TAG_unspecified_type | DW_TAG_string_type)
+    })
+}
+
+pub(super) fn string(it: Item<'_>) -> Check {
+    it.require_tag(|tag| tag == DW_TAG_string_type)
+}
+
+pub(super) fn fixed_point(it: Item<'_>) -> Check {
+    it.require_tag(|tag| tag == DW_TAG_base_type)?;
+    let is_fixed =
+        matches!(it.number(Field::Encoding), Some(DW_ATE_signed_fixed | DW_ATE_unsigned_fixed));
+    it.require(is_fixed, "has no fixed-point encoding")?;
+    if it.number(Field::Kind) == Some(Rational) {
+        it.require(!it.is_set(Field::Factor), "is rational, but has a factor")
+    } else {
+        let has_ratio = it.is_set(Field::Numerator) || it.is_set(Field::Denominator);
+        it.require(!has_ratio, "has a ratio, but is not rational")
+    }
+}
+
+pub(super) fn derived(it: Item<'_>) -> Check {
+    let (major, Some(tag)) = (it.index.major, it.number(Field::Tag)) else { return Ok(()) };
+    let is_pointer =
+        matches!(tag, DW_TAG_pointer_type | DW_TAG_reference_type | DW_TAG_rvalue_reference_type);
+    it.require_tag(|tag| match tag {
+        DW_TAG_member | DW_TAG_inheritance | DW_TAG_friend | DW_TAG_ptr_to_member_type => true,
+        DW_TAG_const_type | DW_TAG_volatile_type | DW_TAG_restrict_type | DW_TAG_typedef => true,
+        DW_TAG_atomic_type | DW_TAG_immutable_type | DW_TAG_set_type => true,
+        DW_TAG_variable => major >= 18 && it.has_flags(DIFlagStaticMember),
+        DW_TAG_template_alias | DW_TAG_LLVM_ptrauth_type => major >= 19,
+        _ => is_pointer,
+    })?;
+    // All ones is how LLVM says that there is none.
+    let has_space = || it.number(Field::DwarfAddressSpace).is_some_and(|it| it != u32::MAX.into());
+    it.require(is_pointer || !has_space(), "has an address space, but is no pointer or reference")?;
+    if it.has(Field::ExtraData) {
+        it.require(suits_as_extra_data(it, tag), "has 'extraData' that does not suit its tag")?;
+    }
+    let is_sound_set = || it.follow(Field::BaseType).is_none_or(is_discrete);
+    it.require(tag != DW_TAG_set_type || is_sound_set(), "is a set of a type that is not discrete")
+}
+
+fn suits_as_extra_data(it: Item<'_>, tag: u64) -> bool {
+    let Some(class) = it.index.class_of(it.get(Field::ExtraData)) else { return true };
+    match tag {
+        DW_TAG_ptr_to_member_type => TYPE.contains(class),
+        _ if it.index.major < 22 => true,
+        DW_TAG_template_alias => TUPLE.contains(class),
+        DW_TAG_member | DW_TAG_inheritance | DW_TAG_variable => {
+            it.follow(Field::ExtraData).is_none_or(|data| match (data.node.kind, data.entries) {
+                (NodeKind::Tuple, [only]) => matches!(only.value(), NodeValue::Constant(_)),
+                (kind, _) => kind == NodeKind::ObjCProperty,
+            })
+        }
+        _ => true,
+    }
+}
+
+fn is_discrete(it: Item<'_>) -> bool {
+    match it.node.kind {
+        NodeKind::BasicType => matches!(
+            it.number(Field::Encoding),
+            Some(
+                DW_ATE_boolean
+                    | DW_ATE_signed
+                    | DW_ATE_signed_char
+                    | DW_ATE_unsigned
+                    | DW_ATE_unsigned_char
+            )
+        ),
+        NodeKind::SubrangeType => it.index.major >= 22,
+        _ => it.index.class(it.id) == Class::ENUMERATION,
+    }
+}
+
+pub(super) fn composite(it: Item<'_>, memory: &mut Memory) -> Check {
+    let (major, Some(tag)) = (it.index.major, it.number(Field::Tag)) else { return Ok(()) };
+    it.require_tag(|tag| match tag {
+        DW_TAG_structure_type | DW_TAG_class_type | DW_TAG_union_type | DW_TAG_array_type => true,
+        DW_TAG_enumeration_type | DW_TAG_variant_part | DW_TAG_namelist => true,
+        _ => tag == DW_TAG_variant && major >= 21,
+    })?;
+    passing(it)?;
+    it.require(!it.has_flags(DIFlagReservedBit4), "has the retired flag DIFlagReservedBit4")?;
+    if let Some(list) = it.get(Field::Elements).node().filter(|_| major >= 20) {
+        memory.require_members(it, "elements", list, ANYTHING.without(Class::NULL))?;
+    }
+    if it.has_flags(DIFlagVector) {
+        vector(it)?;
+    }
+    for entry in it.entries.iter().filter(|it| it.value() != NodeValue::Null) {
+        let suits = match entry.field {
+            Field::Discriminator => tag == DW_TAG_variant_part,
+            Field::DataLocation | Field::Associated | Field::Allocated | Field::Rank => {
+                tag == DW_TAG_array_type
+            }
+            _ => true,
+        };
+        if !suits {
+            return it.fail(
+                Effect::Strips,
+                format_args!("has '{}', which does not suit its tag", entry.field),
+            );
+        }
+    }
+    let needs_base = tag == DW_TAG_array_type && major >= 18;
+    it.require(!needs_base || it.has(Field::BaseType), "is an array with no 'baseType'")
+}
+
+fn vector(it: Item<'_>) -> Check {
+    let only = match it.follow(Field::Elements).map(|list| list.entries) {
+        Some([only]) => only.node().map(|id| it.index.item(id)),
+        _ => None,
+    };
+    let is_subrange = only.is_some_and(|it| {
+        matches!(it.node.kind, NodeKind::Subrange | NodeKind::SubrangeType)
+            || it.number(Field::Tag) == Some(DW_TAG_subrange_type)
+    });
+    it.require(is_subrange, "is a vector whose 'elements' are not one subrange")
+}
+
+/// The flags that say how an object is passed.
+#[inline]
+pub(super) fn passing(it: Item<'_>) -> Check {
+    let conflict = it.has_flags(DIFlagLValueReference | DIFlagRValueReference)
+        || it.has_flags(DIFlagTypePassByValue | DIFlagTypePassByReference);
+    it.require(!conflict, "has flags that exclude each other")
+}
+
+pub(super) fn subrange(it: Item<'_>, memory: &Memory) -> Check {
+    extent(it, memory.is_in_fortran)?;
+    let NodeValue::Constant(count) = it.get(Field::Count) else { return Ok(()) };
+    let interned = &it.index.arena.interned;
+    match interned.constants.small(count) {
+        Some(number) if interned.types.is_integer(interned.constants[count].ty) => {
+            it.require(number >= -1, "has a count below -1")
+        }
+        _ => it.fail(Effect::Unknown, "has a count that is no 64-bit integer"),
+    }
+}
+
+pub(super) fn generic_subrange(it: Item<'_>) -> Check {
+    extent(it, false)?;
+    it.require(it.has(Field::LowerBound), "has no 'lowerBound'")?;
+    it.require(it.has(Field::Stride), "has no 'stride'")
+}
+
+fn extent(it: Item<'_>, may_be_assumed: bool) -> Check {
+    match (it.has(Field::Count), it.has(Field::UpperBound)) {
+        (true, true) => it.require(false, "has both 'count' and 'upperBound'"),
+        (false, false) if it.index.major < 19 => {
+            it.require(may_be_assumed, "has neither 'count' nor 'upperBound'")
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn subrange_type(it: Item<'_>) -> Check {
+    let is_member =
+        |field| it.get(field).node().is_some_and(|id| it.index.is(id, NodeKind::DerivedType));
+    let has_member = is_member(Field::LowerBound) || is_member(Field::UpperBound);
+    it.require(!has_member || it.index.major >= 22, "has a DIDerivedType as a bound")
+}
+
+pub(super) fn value_parameter(it: Item<'_>) -> Check {
+    it.require_tag(|tag| {
+        matches!(
+            tag,
+            DW_TAG_template_value_parameter
+                | DW_TAG_GNU_template_template_param
+                | DW_TAG_GNU_template_parameter_pack
+        )
+    })
+}

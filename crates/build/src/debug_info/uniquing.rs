@@ -1,0 +1,102 @@
+//! Tells whether LLVM reads two nodes as one, as it does if they are equal and not `distinct`.
+
+use foldhash::HashSet;
+use irscore_ir::raw::{NodeId, NodeValue, deeper};
+use irscore_ir::tables::debug_fields::{Field, Holds, fields_of};
+use irscore_ir::{Form, NodeKind};
+
+use super::item::Item;
+
+/// In the order in which the answer for one field overrules those for the others.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Sameness {
+    Same,
+    /// What a summary keeps is the same, but the rest is not written alike.
+    Unknown,
+    Different,
+}
+
+/// The pairs that have been compared. The checks stop at the first that is not the same.
+#[derive(Default)]
+pub(super) struct Uniquing {
+    same: HashSet<(NodeId, NodeId)>,
+    met: HashSet<(NodeId, NodeId)>,
+}
+
+impl Uniquing {
+    pub(super) fn compare(&mut self, a: Item<'_>, b: Item<'_>, depth: u32) -> Sameness {
+        if a.id == b.id || self.same.contains(&(a.id, b.id)) {
+            return Sameness::Same;
+        }
+        // LLVM writes each node to bitcode once.
+        let is_text = a.index.arena.form == Form::Text;
+        if !is_text || a.node.kind != b.node.kind || a.is_distinct() || b.is_distinct() {
+            return Sameness::Different;
+        }
+        // A cycle. The limit keeps the work linear.
+        if !self.met.insert((a.id, b.id)) || self.met.len() > a.index.arena.metadata.rank_limit() {
+            return Sameness::Unknown;
+        }
+        let answer = match definition(a) == definition(b) {
+            true => Sameness::Same,
+            false => deeper(depth, || self.compare_entries(a, b, depth + 1)),
+        };
+        if answer == Sameness::Same {
+            self.same.insert((a.id, b.id));
+        }
+        answer
+    }
+
+    fn compare_entries(&mut self, a: Item<'_>, b: Item<'_>, depth: u32) -> Sameness {
+        let mut answer = Sameness::Same;
+        let mut compare = |values| self.compare_values(a, values, depth);
+        if matches!(a.node.kind, NodeKind::Tuple | NodeKind::Expression) {
+            if a.entries.len() != b.entries.len() {
+                return Sameness::Different;
+            }
+            let pairs = a.entries.iter().zip(b.entries).map(|(a, b)| (a.value(), b.value()));
+            return pairs.map(compare).max().unwrap_or(answer);
+        }
+        for rule in fields_of(a.node.kind) {
+            let field = rule.field;
+            answer = answer.max(match (a.is_set(field), b.is_set(field)) {
+                (false, false) => Sameness::Same,
+                (true, true) if rule.is_checked || rule.holds == Holds::Metadata => {
+                    compare((a.get(field), b.get(field)))
+                }
+                (true, true) => Sameness::Unknown,
+                // One may spell out what the other has by default.
+                _ if field == Field::Tag || rule.holds == Holds::Boolean => Sameness::Unknown,
+                _ => Sameness::Different,
+            });
+            if answer == Sameness::Different {
+                break;
+            }
+        }
+        answer
+    }
+
+    fn compare_values(
+        &mut self,
+        it: Item<'_>,
+        values: (NodeValue, NodeValue),
+        depth: u32,
+    ) -> Sameness {
+        use NodeValue::*;
+        let index = it.index;
+        let is_same = match values {
+            (Node(a), Node(b)) => return self.compare(index.item(a), index.item(b), depth),
+            (String(a), String(b)) | (Verbatim(a), Verbatim(b)) => {
+                index.arena.bytes(a) == index.arena.bytes(b)
+            }
+            (a, b) => a == b,
+        };
+        if is_same { Sameness::Same } else { Sameness::Different }
+    }
+}
+
+/// A node's text without its number. One that an edit made has none, and equals no other.
+fn definition<'a>(it: Item<'a>) -> Result<&'a [u8], NodeId> {
+    let text = &it.index.arena.source[it.node.span.range()];
+    text.iter().position(|byte| b"({".contains(byte)).map(|open| &text[open..]).ok_or(it.id)
+}

@@ -1,0 +1,68 @@
+//! The rules for variables, beyond what the field table says.
+
+use irscore_ir::NodeKind;
+use irscore_ir::raw::NodeValue;
+use irscore_ir::tables::debug_fields::Field;
+
+use super::expression::Fragment;
+use super::fault::{Check, Effect, Subject};
+use super::index::size_in;
+use super::item::Item;
+use super::nodes::{self, Memory};
+
+pub(super) fn local(it: Item<'_>) -> Check {
+    let is_code =
+        it.get(Field::Type).node().is_some_and(|ty| it.index.is(ty, NodeKind::SubroutineType));
+    it.require(!is_code, "has a DISubroutineType as its 'type'")
+}
+
+pub(super) fn global(it: Item<'_>) -> Check {
+    let is_definition = it.number(Field::IsDefinition) != Some(0);
+    it.require(!is_definition || it.has(Field::Type), "is a definition with no 'type'")
+}
+
+/// LLVM reads both fields as if they were of the right kind, whatever they are.
+pub(super) fn global_expression(it: Item<'_>, memory: &mut Memory) -> Check {
+    let variable = match it.follow(Field::Var) {
+        Some(variable) if variable.node.kind == NodeKind::GlobalVariable => variable,
+        Some(variable) if variable.node.kind == NodeKind::LocalVariable => {
+            return it.fail(Effect::Unknown, "has a DILocalVariable as its 'var'");
+        }
+        _ => return it.require(false, "has no DIGlobalVariable as its 'var'"),
+    };
+    check_apart(variable, memory)?;
+    match it.follow(Field::Expr) {
+        Some(expression) if expression.node.kind == NodeKind::Expression => {
+            check_apart(expression, memory)?;
+            memory
+                .expression(expression)
+                .fragment
+                .map_or(Ok(()), |piece| fragment(it, variable, piece))
+        }
+        _ if it.get(Field::Expr) == NodeValue::Null => Ok(()),
+        _ => it.fail(Effect::Unknown, "has no DIExpression as its 'expr'"),
+    }
+}
+
+#[inline(never)]
+fn check_apart(it: Item<'_>, memory: &mut Memory) -> Check {
+    nodes::check(it, memory)
+}
+
+/// A fragment must be a proper part of its variable, if that has a size.
+pub(super) fn fragment(user: impl Subject, variable: Item<'_>, piece: Fragment) -> Check {
+    let (index, Some(ty)) = (variable.index, variable.get(Field::Type).node()) else {
+        return Ok(());
+    };
+    let Some(sized) = index.end_of(ty) else {
+        return user
+            .fail(Effect::Unknown, "describes a fragment of a type that is based on itself");
+    };
+    let whole = size_in(index.arena, index.item(sized).get(Field::Size));
+    if whole == 0 {
+        return Ok(());
+    }
+    let end = piece.offset.wrapping_add(piece.size);
+    user.require(u64::from(end) <= whole, "describes a fragment that lies outside its variable")?;
+    user.require(u64::from(piece.size) != whole, "describes a fragment that is all of its variable")
+}
