@@ -160,6 +160,11 @@ macro_rules! breakdown {
             pub(crate) fn add_all(&mut self, other: &Self) {
                 other.iter().for_each(|(part, amount)| self.add(part, amount));
             }
+
+            #[allow(dead_code, reason = "only the score of IR is kept up to date")]
+            pub(crate) fn subtract_all(&mut self, other: &Self) {
+                other.iter().for_each(|(part, amount)| self.0[part as usize] -= amount);
+            }
         }
 
         impl ::std::fmt::Debug for $Sum {

@@ -44,6 +44,7 @@
 //!
 //! Every type is `Send` and `Sync`, and nothing here reads a file or prints.
 
+pub mod edit;
 mod print;
 
 pub use irscore_ir::{Form, Level, Location, Name, Note, ParseReleaseError, Release, Span};

@@ -10,8 +10,10 @@ mod formula;
 mod operands;
 mod report;
 mod residual;
+mod running;
 
 pub use breakdown::{Part, Parts, ResidualPart, ResidualParts};
 pub use diff::{Change, Diff, FunctionDiff};
 pub use explain::{Cost, Entry, Reason, Term, explain};
 pub use report::{FunctionScore, Key, Report};
+pub use running::{RunningReport, Scorekeeper};

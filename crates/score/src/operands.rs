@@ -4,7 +4,7 @@
 //! formula.
 
 use irscore_ir::raw::{Id, NodeId, PackedSlot, Slot};
-use irscore_ir::{Function, Module};
+use irscore_ir::{Constant, Function, Module};
 
 use crate::class::Class;
 use crate::formula;
@@ -17,7 +17,16 @@ pub(crate) struct Weight {
     pub size: u64,
 }
 
+impl Weight {
+    #[inline]
+    fn of(constant: Constant<'_>, sizes: &Sizes) -> Self {
+        let cost = formula::operand_cost(Class::of_constant(constant));
+        Self { cost, size: sizes.size(constant) }
+    }
+}
+
 /// The weight of a slot with each tag, and then that of one use of each of a module's constants.
+#[derive(Clone)]
 pub(crate) struct Weights(Vec<Weight>);
 
 impl Weights {
@@ -32,11 +41,13 @@ impl Weights {
         ] {
             weights[slot.pack().tag()].cost = formula::operand_cost(class);
         }
-        weights.extend(module.constants().map(|constant| Weight {
-            cost: formula::operand_cost(Class::of_constant(constant)),
-            size: sizes.size(constant),
-        }));
+        weights.extend(module.constants().map(|constant| Weight::of(constant, sizes)));
         Self(weights)
+    }
+
+    /// Takes in the module's next constant.
+    pub(crate) fn push(&mut self, constant: Constant<'_>, sizes: &Sizes) {
+        self.0.push(Weight::of(constant, sizes));
     }
 
     /// The weight of every operand in `function`, whether or not its release counts case values.

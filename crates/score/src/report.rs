@@ -26,10 +26,7 @@ impl Report {
     pub fn of(module: &Module<'_>) -> Self {
         let release = module.release();
         let sizes = Sizes::new(module);
-        let mut parts = Parts::default();
-        module.named_metadata().for_each(|_| formula::named_metadata(&mut parts));
-        module.globals().for_each(|global| formula::global(global, release, &mut parts));
-        let mut residual = sizes.module_level(module);
+        let (mut parts, mut residual) = module_share(module, &sizes);
         let module_level = parts.total();
 
         let (functions, in_functions) = score_functions(module, &sizes);
@@ -119,6 +116,41 @@ fn score_functions(module: &Module<'_>, sizes: &Sizes) -> (Vec<FunctionScore>, R
     joined.unwrap_or_default()
 }
 
+/// The score and the residual of the globals and the metadata.
+pub(crate) fn module_share(module: &Module<'_>, sizes: &Sizes) -> (Parts, ResidualParts) {
+    let mut parts = Parts::default();
+    module.named_metadata().for_each(|_| formula::named_metadata(&mut parts));
+    module.globals().for_each(|global| formula::global(global, module.release(), &mut parts));
+    (parts, sizes.module_level(module))
+}
+
+/// The score and the residual of one function.
+#[inline]
+pub(crate) fn share_of(
+    function: Function<'_>,
+    sizes: &Sizes,
+    weights: &Weights,
+) -> (Parts, ResidualParts) {
+    let (mut parts, mut residual) = (Parts::default(), ResidualParts::default());
+    formula::header(function, &mut parts);
+    sizes.header(function, &mut residual);
+    function.blocks().for_each(|_| formula::label(&mut parts));
+    let mut operands = weights.of_operands(function);
+    for instruction in function.instructions() {
+        formula::operation(instruction, &mut parts);
+        sizes.instruction(instruction, &mut residual);
+        if instruction.opcode() == Opcode::Switch {
+            let uncounted = formula::uncounted_operands(instruction);
+            let classes = uncounted.map(|operand| Class::of_value(operand.value()));
+            operands.cost -= classes.map(formula::operand_cost).sum::<u64>();
+        }
+    }
+    parts.add(Part::Operands, operands.cost);
+    parts.add(Part::Attachments, operands::attachment_count(function));
+    residual.add(ResidualPart::Constants, operands.size);
+    (parts, residual)
+}
+
 impl Tally<'_> for Parts {
     #[inline(always)]
     fn add(&mut self, reason: Reason<'_>, cost: u64) {
@@ -143,23 +175,7 @@ impl FunctionScore {
         weights: &Weights,
         total_residual: &mut ResidualParts,
     ) -> Self {
-        let (mut parts, mut residual) = (Parts::default(), ResidualParts::default());
-        formula::header(function, &mut parts);
-        sizes.header(function, &mut residual);
-        function.blocks().for_each(|_| formula::label(&mut parts));
-        let mut operands = weights.of_operands(function);
-        for instruction in function.instructions() {
-            formula::operation(instruction, &mut parts);
-            sizes.instruction(instruction, &mut residual);
-            if instruction.opcode() == Opcode::Switch {
-                let uncounted = formula::uncounted_operands(instruction);
-                let classes = uncounted.map(|operand| Class::of_value(operand.value()));
-                operands.cost -= classes.map(formula::operand_cost).sum::<u64>();
-            }
-        }
-        parts.add(Part::Operands, operands.cost);
-        parts.add(Part::Attachments, operands::attachment_count(function));
-        residual.add(ResidualPart::Constants, operands.size);
+        let (parts, residual) = share_of(function, sizes, weights);
         total_residual.add_all(&residual);
         Self {
             name: function.name().clone().into_owned(),

@@ -9,6 +9,7 @@ use crate::formula;
 use crate::{ResidualPart as Part, ResidualParts};
 
 /// The sizes of one module's constants, from which the residual of its parts follows.
+#[derive(Clone)]
 pub(crate) struct Sizes {
     /// For each constant, how many constants are written inside it.
     sizes: Vec<u32>,
@@ -17,11 +18,15 @@ pub(crate) struct Sizes {
 impl Sizes {
     pub(crate) fn new(module: &Module<'_>) -> Self {
         let mut measured = Self { sizes: Vec::with_capacity(module.constants().len()) };
-        for constant in module.constants() {
-            let size = measured.measure(constant);
-            measured.sizes.push(size.try_into().unwrap_or(u32::MAX));
-        }
+        module.constants().for_each(|constant| measured.push(constant));
         measured
+    }
+
+    /// Takes in the module's next constant.
+    #[inline]
+    pub(crate) fn push(&mut self, constant: Constant<'_>) {
+        let size = self.measure(constant);
+        self.sizes.push(size.try_into().unwrap_or(u32::MAX));
     }
 
     /// Operands come before the constants made of them, so their sizes are known.

@@ -36,6 +36,7 @@ mod constant;
 mod function;
 mod global;
 mod instruction;
+mod lookup;
 mod metadata;
 mod module;
 mod ty;

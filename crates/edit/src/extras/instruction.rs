@@ -1,0 +1,114 @@
+//! The extras of instructions.
+
+use foldhash::HashSet;
+use irscore_ir::raw::{Interned, Marker, Markers, PackedSlot};
+use irscore_ir::{Flag, Flags, Instruction, Opcode, Qualifier, Value};
+
+use super::{What, attributes};
+use crate::constants::intrinsic_name;
+use crate::ids::Serial;
+use crate::{Editor, draft};
+
+impl Editor<'_> {
+    pub(super) fn instruction_extras(&self, it: Instruction<'_>) -> Vec<What> {
+        let (interned, body) = (&self.arena().interned, it.function().body());
+        let mut flags = it.flags();
+        if flags.contains(Flag::InBounds) {
+            flags = flags.difference(Flags::of(&[Flag::NoUnsignedSignedWrap]));
+        }
+        let is_optional = |qualifier: &Qualifier| match qualifier {
+            Qualifier::Align => !it.qualifiers().contains(Qualifier::Atomic),
+            Qualifier::Role => it.opcode() == Opcode::LandingPad && it.operands().len() > 0,
+            _ => true,
+        };
+        let mut all: Vec<_> = flags.iter().map(What::Flag).collect();
+        all.extend(it.qualifiers().iter().filter(is_optional).map(What::Qualifier));
+        if let Some(call) = body.call(it.index()) {
+            let layout = self.serials(self.id(it.function())).layout(it.index());
+            all.extend(attributes::list(interned, call.attributes, layout));
+            let detail = self.arena().detail(body, it.index());
+            all.extend(interned.details.bundles_of(&detail).iter().map(|it| What::Bundle(it.tag)));
+        }
+        let kinds = PackedSlot::attachments(body.slots_of(it.index())).map(|it| it.kind);
+        let is_optional =
+            |kind: &_| *interned.strings[*kind] != *b"dbg" || !self.needs_location(it);
+        all.extend(kinds.filter(is_optional).map(What::Attachment));
+        if body.records.binary_search_by_key(&it.index(), |it| it.before as usize).is_ok() {
+            all.push(What::DebugRecords);
+        }
+        all
+    }
+
+    /// Whether it is a debug intrinsic, or a call between two functions that have debug info.
+    fn needs_location(&self, it: Instruction<'_>) -> bool {
+        let Some(Value::Global(callee)) = it.callee() else { return false };
+        let call = it.function().body().call(it.index());
+        let name = call.and_then(|call| intrinsic_name(&self.arena().interned, call.callee));
+        name.is_some_and(|name| name.starts_with(b"dbg."))
+            || [callee, it.function().as_global()]
+                .iter()
+                .all(|it| it.attachments().any(|it| it.kind() == b"dbg"))
+    }
+}
+
+impl draft::Instruction {
+    pub(super) fn lose(&mut self, lost: &HashSet<What>, interned: &mut Interned<'_>) {
+        for &what in lost {
+            match what {
+                // Before LLVM 19 there is no word for the rest of `inbounds`.
+                What::Flag(Flag::InBounds | Flag::NoUnsignedSignedWrap) => {
+                    let both = Flags::of(&[Flag::InBounds, Flag::NoUnsignedSignedWrap]);
+                    self.flags = self.flags.difference(both);
+                }
+                What::Flag(flag) => self.flags = self.flags.difference(Flags::of(&[flag])),
+                What::Qualifier(qualifier) => self.lose_qualifier(qualifier),
+                What::Attachment(kind) => self.attachments.retain(|it| it.kind != kind),
+                What::DebugRecords => self.records.clear(),
+                What::Attribute { position: 1.., .. } => self.forget_must_tail(),
+                _ => {}
+            }
+        }
+        self.attributes = attributes::without(interned, self.attributes, lost);
+        self.lose_bundles(lost, interned);
+    }
+
+    fn lose_qualifier(&mut self, qualifier: Qualifier) {
+        use Marker::*;
+        let detail = &mut self.detail;
+        match qualifier {
+            Qualifier::Align => detail.align = None,
+            Qualifier::Atomic => (detail.ordering, detail.scope) = (None, None),
+            Qualifier::SyncScope => detail.scope = None,
+            Qualifier::CallingConvention => detail.convention = None,
+            _ => {}
+        }
+        let markers: &[Marker] = match qualifier {
+            Qualifier::Volatile => &[Volatile],
+            Qualifier::Atomic => &[Elementwise],
+            Qualifier::Weak => &[Weak],
+            Qualifier::Tail => &[Tail, MustTail, NoTail],
+            Qualifier::CallingConvention => &[MustTail],
+            Qualifier::Role => &[Cleanup],
+            _ => &[],
+        };
+        detail.markers = detail.markers.difference(Markers::of(markers));
+    }
+
+    fn lose_bundles(&mut self, lost: &HashSet<What>, interned: &mut Interned<'_>) {
+        let mut bundles = interned.details.bundles_of(&self.detail).to_vec();
+        let (count, mut first) = (bundles.len(), self.argument_count());
+        bundles.retain(|bundle| {
+            let stays = !lost.contains(&What::Bundle(bundle.tag));
+            match stays {
+                true => first += bundle.len as usize,
+                false => drop(self.operands.drain(first..first + bundle.len as usize)),
+            }
+            stays
+        });
+        if bundles.len() < count {
+            self.detail.bundles =
+                (!bundles.is_empty()).then(|| interned.details.bundles.intern(&bundles));
+            self.layout = Serial::fresh();
+        }
+    }
+}

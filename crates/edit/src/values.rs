@@ -1,0 +1,407 @@
+//! The uses of values, and putting other values in their place.
+
+use foldhash::HashMap;
+use irscore_ir::raw::{
+    self, AttributeSetId, ConstantData, ConstantId, PackedSlot, Slot, Text, TypeData, TypeId,
+};
+use irscore_ir::tables::attribute::AttributeKind;
+use irscore_ir::{GlobalKind, Opcode, Operand, Span, Value};
+
+use crate::constants::{self, intrinsic_name, reserved_name};
+use crate::draft::{Draft, Parameter};
+use crate::error::{Result, require};
+use crate::ids::Serial;
+use crate::references::for_each_global;
+use crate::{EditError, Editor, FunctionId, GlobalId, InstructionId, OperandId, ParameterId};
+
+/// A value that has a name of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ValueId {
+    /// An instruction's result.
+    Instruction(InstructionId),
+    /// A parameter.
+    Parameter(ParameterId),
+    /// A global's address.
+    Global(GlobalId),
+}
+
+/// What to put in the place of a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Replacement {
+    /// Zero bits, or poison if the type has no zero.
+    Zero,
+    /// The integer or float one, or a vector of it.
+    One,
+    /// `poison`.
+    Poison,
+    /// A value of the same type that is available there.
+    Value(ValueId),
+    /// A new last parameter of the function, for which its calls pass zero. Within one operation,
+    /// the uses of one value share one.
+    NewParameter,
+}
+
+/// A place that names a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Use {
+    /// An operand. It may be a constant that has the global inside it.
+    Operand(OperandId),
+    /// A value in a debug record, or in a `metadata` argument.
+    Debug(DebugUseId),
+    /// The initializer of a variable, or the target of an alias or an ifunc.
+    Initializer(GlobalId),
+    /// The personality, the prefix or the prologue of a function. Each is an
+    /// [`Extra`](crate::Extra), and cannot be replaced.
+    Header(FunctionId),
+}
+
+/// A value in a debug record or a `metadata` argument. It goes stale when its function is edited.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DebugUseId {
+    function: FunctionId,
+    version: Serial,
+    position: u32,
+}
+
+impl DebugUseId {
+    /// The function that it belongs to.
+    pub fn function(self) -> FunctionId {
+        self.function
+    }
+}
+
+macro_rules! conversions {
+    ($($From:ident => $To:ident, $convert:expr;)*) => {
+        $(impl From<$From> for $To {
+            fn from(it: $From) -> Self {
+                $convert(it)
+            }
+        })*
+    };
+}
+
+conversions! {
+    InstructionId => ValueId, Self::Instruction;
+    ParameterId => ValueId, Self::Parameter;
+    GlobalId => ValueId, Self::Global;
+    FunctionId => ValueId, |it: FunctionId| Self::Global(it.0);
+    OperandId => Use, Self::Operand;
+    ValueId => Replacement, Self::Value;
+}
+
+/// A slot of a draft.
+#[derive(Clone, Copy)]
+enum Place {
+    Operand { instruction: usize, index: usize },
+    Metadata(usize),
+}
+
+/// # Values
+///
+/// ```
+/// # use irscore::edit::{Editor, Replacement};
+/// # let options = irscore::Options::new().level(irscore::Level::Full);
+/// let source = b"define i32 @f(i32 %x) { %y = mul i32 %x, %x  ret i32 %y }";
+/// let mut editor = Editor::new(irscore::parse(source, &options)?)?;
+/// let x = editor.id(editor.module().function(0).unwrap().parameters().next().unwrap());
+///
+/// let uses = editor.uses(x.into())?;
+/// assert_eq!(uses.len(), 2);
+/// editor.replace_uses(&[(uses[1], Replacement::One)])?;
+/// assert!(String::from_utf8(editor.text()?)?.contains("mul i32 %x, 1"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+impl Editor<'_> {
+    /// The places that name a value, debug records included, in a fixed order.
+    ///
+    /// It takes a pass over each function that has one. To list the uses of many values, see
+    /// `analysis::LocalUses`.
+    pub fn uses(&self, value: ValueId) -> Result<Vec<Use>> {
+        let (owner, slot) = self.value_slot(value)?;
+        let arena = self.arena();
+        let symbol = slot.pack().constant().and_then(|it| arena.interned.constants.symbol(it));
+        let holds = |constant: &ConstantId| {
+            let mut is_found = false;
+            for_each_global(arena, [*constant], |it| is_found |= Some(it) == symbol);
+            is_found
+        };
+        let names_it = |it: &PackedSlot| *it == slot.pack() || it.constant().iter().any(holds);
+        let (mut functions, data) = self.users_of(symbol);
+        functions.extend(owner);
+
+        let data = data.into_iter().map(|at| &arena.data[at]);
+        let data = data.filter(|global| global.operands.iter().any(holds));
+        let mut uses: Vec<_> = data.map(|it| Use::Initializer(self.global_id(it.symbol))).collect();
+        for function in functions.into_iter().filter_map(|at| self.module().function(at)) {
+            let (id, body) = (self.id(function), function.body());
+            if arena.functions[function.index()].global.operands.iter().any(holds) {
+                uses.push(Use::Header(id));
+            }
+            for instruction in function.instructions() {
+                let operands = instruction.operands().zip(body.operands_of(instruction.index()));
+                let operands = operands.filter(|(_, slot)| names_it(slot));
+                uses.extend(operands.map(|(operand, _)| Use::Operand(self.id(operand))));
+            }
+            let version = self.serials(id).version;
+            let positions = (0..).zip(&body.metadata).filter(|(_, slot)| names_it(slot));
+            uses.extend(
+                positions.map(|(position, _)| {
+                    Use::Debug(DebugUseId { function: id, version, position })
+                }),
+            );
+        }
+        Ok(uses)
+    }
+
+    /// Whether another value can stand there. It cannot for a label, a token, a case's value, an
+    /// index into a struct, an `immarg` and the like.
+    pub fn is_replaceable(&self, operand: OperandId) -> bool {
+        self.get(operand).is_some_and(|operand| self.takes_another_value(operand))
+    }
+
+    /// Puts a replacement in each of these places.
+    ///
+    /// The entries of a phi that come from one block change together.
+    pub fn replace_uses(&mut self, replacements: &[(Use, Replacement)]) -> Result {
+        let (mut in_code, mut in_data) = (Vec::new(), Vec::new());
+        for &(place, new) in replacements {
+            let (function, place) = match place {
+                Use::Operand(id) => {
+                    let operand = self.find(id)?;
+                    require(self.takes_another_value(operand), "no other value can stand there")?;
+                    let (it, index) = (operand.instruction(), operand.index());
+                    (it.function().index(), Place::Operand { instruction: it.index(), index })
+                }
+                Use::Debug(DebugUseId { function, version, position }) => {
+                    let current =
+                        self.get(function).filter(|_| self.serials(function).version == version);
+                    (
+                        current.ok_or_else(EditError::stale)?.index(),
+                        Place::Metadata(position as usize),
+                    )
+                }
+                Use::Initializer(id) => {
+                    let global = self.find(id)?;
+                    let has_one =
+                        global.kind() != GlobalKind::Function && global.operands().len() == 1;
+                    require(has_one, "it has no initializer or target")?;
+                    in_data.push((id, new));
+                    continue;
+                }
+                Use::Header(_) => {
+                    return require(false, "a function's header takes no other value");
+                }
+            };
+            in_code.push((function, (place, new)));
+        }
+        self.operation(|editor| {
+            for (id, new) in in_data {
+                let Some(raw::Definition::Data(at)) = editor.definition(id.symbol) else {
+                    continue;
+                };
+                let mut global = editor.arena().data[at as usize].clone();
+                global.operands[0] = editor.constant_for(global.operands[0], new)?;
+                editor.replace_datum(at as usize, global);
+            }
+            editor.edit_functions(in_code, |draft, editor, replacements| {
+                let mut parameters = HashMap::default();
+                for (place, new) in replacements {
+                    let old = draft.value_at(place);
+                    let new = editor.slot_for(draft, old, new, &mut parameters)?;
+                    draft.set_value(place, new);
+                }
+                Ok(())
+            })
+        })
+    }
+
+    /// Puts a replacement in the place of every use of each value. The values themselves stay.
+    ///
+    /// Uses are replaced all at once, so a value that is replaced can itself be a replacement.
+    pub fn replace_values(&mut self, replacements: &[(ValueId, Replacement)]) -> Result {
+        let (mut locals, mut globals) = (Vec::new(), HashMap::default());
+        for &(value, new) in replacements {
+            match (self.value_slot(value)?, value) {
+                ((Some(function), slot), _) => locals.push((function, (slot, new))),
+                ((_, Slot::Constant(address)), ValueId::Global(id)) => {
+                    let is_reserved = reserved_name(&self.arena().interned, id.symbol).is_some();
+                    require(!is_reserved, "nothing can stand in for an intrinsic")?;
+                    globals.insert(id.symbol, self.constant_for(address, new)?);
+                }
+                _ => {}
+            }
+        }
+        let constants = &self.arena().interned.constants;
+        let is_replaced =
+            |it: &ConstantId| constants.symbol(*it).is_some_and(|it| globals.contains_key(&it));
+        require(
+            !globals.values().any(is_replaced),
+            "a global that is replaced cannot replace another",
+        )?;
+        self.operation(|editor| {
+            editor.edit_functions(locals, |draft, editor, replacements| {
+                let (mut parameters, mut slots) = (HashMap::default(), HashMap::default());
+                for (old, new) in replacements {
+                    slots.insert(old, editor.slot_for(draft, old, new, &mut parameters)?);
+                }
+                draft.remove_markers_of(|value| slots.contains_key(&value), editor.interned());
+                draft.replace_values(|old| slots.get(&old).copied());
+                Ok(())
+            })?;
+            match globals.keys().copied().collect::<Vec<_>>() {
+                symbols if symbols.is_empty() => Ok(()),
+                symbols => editor.substitute(&symbols, globals),
+            }
+        })
+    }
+
+    /// The position of the function that a value is local to, and the value as an operand.
+    fn value_slot(&self, value: ValueId) -> Result<(Option<usize>, Slot)> {
+        Ok(match value {
+            ValueId::Instruction(id) => {
+                let it = self.find(id)?;
+                (Some(it.function().index()), Slot::Instruction(it.index() as u32))
+            }
+            ValueId::Parameter(id) => {
+                let it = self.find(id)?;
+                (Some(it.function().index()), Slot::Argument(it.index() as u32))
+            }
+            ValueId::Global(id) => {
+                (None, Slot::Constant(ConstantId::new(self.find(id)?.address().index())))
+            }
+        })
+    }
+
+    fn constant_for(&mut self, old: ConstantId, new: Replacement) -> Result<ConstantId> {
+        let ty = self.arena().interned.constants[old].ty;
+        self.constant_of_type(ty, new)
+    }
+
+    fn constant_of_type(&mut self, ty: TypeId, new: Replacement) -> Result<ConstantId> {
+        let constant = match new {
+            Replacement::Zero => Some(constants::zero(self.interned(), ty)),
+            Replacement::One => constants::one(self.interned(), ty),
+            Replacement::Poison => Some(self.interned().constants.intern(ty, ConstantData::Poison)),
+            Replacement::Value(value) => self.value_slot(value)?.1.pack().constant(),
+            Replacement::NewParameter => None,
+        };
+        let constant = constant.filter(|&it| self.arena().interned.constants[it].ty == ty);
+        constant
+            .ok_or_else(|| EditError::refused("the replacement is no constant of the right type"))
+    }
+
+    /// The operand that `new` stands for, in the place of `old`.
+    fn slot_for(
+        &mut self,
+        draft: &mut Draft,
+        old: Slot,
+        new: Replacement,
+        parameters: &mut HashMap<Slot, Slot>,
+    ) -> Result<Slot> {
+        let ty = draft.type_of(old, &self.arena().interned);
+        require(self.is_plain(ty), "nothing can stand in for a value of this type")?;
+        match new {
+            Replacement::NewParameter => Ok(*parameters.entry(old).or_insert_with(|| {
+                let raw = raw::Parameter { ty, name: Text::EMPTY, span: Span::default() };
+                draft.parameters.push(Parameter {
+                    raw,
+                    serial: Serial::fresh(),
+                    is_removed: false,
+                });
+                Slot::Argument(draft.parameters.len() as u32 - 1)
+            })),
+            Replacement::Value(value) if let (Some(owner), slot) = self.value_slot(value)? => {
+                let is_local = self.arena().functions[owner].global.symbol == draft.global.symbol;
+                require(is_local, "the replacement belongs to another function")?;
+                let suits = draft.type_of(slot, &self.arena().interned) == ty;
+                require(suits, "the replacement has another type").map(|()| slot)
+            }
+            _ => self.constant_of_type(ty, new).map(Slot::Constant),
+        }
+    }
+
+    /// Whether values of a type can be constants, parameters and results.
+    pub(crate) fn is_plain(&self, ty: TypeId) -> bool {
+        use TypeData::*;
+        !matches!(self.arena().interned.types[ty], Void | Label | Metadata | Token | X86Amx)
+    }
+
+    fn takes_another_value(&self, operand: Operand<'_>) -> bool {
+        let (arena, it, index) = (self.arena(), operand.instruction(), operand.index());
+        let (function, interned) = (&arena.functions[it.function().index()], &arena.interned);
+        let operands = function.body.operands_of(it.index());
+        if !self.is_plain(arena.type_of(function, operands[index]))
+            || operand.is_case_value()
+            || operand.value() == Value::InlineAsm
+            || intrinsic_name(interned, operands[index].unpack()).is_some()
+        {
+            return false;
+        }
+        if let Some(call) = function.body.call(it.index()).filter(|it| index < it.argument_count) {
+            use AttributeKind::*;
+            let callee = call.callee.pack().constant().and_then(|it| arena.function_at(it));
+            let lists =
+                [Some(call.attributes), callee.map(|at| arena.functions[at].global.attributes)];
+            let mut sets =
+                lists.into_iter().flatten().map(|it| interned.attributes.of_parameter(it, index));
+            let is_fixed = |set: AttributeSetId| {
+                [ImmArg, SwiftError, Preallocated]
+                    .into_iter()
+                    .any(|it| interned.attributes.has(set, it))
+            };
+            return !sets.any(is_fixed) && !crate::draft::is_marker(interned, call.callee);
+        }
+        it.opcode() != Opcode::GetElementPtr || !self.selects_field(function, it.index(), index)
+    }
+
+    /// Whether an operand of a `getelementptr` is an index into a struct.
+    fn selects_field(&self, function: &raw::Function, instruction: usize, index: usize) -> bool {
+        let (interned, slots) = (&self.arena().interned, function.body.slots_of(instruction));
+        let operands = PackedSlot::operands(slots);
+        let Some(earlier) = operands.get(2..index) else { return false };
+        let mut ty = TypeId::new(slots[operands.len()].payload());
+        for step in earlier {
+            ty = match interned.types[ty] {
+                TypeData::Array { element, .. } | TypeData::Vector { element, .. } => element,
+                _ => {
+                    let lane = step
+                        .constant()
+                        .map(|it| *interned.constants.operands(it).first().unwrap_or(&it));
+                    let field =
+                        lane.and_then(|it| interned.types.member(ty, interned.unsigned(it)?));
+                    let Some(field) = field else { return true };
+                    field
+                }
+            };
+        }
+        interned.types.fields(ty).is_some()
+    }
+}
+
+impl Draft {
+    fn value_at(&self, place: Place) -> Slot {
+        match place {
+            Place::Operand { instruction, index } => self.instructions[instruction].operands[index],
+            Place::Metadata(position) => self.metadata[position].unpack(),
+        }
+    }
+
+    fn set_value(&mut self, place: Place, value: Slot) {
+        match place {
+            Place::Metadata(position) => self.metadata[position] = value.pack(),
+            Place::Operand { instruction, index } => {
+                let it = &mut self.instructions[instruction];
+                it.operands[index] = value;
+                if it.opcode == Opcode::Phi {
+                    let twins = it.operands.iter_mut().zip(&it.facts);
+                    twins
+                        .filter(|(_, from)| **from == it.facts[index])
+                        .for_each(|(it, _)| *it = value);
+                }
+            }
+        }
+    }
+}
