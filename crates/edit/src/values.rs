@@ -43,6 +43,12 @@ pub enum Replacement {
     NewParameter,
 }
 
+impl Replacement {
+    fn is_constant(self) -> bool {
+        matches!(self, Self::Zero | Self::One | Self::Poison | Self::Value(ValueId::Global(_)))
+    }
+}
+
 /// A place that names a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -173,6 +179,8 @@ impl Editor<'_> {
                     let operand = self.find(id)?;
                     require(self.takes_another_value(operand), "no other value can stand there")?;
                     let (it, index) = (operand.instruction(), operand.index());
+                    let suits = it.opcode() != Opcode::LandingPad || new.is_constant();
+                    require(suits, "the clause of a landing pad must be a constant")?;
                     (it.function().index(), Place::Operand { instruction: it.index(), index })
                 }
                 Use::Debug(DebugUseId { function, version, position }) => {

@@ -73,7 +73,7 @@ named_enum! {
         Name = "name",
         /// A whole list of named metadata.
         NamedMetadata = "named_metadata",
-        /// One entry of named metadata, such as a module flag.
+        /// One entry of named metadata, such as a module flag. The last takes its list with it.
         NamedEntry = "named_entry",
         /// A field of debug info that is a list or an optional reference, such as `retainedNodes`.
         DebugField = "debug_field",

@@ -141,6 +141,7 @@ impl<'a> Editor<'a> {
         lists.retain_mut(|list| {
             let name = self.string_id(list.name.clone());
             let stays = !lost.contains(&What::NamedMetadata(name));
+            let was_empty = list.nodes.is_empty();
             let goes = |node: &mut NodeId| !stays || lost.contains(&What::NamedEntry(name, *node));
             for node in list.nodes.extract_if(.., goes) {
                 loses_debug_info |= match &*list.name {
@@ -148,7 +149,7 @@ impl<'a> Editor<'a> {
                     name => name == b"llvm.dbg.cu",
                 };
             }
-            stays
+            stays && (was_empty || !list.nodes.is_empty())
         });
         self.update(|arena| &mut arena.metadata.named, |it| *it = lists);
         if loses_debug_info { self.strip_debug_info() } else { Ok(()) }

@@ -32,12 +32,13 @@ pub fn edit(editor: &mut Editor<'_>, rng: &mut Rng) -> (&'static str, Result<(),
     let code: Vec<_> = definitions.iter().flat_map(|it| it.instructions()).collect();
     let instructions = || code.iter().map(|&it| editor.id(it));
     let operands = || code.iter().flat_map(|it| it.operands());
-    let blocks = definitions.iter().flat_map(|it| it.blocks());
-    let parameters = functions.iter().flat_map(|it| it.parameters()).map(|it| editor.id(it));
+    let blocks: Vec<_> = definitions.iter().flat_map(|it| it.blocks()).collect();
+    let parameters: Vec<_> =
+        functions.iter().flat_map(|it| it.parameters()).map(|it| editor.id(it)).collect();
     let function_ids: Vec<_> = functions.iter().map(|&it| editor.id(it)).collect();
     let results = code.iter().filter(|it| it.ty().to_string() != "void");
     let mut values: Vec<ValueId> = results.map(|&it| editor.id(it).into()).collect();
-    values.extend(parameters.clone().map(ValueId::from));
+    values.extend(parameters.iter().map(|&it| ValueId::from(it)));
     values.extend(globals.iter().map(|&it| ValueId::from(it)));
     let ending = if rng.bool() { Ending::Return } else { Ending::Unreachable };
 
@@ -51,7 +52,10 @@ pub fn edit(editor: &mut Editor<'_>, rng: &mut Rng) -> (&'static str, Result<(),
         }};
     }
     match rng.u8(..26) {
-        0 | 1 => call!(remove_instructions(some(rng, instructions().filter(|&it| editor.is_removable(it))))),
+        0 | 1 => call!(remove_instructions(some(
+            rng,
+            instructions().filter(|&it| editor.is_removable(it))
+        ))),
         2 => {
             let invokes = code.iter().filter(|it| it.opcode() == Opcode::Invoke);
             call!(invokes_to_calls(some(rng, invokes.map(|&it| editor.id(it)))))
@@ -61,10 +65,20 @@ pub fn edit(editor: &mut Editor<'_>, rng: &mut Rng) -> (&'static str, Result<(),
             let labels = operands().filter(|it| matches!(it.value(), Value::Block(_)));
             call!(remove_edges(some(rng, labels.map(|it| editor.id(it))); ending))
         }
-        5 => call!(remove_blocks(some(rng, blocks.filter(|it| it.index() > 0).map(|it| editor.id(it))); ending)),
+        5 => {
+            call!(remove_blocks(some(rng, blocks.into_iter().filter(|it| it.index() > 0).map(|it| editor.id(it))); ending))
+        }
         6 => call!(remove_unreachable_blocks(function_ids)),
-        7 => call!(merge_blocks(blocks.map(|it| editor.id(it)).filter(|_| rng.u8(..4) > 0).collect::<Vec<_>>())),
-        8 => call!(end_blocks(some(rng, instructions().filter(|&it| editor.is_removable(it))); ending)),
+        7 => call!(merge_blocks(
+            blocks
+                .into_iter()
+                .map(|it| editor.id(it))
+                .filter(|_| rng.u8(..4) > 0)
+                .collect::<Vec<_>>()
+        )),
+        8 => {
+            call!(end_blocks(some(rng, instructions().filter(|&it| editor.is_removable(it))); ending))
+        }
         9 | 10 => {
             let places = operands().map(|it| editor.id(it)).filter(|&it| editor.is_replaceable(it));
             let new = replacement(rng, &values);
@@ -99,7 +113,10 @@ pub fn edit(editor: &mut Editor<'_>, rng: &mut Rng) -> (&'static str, Result<(),
                 22 | 23 => globals.into_iter().map(Owner::from).collect(),
                 _ => instructions().map(Owner::from).collect(),
             };
-            call!(remove_extras(some(rng, owners.into_iter().flat_map(|it| editor.extras(it).unwrap()))))
+            call!(remove_extras(some(
+                rng,
+                owners.into_iter().flat_map(|it| editor.extras(it).unwrap())
+            )))
         }
     }
 }
