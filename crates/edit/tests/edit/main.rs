@@ -89,9 +89,6 @@ fn the_example_leaves_only_what_its_test_needs() {
         Ok(text.contains("sdiv").then(|| best = words(text)).is_some())
     };
     example::reduce(source.as_bytes(), keep_sdiv).unwrap();
-    assert_eq!(
-        best,
-        "define i32 @culprit(i32 %0) { br label %2 2: %3 = sdiv i32 0, 0 br label %2 }"
-    );
+    assert_eq!(best, "define i32 @f0(i32 %0) { br label %2 2: %3 = sdiv i32 0, 0 br label %2 }");
     assert!(example::reduce(source.as_bytes(), |_| Ok(false)).is_err());
 }
