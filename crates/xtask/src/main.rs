@@ -8,6 +8,7 @@ mod oracle;
 mod project;
 mod properties;
 mod scores;
+mod tables;
 
 use std::process::ExitCode;
 
@@ -15,7 +16,8 @@ const USAGE: &str = "\
 Usage: cargo xtask TASK
 
   intrinsics                          Regenerate the table of intrinsics
-  debug-names                         Regenerate the list of names in debug info
+  debug-names                         Regenerate the table of words in debug info
+  tables                              List where the other tables differ from each release
   scores                              Regenerate LLVM's scores for the fixtures
   props                               Regenerate LLVM's function properties for the fixtures
   compare [--llvm N] IRSCORE PATH...  List where a binary disagrees with LLVM
@@ -31,6 +33,7 @@ fn main() -> anyhow::Result<ExitCode> {
     match arguments[..] {
         ["intrinsics"] => intrinsics::regenerate().map(|()| ExitCode::SUCCESS),
         ["debug-names"] => debug_names::regenerate().map(|()| ExitCode::SUCCESS),
+        ["tables"] => tables::check(),
         ["scores"] => scores::regenerate().map(|()| ExitCode::SUCCESS),
         ["compare", "--llvm", release, irscore, _, ..] => {
             compare::run(oracle::parse_release(release)?, irscore, &arguments[4..])

@@ -54,6 +54,12 @@ pub fn prefix(release: u8) -> Result<PathBuf> {
     Ok(project::stdout(command(release).arg("--prefix"))?.trim_end().into())
 }
 
+/// The text of one of a release's headers, such as `IR/Attributes.td`.
+pub fn header(release: u8, name: &str) -> Result<String> {
+    let path = prefix(release)?.join("include/llvm").join(name);
+    std::fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))
+}
+
 /// Scores files in one run of the oracle, and returns an answer for each.
 pub fn score(release: u8, files: &[PathBuf]) -> Result<Vec<Answer>> {
     read_answers(&project::stdout(command(release).arg("--functions").args(files))?, files)

@@ -243,6 +243,12 @@ impl AttributeKind {
         ROWS[self as usize].argument
     }
 
+    /// The first release that has it in `position`, which it suits.
+    #[inline]
+    pub fn since_in(self, position: Position) -> u32 {
+        if (self, position) == (Self::StackAlignment, Position::Result) { 21 } else { self.since() }
+    }
+
     /// The first release that has it.
     #[inline]
     pub fn since(self) -> u32 {

@@ -130,7 +130,7 @@ impl Parser<'_> {
             };
             return malformed!(span, "'{kind}' does not apply to {place}");
         }
-        self.introduced(kind.since(), span.start());
+        self.introduced(kind.since_in(position), span.start());
         Ok(Some(match kind.argument() {
             Argument::None => AttributeValue::None,
             Argument::Alignment => {
