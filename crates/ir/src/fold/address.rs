@@ -1,70 +1,10 @@
-//! Address arithmetic.
+//! What is known of the addresses of globals.
 
 use super::Folder;
-use crate::raw::{ConstantData, ConstantId, Expression, Global, InRange, TypeData, TypeId, Types};
-use crate::{Flags, GlobalKind, Linkage, Opcode, Property, Release};
+use crate::raw::{ConstantId, Expression, Global, TypeData, TypeId, Types};
+use crate::{GlobalKind, Linkage, Opcode, Property};
 
 impl Folder<'_, '_> {
-    /// `getelementptr` over `element_type`, giving a `ty`. The first operand is the base.
-    ///
-    /// An `inrange` annotation must survive, so it keeps even a zero offset from folding.
-    pub fn element_pointer(
-        &mut self,
-        ty: TypeId,
-        element_type: TypeId,
-        flags: Flags,
-        in_range: Option<InRange>,
-        operands: &[ConstantId],
-    ) -> ConstantId {
-        let (base, indices) = (operands[0], &operands[1..]);
-        if indices.is_empty() {
-            return base;
-        }
-        if self.is_undefined(base) {
-            return self.make(ty, self.data(base));
-        }
-        if in_range.is_none() && indices.iter().all(|&it| self.is_null(it) || self.is_undefined(it))
-        {
-            return if ty == self.ty(base) { base } else { self.interned.splat(ty, base) };
-        }
-        if self.release < Release::Llvm19
-            && let Some(merged) = self.merge_offsets(element_type, base, indices)
-        {
-            return self.element_pointer(ty, element_type, flags, in_range, &merged);
-        }
-        let operation = self.operation(Opcode::GetElementPtr, operands);
-        self.make(
-            ty,
-            ConstantData::Expression(Expression { flags, element_type, in_range, ..operation }),
-        )
-    }
-
-    /// The operands of one `getelementptr` that does the work of two nested ones.
-    ///
-    /// Merging shows in a score only when the offsets cancel, which takes a negative one.
-    fn merge_offsets(
-        &mut self,
-        element_type: TypeId,
-        base: ConstantId,
-        indices: &[ConstantId],
-    ) -> Option<Vec<ConstantId>> {
-        let constants = &self.interned.constants;
-        let (inner, inner_operands) = self.expression(base)?;
-        if inner.opcode != Opcode::GetElementPtr {
-            return None;
-        }
-        if let [root, first] = *inner_operands
-            && inner.element_type == element_type
-        {
-            let offset = constants.small(first)?.wrapping_add(constants.small(indices[0])?);
-            let offset = self.interned.number(TypeId::I64, offset);
-            return Some([&[root, offset], &indices[1..]].concat());
-        }
-        let last = constants.small(*inner_operands.last()?)?;
-        let cancels = last != 0 && last.wrapping_add(constants.small(indices[0])?) == 0;
-        if cancels && inner_operands.len() > 2 { self.doubt() } else { None }
-    }
-
     /// What is known of the global whose address is `address`.
     pub(super) fn facts(&self, address: ConstantId) -> Option<AddressFacts> {
         self.defined.facts(self.interned, self.interned.constants.symbol(address)?)
@@ -96,6 +36,8 @@ pub struct AddressFacts {
     pub is_unique: bool,
     /// How many of its low bits are zero, if the definition says.
     pub alignment_log2: Option<u8>,
+    /// What it holds, if it is a variable that is certain to exist.
+    pub variable_type: Option<TypeId>,
 }
 
 impl AddressFacts {
@@ -115,6 +57,8 @@ impl AddressFacts {
             is_nonnull: !is_alias && global.linkage != ExternWeak,
             is_unique: !is_alias && !may_be_empty && !may_be_shared,
             alignment_log2: align.map(|align| align.0),
+            variable_type: (global.kind == GlobalKind::Variable && global.linkage != ExternWeak)
+                .then_some(global.value_type),
         }
     }
 }

@@ -8,6 +8,7 @@ mod aggregate;
 mod arithmetic;
 mod cast;
 mod compare;
+mod element_pointer;
 mod float;
 mod number;
 
