@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use irscore_ir::{Location, Module, Note, Span};
 
 use crate::limits::{MAX_IDS, MAX_LOOSE_NODES, MAX_NOTES};
-use crate::{Builder, Result, debug_info, upgrade};
+use crate::{Builder, Result, debug_info, upgrade, use_orders};
 
 impl<'a> Builder<'a> {
     /// Gives the module as the release's reader leaves it.
@@ -16,8 +16,10 @@ impl<'a> Builder<'a> {
         self.arena.metadata.seal();
         self.merge_named_metadata();
         self.merge_groups()?;
+        use_orders::check(&mut self)?;
         upgrade::apply(&mut self)?;
         debug_info::strip_unless_usable(&mut self)?;
+        use_orders::drop_stale(&mut self.arena);
         self.into_module()
     }
 

@@ -31,6 +31,7 @@ mod recent;
 mod types;
 mod typing;
 mod upgrade;
+mod use_orders;
 
 pub use builder::Builder;
 pub use code::{CallSite, Head, Operand};
