@@ -37,6 +37,8 @@ impl Detached {
 pub(crate) struct Rebuilder<'b> {
     pub old: &'b Body,
     new: Body,
+    /// That of the old instruction in hand.
+    name: Text,
 }
 
 /// Calls `edit` for each instruction in turn. It must emit something for any that has a result or
@@ -52,7 +54,7 @@ pub(crate) fn rebuild(old: &Body, mut edit: impl FnMut(&mut Rebuilder<'_>, usize
         rarities: old.rarities.clone(),
         ..Body::default()
     };
-    let mut it = Rebuilder { old, new };
+    let mut it = Rebuilder { old, new, name: Text::EMPTY };
     let mut positions = Vec::with_capacity(old.instructions.len());
     let mut records = old.records.iter().peekable();
     for block in 0..old.blocks.len() {
@@ -61,13 +63,10 @@ pub(crate) fn rebuild(old: &Body, mut edit: impl FnMut(&mut Rebuilder<'_>, usize
             while let Some(record) = records.next_if(|record| record.before as usize <= index) {
                 it.emit_record(record.kind, record.span, old.record_operands(record));
             }
+            it.name = old.instruction_names.get(index).copied().unwrap_or_default();
             edit(&mut it, index);
-            let len = it.new.instructions.len();
-            positions.push(len.saturating_sub(1) as u32);
-            if let Some(&name) = old.instruction_names.get(index).filter(|name| !name.is_empty()) {
-                it.new.instruction_names.resize(len, Text::EMPTY);
-                it.new.instruction_names[len - 1] = name;
-            }
+            it.name_last();
+            positions.push(it.new.instructions.len().saturating_sub(1) as u32);
         }
     }
     let mut new = it.new;
@@ -121,6 +120,20 @@ impl Rebuilder<'_> {
         let (before, first_operand) = (instructions.len() as u32, metadata.len() as u32);
         records.push(Record { span, before, first_operand, kind });
         operands.into_iter().for_each(|slots| metadata.extend(slots));
+    }
+
+    /// Gives the name of the old instruction in hand to the last that was emitted.
+    pub(crate) fn name_last(&mut self) {
+        let name = std::mem::take(&mut self.name);
+        if !name.is_empty() {
+            self.new.instruction_names.resize(self.new.instructions.len() - 1, Text::EMPTY);
+            self.new.instruction_names.push(name);
+        }
+    }
+
+    /// Leaves what is emitted for the old instruction in hand without a name.
+    pub(crate) fn forget_name(&mut self) {
+        self.name = Text::EMPTY;
     }
 
     /// Replaces the last slot of the last `metadata` argument that was emitted.

@@ -4,6 +4,7 @@ use irscore_ir::NodeKind;
 use irscore_ir::raw::{Entry, Leaf, NodeValue, PackedSlot, RecordKind, Slot};
 use irscore_ir::tables::debug_fields::Field;
 
+use super::rewriter::Rewriter;
 use crate::Builder;
 
 const DW_OP_DEREF: i64 = 0x06;
@@ -22,7 +23,7 @@ pub(super) fn record_kind(name: &[u8]) -> Option<RecordKind> {
 }
 
 /// The expression of a `dbg.value` that says what that of a `dbg.addr` did.
-pub(super) fn dereferenced(builder: &mut Builder<'_>, expression: PackedSlot) -> PackedSlot {
+fn dereferenced(builder: &mut Builder<'_>, expression: PackedSlot) -> PackedSlot {
     let arena = &builder.arena;
     let entries = match expression.unpack() {
         Slot::Leaf(leaf) if let Leaf::Expression(list) = arena.interned.leaves[leaf] => {
@@ -38,4 +39,49 @@ pub(super) fn dereferenced(builder: &mut Builder<'_>, expression: PackedSlot) ->
     let end = entries.iter().position(|it| endings.contains(it)).unwrap_or(entries.len());
     let entries = [&entries[..end], &[operation(DW_OP_DEREF)], &entries[end..]].concat();
     builder.expression_leaf(&entries)
+}
+
+impl<'b> Rewriter<'_, '_, 'b> {
+    /// The slots of the argument at this position, if it is metadata.
+    pub(super) fn metadata_argument(&self, at: usize) -> Option<&'b [PackedSlot]> {
+        let body = self.out.old;
+        match body.slots_of(self.index)[..self.call.argument_count].get(at)?.unpack() {
+            Slot::Metadata(position) => Some(body.metadata_at(position as usize)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn dereferenced(&mut self, expression: PackedSlot) -> PackedSlot {
+        let entry = self.shared.dereferenced.entry(expression);
+        *entry.or_insert_with(|| dereferenced(self.builder, expression))
+    }
+
+    /// An empty expression stands for whatever the call lacks, so the debug info is then broken.
+    pub(super) fn record(&mut self, kind: RecordKind, is_address: bool) {
+        let has_offset = kind == RecordKind::Value && self.call.argument_count == 4;
+        let slots = self.out.old.slots_of(self.index);
+        if has_offset && self.number(slots[1].unpack()) != Some(0) {
+            return;
+        }
+        let attached =
+            PackedSlot::attachments(slots).find(|it| Some(it.kind) == self.shared.location);
+        let location = attached.map(|it| Slot::Node(it.node).pack());
+        let mut operands = [None; 7];
+        let operands = &mut operands[..kind.operand_count()];
+        let last = operands.len() - 1;
+        for (at, operand) in operands[..last].iter_mut().enumerate() {
+            *operand = self.metadata_argument(at + usize::from(has_offset && at > 0));
+        }
+        operands[last] = location.as_ref().map(std::slice::from_ref);
+        let expression = operands.get(2).copied().flatten().filter(|_| is_address);
+        let expression = expression.map(|it| [self.dereferenced(it[0])]);
+        if let Some(expression) = &expression {
+            operands[2] = Some(expression);
+        }
+        let is_whole = !operands.contains(&None);
+        let missing =
+            [if is_whole { PackedSlot::NOTHING } else { self.builder.expression_leaf(&[]) }];
+        let operands = operands.iter().map(|it| it.unwrap_or(&missing));
+        self.out.emit_record(kind, self.out.old.span_of(self.index), operands);
+    }
 }

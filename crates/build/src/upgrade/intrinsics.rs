@@ -2,16 +2,20 @@
 
 use foldhash::{HashMap, HashSet};
 use irscore_ir::raw::{
-    AttributeListId, Call, Constant, ConstantData, Function, Slot, SymbolId, TypeData, TypeId,
+    AttributeListId, Call, Constant, ConstantData, ConstantId, Function, Slot, SymbolId, TypeData,
+    TypeId,
 };
-use irscore_ir::tables::intrinsic::Intrinsic;
+use irscore_ir::tables::intrinsic::{self, Intrinsic};
 use irscore_ir::{Name, Span};
 
 use super::calls::{self, CallEdit, Redirect, Redirects};
 use super::declare::Declaration;
 use super::old_forms::{self, Change};
-use super::{debug_calls, lifetime};
+use super::retired::Recipe;
+use super::{amdgpu, debug_calls, lifetime};
 use crate::{Builder, Result};
+
+const PREFIX: &[u8] = b"llvm.";
 
 /// A function that is called `llvm.something`, as it is declared or else as it is called.
 #[derive(Clone, Copy)]
@@ -108,6 +112,9 @@ fn undeclared(builder: &Builder<'_>) -> Result<Vec<Written>> {
         return Ok(Vec::new());
     }
     let (all, mut seen, mut found) = (uncalled.clone(), HashSet::default(), Vec::new());
+    if let Some(symbol) = first_used_as_value(builder, &all) {
+        return builder.undefined("value", builder.first_mention(symbol));
+    }
     let is_new =
         |(symbol, call): &(_, Call)| all.contains(symbol) && seen.insert((*symbol, call.ty));
     for (symbol, call) in direct_calls(builder).filter(is_new) {
@@ -122,6 +129,22 @@ fn undeclared(builder: &Builder<'_>) -> Result<Vec<Written>> {
         Some(span) => builder.undefined("value", span),
         None => Ok(found),
     }
+}
+
+/// One of `symbols` that a global, a constant or an instruction uses other than as a callee.
+fn first_used_as_value(builder: &Builder<'_>, symbols: &HashSet<SymbolId>) -> Option<SymbolId> {
+    let (arena, constants) = (&builder.arena, &builder.arena.interned.constants);
+    let globals = arena.functions.iter().map(|it| &it.global).chain(&arena.data);
+    let all = (0..constants.table.items().len()).map(ConstantId::new);
+    let held = globals.flat_map(|it| &it.operands).chain(all.flat_map(|it| constants.operands(it)));
+    let operands = arena.functions.iter().flat_map(|Function { body, .. }| {
+        (0..body.instructions.len()).flat_map(|index| {
+            let operands = body.operands_of(index);
+            &operands[..operands.len() - usize::from(body.call(index).is_some())]
+        })
+    });
+    let used = held.copied().chain(operands.filter_map(|it| it.constant()));
+    used.filter_map(|it| constants.symbol(it)).find(|it| symbols.contains(it))
 }
 
 fn direct_calls(builder: &Builder<'_>) -> impl Iterator<Item = (SymbolId, Call)> {
@@ -153,6 +176,11 @@ impl Planner<'_, '_> {
         let change = old_forms::change(intrinsic.map_or(name, |it| it.name), arity, major);
         let is_address = major >= 17 && old_name == b"dbg.addr";
 
+        let is_old = new_name.is_some() || change.is_some();
+        if written.position.is_none() && (19..22).contains(&major) && is_old {
+            let name = self.builder.quote_symbol(written.symbol);
+            self.builder.introduced(22, written.span, format_args!("an undeclared old {name}"));
+        }
         if change == Some(Change::Delete) {
             return Ok(Upgrade::Replace(None, CallEdit::Change(Change::Delete)));
         }
@@ -165,7 +193,15 @@ impl Planner<'_, '_> {
         }
 
         let found = intrinsic.and_then(|it| self.successor(written, it, change, name));
-        let may_be_retired = old_forms::may_be_retired(name, found.is_some(), major);
+        if found.is_none()
+            && let Some(upgrade) = self.retire(written, name)
+        {
+            return Ok(upgrade);
+        }
+        let is_renamed =
+            found.as_ref().is_some_and(|(new, _)| new.name[PREFIX.len()..] != old_name);
+        let may_be_retired = intrinsic::may_be_retired(name, found.is_some(), major)
+            || (is_renamed && old_forms::may_be_overlooked(name, major));
         let is_unknown = found.is_none() && !may_be_retired;
         if is_unknown && written.position.is_none() && major >= 19 {
             return self.refuse_undeclared(written, intrinsic.is_some());
@@ -179,9 +215,7 @@ impl Planner<'_, '_> {
         }
         Ok(match found {
             Some((new, _)) if is_address => Upgrade::Replace(Some(new), CallEdit::Dereference),
-            Some((new, CallEdit::None)) if new.name[b"llvm.".len()..] == old_name => {
-                Upgrade::Keep(Some(new.attributes))
-            }
+            Some((new, CallEdit::None)) if !is_renamed => Upgrade::Keep(Some(new.attributes)),
             Some((new, edit)) => Upgrade::Replace(Some(new), edit),
             // From 21 a wrong signature keeps its written attributes.
             None => Upgrade::Keep(
@@ -189,6 +223,27 @@ impl Planner<'_, '_> {
                     .map(|it| it.attributes(self.builder.interned(), written.ty)),
             ),
         })
+    }
+
+    /// The upgrade of an intrinsic that the release no longer has in this form, if it is modelled.
+    fn retire(&mut self, written: Written, name: &[u8]) -> Option<Upgrade> {
+        let major = self.builder.major();
+        if written.position.is_none() && (19..22).contains(&major) {
+            return None;
+        }
+        if let Some(operation) = amdgpu::atomic_operation(name, major) {
+            return Some(Upgrade::Replace(None, CallEdit::IntoAtomic(operation)));
+        }
+        let recipe = Recipe::of(name, major)?;
+        let ty = recipe.function_type(&mut self.builder.interned().types, written.ty)?;
+        if recipe.is_declared_at_once() && ty == written.ty {
+            // Only its name is old, and LLVM overlooks that.
+            return Some(Upgrade::Keep(None));
+        }
+        let intrinsic = recipe.successor(name, major)?;
+        let new = Declaration::of(self.builder, intrinsic, ty, written.span, Vec::new)?;
+        let is_declared = recipe.is_declared_at_once() || self.is_called(written.symbol);
+        Some(Upgrade::Replace(is_declared.then_some(new), CallEdit::Follow(recipe)))
     }
 
     fn refuse_undeclared<T>(&self, written: Written, is_known: bool) -> Result<T> {
@@ -236,9 +291,8 @@ impl Planner<'_, '_> {
             }
         }
         let ty = types.function(result, &parameters, variadic);
-        let first_name = || {
-            self.names.entry((intrinsic, ty)).or_insert_with(|| [b"llvm.", name].concat()).clone()
-        };
+        let first_name =
+            || self.names.entry((intrinsic, ty)).or_insert_with(|| [PREFIX, name].concat()).clone();
         Some((Declaration::of(self.builder, intrinsic, ty, written.span, first_name)?, edit))
     }
 }

@@ -3,6 +3,8 @@
 //! Every such difference between releases lives under this module, apart from constant folding
 //! and the stripping of debug info.
 
+mod alignments;
+mod amdgpu;
 mod arm;
 mod calls;
 mod debug_calls;
@@ -12,6 +14,8 @@ mod lifetime;
 mod module_flags;
 mod nvvm;
 mod old_forms;
+mod retired;
+mod rewriter;
 mod sets;
 
 use irscore_ir::raw::{Arena, Entry, NodeValue};

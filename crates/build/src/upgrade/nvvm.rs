@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 use irscore_ir::raw::{
-    Arena, AttributeKey, AttributeSetId, AttributeValue, Entry, NodeId, NodeValue, Traits,
+    Arena, AttributeKey, AttributeSetId, AttributeValue, Definition, Entry, NodeId, NodeValue,
+    Traits,
 };
 use irscore_ir::tables::attribute::AttributeKind;
 use irscore_ir::tables::convention::Convention;
@@ -68,10 +69,12 @@ fn take_pairs(
 ) -> bool {
     let Some((&first, pairs)) = arena.metadata.get(id).1.split_first() else { return false };
     let NodeValue::Constant(global) = first.value() else { return false };
-    let Some(position) = arena.function_at(global) else {
-        return arena.definition(global).is_some() && !pairs.is_empty();
+    let mut unused = Annotations::default();
+    let annotations = match arena.definition(global) {
+        Some(Definition::Function(position)) => functions.entry(position as usize).or_default(),
+        Some(Definition::Data(_)) => &mut unused,
+        None => return false,
     };
-    let annotations = functions.entry(position).or_default();
     let others = pairs.as_chunks().0.iter().filter(|&&pair| annotations.add(arena, pair).is_none());
     let others: Vec<_> = others.flatten().copied().collect();
     if !others.is_empty() {

@@ -1,7 +1,7 @@
 //! The old forms of intrinsics that LLVM's reader brings up to date.
 
 use irscore_ir::raw::TypeId;
-use irscore_ir::tables::intrinsic::Intrinsic;
+use irscore_ir::tables::intrinsic::{Intrinsic, after};
 
 /// What happens to the arguments of an old call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +51,7 @@ const RENAMES: &[(u32, &str, &str)] = &[
     (16, "aarch64.neon.rbit", "bitreverse"),
     (16, "aarch64.rbit", "bitreverse"),
     (16, "aarch64.thread.pointer", "thread.pointer"),
+    (16, "amdgcn.alignbit", "fshr"),
     (16, "arm.neon.vclz", "ctlz"),
     (16, "arm.neon.vcnt", "ctpop"),
     (16, "arm.neon.vqadds", "sadd.sat"),
@@ -61,8 +62,19 @@ const RENAMES: &[(u32, &str, &str)] = &[
     (16, "arm.thread.pointer", "thread.pointer"),
     (16, "experimental.vector.extract", "vector.extract"),
     (16, "experimental.vector.insert", "vector.insert"),
-    (16, "experimental.vector.reduce.v2", "vector.reduce"),
-    (16, "experimental.vector.reduce", "vector.reduce"),
+    (16, "experimental.vector.reduce.v2.fadd", "vector.reduce.fadd"),
+    (16, "experimental.vector.reduce.v2.fmul", "vector.reduce.fmul"),
+    (16, "experimental.vector.reduce.add", "vector.reduce.add"),
+    (16, "experimental.vector.reduce.and", "vector.reduce.and"),
+    (16, "experimental.vector.reduce.fmax", "vector.reduce.fmax"),
+    (16, "experimental.vector.reduce.fmin", "vector.reduce.fmin"),
+    (16, "experimental.vector.reduce.mul", "vector.reduce.mul"),
+    (16, "experimental.vector.reduce.or", "vector.reduce.or"),
+    (16, "experimental.vector.reduce.smax", "vector.reduce.smax"),
+    (16, "experimental.vector.reduce.smin", "vector.reduce.smin"),
+    (16, "experimental.vector.reduce.umax", "vector.reduce.umax"),
+    (16, "experimental.vector.reduce.umin", "vector.reduce.umin"),
+    (16, "experimental.vector.reduce.xor", "vector.reduce.xor"),
     (16, "flt.rounds", "get.rounding"),
     (16, "invariant.group.barrier", "launder.invariant.group"),
     (17, "dbg.addr", "dbg.value"),
@@ -71,22 +83,15 @@ const RENAMES: &[(u32, &str, &str)] = &[
     (19, "experimental.vector.reverse", "vector.reverse"),
     (19, "experimental.vector.splice", "vector.splice"),
     (20, "experimental.stepvector", "stepvector"),
+    (18, "amdgcn.ldexp", "ldexp"),
+    (21, "arm.neon.vrinta", "round"),
+    (21, "arm.neon.vrintm", "floor"),
+    (21, "arm.neon.vrintn", "roundeven"),
+    (21, "arm.neon.vrintp", "ceil"),
+    (21, "arm.neon.vrintx", "rint"),
+    (21, "arm.neon.vrintz", "trunc"),
     (22, "experimental.vector.partial.reduce.add", "vector.partial.reduce.add"),
 ];
-
-/// The starts of the names among which LLVM upgrades hundreds, one by one, often to instructions.
-/// Those are not modelled, so an unknown name that starts so makes a score inexact.
-const FAMILIES_WITH_RETIRED_MEMBERS: &[&str] =
-    &["aarch64", "amdgcn", "arm", "nvvm", "riscv", "wasm", "x86", "vector.splice"];
-
-/// From which release LLVM upgrades which names, although they are in its table.
-const RETIRED_YET_LISTED: &[(u32, &str)] =
-    &[(16, "x86.avx512.broadcastmb"), (16, "x86.avx512.broadcastmw"), (22, "arm.mve.vrintn")];
-
-/// What follows `stem` in `name`, if that starts with all the dotted parts of `stem`.
-pub(super) fn after<'n>(name: &'n [u8], stem: &str) -> Option<&'n [u8]> {
-    name.strip_prefix(stem.as_bytes()).filter(|rest| matches!(rest, [] | [b'.', ..]))
-}
 
 /// The name that succeeds `name` in the release `major`. Neither has `llvm.`.
 pub(super) fn new_name(name: &[u8], major: u32) -> Option<Vec<u8>> {
@@ -104,15 +109,9 @@ pub(super) fn change(intrinsic: &[u8], arity: usize, major: u32) -> Option<Chang
     row.map(|&(.., change)| change)
 }
 
-/// Whether LLVM may have an upgrade for `name` that is not modelled. It may be `listed` as it is.
-pub(super) fn may_be_retired(name: &[u8], listed: bool, major: u32) -> bool {
-    if listed {
-        RETIRED_YET_LISTED
-            .iter()
-            .any(|(since, stem)| major >= *since && after(name, stem).is_some())
-    } else {
-        FAMILIES_WITH_RETIRED_MEMBERS.iter().any(|stem| after(name, stem).is_some())
-    }
+/// Whether LLVM may fail to recognise `name` if its suffix is wrong.
+pub(super) fn may_be_overlooked(name: &[u8], major: u32) -> bool {
+    major == 18 && after(name, "aarch64.sve.pmov").is_some()
 }
 
 /// Whether `name` is one of the intrinsics that debug records replace.

@@ -8,8 +8,7 @@ use irscore::{Options, Release, Report};
 use crate::fixtures::{self, FIXTURES, assert_no_faults};
 
 /// Marked not exact in some release, because LLVM's reader does something that is not modelled.
-const NOT_EXACT: &[&str] =
-    &["cases/upgrades/amdgcn-to-instruction.ll", "cases/upgrades/x86-to-generic.ll"];
+const NOT_EXACT: &[&str] = &["cases/upgrades/x86-to-generic.ll"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {

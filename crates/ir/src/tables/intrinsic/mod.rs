@@ -2,7 +2,10 @@
 
 mod attributes;
 mod name;
+mod retired;
 mod signature;
+
+pub use retired::{after, may_be_retired};
 
 /// Written by `cargo xtask intrinsics`, which describes the format. It is searched in place, so
 /// it costs nothing until it is used.
