@@ -63,7 +63,7 @@ impl<'m> Writer<'m> {
     }
 
     fn relocated(
-        &self,
+        &mut self,
         token: PackedSlot,
         positions: [PackedSlot; 2],
         callee: PackedSlot,
@@ -71,13 +71,12 @@ impl<'m> Writer<'m> {
         let interned = &self.arena.interned;
         let name = interned.names[interned.constants.symbol(callee.constant()?)?].text()?;
         name.starts_with(b"llvm.experimental.gc.relocate").then_some(())?;
-        let live = self.live_pointers(token)?;
+        let known = self.scope().live_pointers.get(&token).copied();
+        let live = known.unwrap_or_else(|| self.live_pointers(token).unwrap_or_default());
+        self.scope.as_mut()?.live_pointers.insert(token, live);
         let [base, derived] = positions.map(|position| {
             let position = interned.unsigned(position.constant()?)?;
-            let pointer = *live.get(usize::try_from(position).ok()?)?;
-            // Other kinds of operand could break the line.
-            let is_value = !matches!(pointer.unpack(), Slot::Metadata(_));
-            is_value.then_some(pointer)
+            live.get(usize::try_from(position).ok()?).copied()
         });
         base.zip(derived)
     }

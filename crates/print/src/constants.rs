@@ -181,7 +181,7 @@ impl Writer<'_> {
             return put!(self, "splat (", Typed(lane), ")");
         }
         put!(self, "<");
-        self.list(0..len, |it, _| it.nested(|it| put!(it, Typed(lane))));
+        self.list(0..len, |it, _| put!(it, Typed(lane)));
         put!(self, ">");
     }
 

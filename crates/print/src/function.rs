@@ -2,6 +2,7 @@
 
 use std::io;
 
+use foldhash::HashMap;
 use irscore_ir::Property;
 use irscore_ir::raw::{
     AttributeSetId, Body, ConstantData, Function, PackedSlot, Record, Slot, Text, UseOrder,
@@ -23,6 +24,8 @@ pub(crate) struct Scope<'m> {
     pub function: &'m Function,
     locals: Locals,
     pub predecessors: Predecessors,
+    /// For each token that a `gc.relocate` takes, the pointers that it picks from.
+    pub live_pointers: HashMap<PackedSlot, &'m [PackedSlot]>,
 }
 
 impl Piece for Typed<PackedSlot> {
@@ -81,7 +84,8 @@ impl<'m> Writer<'m> {
         let function = &self.arena.functions[index];
         if !self.scope.as_ref().is_some_and(|it| std::ptr::eq(it.function, function)) {
             let (locals, predecessors) = (Locals::of(function), Predecessors::of(&function.body));
-            self.scope = Some(Scope { function, locals, predecessors });
+            self.scope =
+                Some(Scope { function, locals, predecessors, live_pointers: HashMap::default() });
         }
     }
 

@@ -120,8 +120,7 @@ impl Writer<'_> {
             let name_text = self.remember(|it| it.type_name(name, number));
             number += u32::from(name.text().is_none());
             put!(self, " = type ", *ty, "\n");
-            let is_struct = matches!(self.arena.interned.types[*ty], TypeData::Named(_));
-            if !is_struct && self.type_texts[ty.index()].len() > LONGEST_EXPANDED_ALIAS {
+            if self.type_texts[ty.index()].len() > LONGEST_EXPANDED_ALIAS {
                 self.type_texts[ty.index()] = name_text;
             }
         }

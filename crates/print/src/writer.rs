@@ -127,6 +127,9 @@ impl<'m> Writer<'m> {
         mut write: impl FnMut(&mut Self, T),
     ) {
         for (position, item) in items.into_iter().enumerate() {
+            if self.is_overlong() {
+                break;
+            }
             put!(self, (position > 0).then_some(", "));
             write(self, item);
         }
@@ -134,11 +137,11 @@ impl<'m> Writer<'m> {
 
     /// Whether to write a word that only `releases` read, in place of a spelling that all do.
     ///
-    /// If the module has the word although its release does not, a note names it.
+    /// If the module has the word although its release does not, a note quotes it.
     #[inline]
     pub fn may_write(&self, word: &str, releases: RangeInclusive<u32>) -> bool {
         releases.contains(&self.major)
-            || self.arena.notes.iter().any(|note| note.message().contains(word))
+            || self.arena.notes.iter().any(|note| note.message().split('\'').any(|it| it == word))
     }
 }
 

@@ -6,6 +6,7 @@ mod fixtures;
 mod invariants;
 mod limits;
 mod newer;
+mod print;
 mod properties;
 mod recorded;
 mod refusals;

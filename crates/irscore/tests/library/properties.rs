@@ -12,7 +12,7 @@ use crate::{invariants, rewrite};
 
 /// Checks up to `most` variants of each fixture that LLVM accepts, and fewer of the large ones.
 /// The first variant of a fixture that fails is saved, so that it can be run by hand.
-fn for_variants(
+pub fn for_variants(
     title: &str,
     most: usize,
     vary: impl Fn(&Fixture, &mut Rng) -> Vec<u8>,
@@ -117,7 +117,7 @@ fn a_definition_cut_short_is_malformed() {
     });
 }
 
-fn mutant(fixture: &Fixture, rng: &mut Rng) -> Vec<u8> {
+pub fn mutant(fixture: &Fixture, rng: &mut Rng) -> Vec<u8> {
     rewrite::mutate(&fixture.source, rng)
 }
 

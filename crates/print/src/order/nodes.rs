@@ -143,7 +143,8 @@ fn is_plain(arena: &Arena<'_>, id: ConstantId) -> bool {
 /// LLVM writes every expression in place. One that was given a number keeps one all the same,
 /// since the residual counts each copy.
 fn is_inline(arena: &Arena<'_>, id: NodeId, node: &Node) -> bool {
-    let has_number = || arena.source[node.span.range()].get(1).is_some_and(u8::is_ascii_digit);
+    let has_number =
+        || matches!(arena.source.get(node.span.range()), Some([b'!', b'0'..=b'9', ..]));
     node.kind == NodeKind::Expression
         && id.loose_position().is_some()
         && !node.distinct
