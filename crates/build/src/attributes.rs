@@ -95,6 +95,12 @@ impl Builder<'_> {
         self.directive(DirectiveKind::AttributeGroup, span);
     }
 
+    /// Whether some set names a group that has no definition.
+    pub(crate) fn names_undefined_group(&self) -> bool {
+        let mut all = self.arena.interned.attributes.sets.iter().flatten();
+        all.any(|it| matches!(it.key, AttributeKey::Group(number) if !self.groups.contains_key(&number)))
+    }
+
     /// Puts the attributes of each group in its place. An undefined group is empty.
     pub(crate) fn merge_groups(&mut self) -> Result<()> {
         let attributes = &mut self.arena.interned.attributes;

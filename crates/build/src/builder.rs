@@ -3,11 +3,12 @@
 use std::fmt::{self, Display};
 
 use foldhash::HashMap;
-use irscore_ir::raw::{Arena, ConstantId, Interned, TypeId, Types};
+use irscore_ir::raw::{Arena, ConstantId, Interned, PackedSlot, TypeId, Types};
 use irscore_ir::{Directive, DirectiveKind, Form, Level, Span};
 
 use crate::attributes::Group;
 use crate::code::OpenBody;
+use crate::incomplete::FieldDepths;
 use crate::merge::Shared;
 use crate::nodes::NodeNumbers;
 use crate::{LaterGlobals, Options, Quoted, Recent, Result};
@@ -30,10 +31,13 @@ pub struct Builder<'a> {
     pub(crate) first_mentions: Vec<Span>,
     /// For each named struct, its first use for as long as it is undefined.
     pub(crate) undefined_structs: Vec<Option<Span>>,
+    pub(crate) field_depths: FieldDepths,
     /// For each type, whether it is known to have a size.
     pub(crate) sized_types: Vec<bool>,
     /// What it has in common with the builder that it is a fork of.
     pub(crate) shared: Shared,
+    /// The slot of `!DIExpression()`, which most debug records hold.
+    pub(crate) empty_expression: Option<PackedSlot>,
     /// By type and value.
     pub(crate) recent_numbers: Recent<ConstantId, 128>,
     /// By the types of their results and parameters.

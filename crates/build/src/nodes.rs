@@ -37,6 +37,18 @@ impl Builder<'_> {
         near.contains(&USED) || far.values().any(|&(_, state)| state == USED)
     }
 
+    /// Defines each number that is only used as `node`, and gives their ids.
+    pub(crate) fn define_missing_nodes(&mut self, node: Node) -> Vec<NodeId> {
+        let NodeNumbers { near, far } = &self.node_numbers;
+        let numbers = (0..near.len() as u32).chain(far.keys().copied());
+        let missing: Vec<_> = numbers.filter(|&number| self.is_undefined_node(number)).collect();
+        let define = |number| {
+            self.define_node(number, node, &[]);
+            self.use_node(number)
+        };
+        missing.into_iter().map(define).collect()
+    }
+
     /// Whether this number is used but not defined.
     pub fn is_undefined_node(&self, number: u32) -> bool {
         let NodeNumbers { near, far } = &self.node_numbers;

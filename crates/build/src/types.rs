@@ -143,6 +143,7 @@ impl<'a> Builder<'a> {
                 Struct { fields, .. } => {
                     pending.extend(types.lists[fields].iter().map(|&it| (it, false)))
                 }
+                _ if self.options.incomplete && self.is_undefined_struct(part) => {}
                 _ if let Some(first_use) = self.first_use_of_undefined(part) => {
                     let name = self.quote_type(part);
                     return malformed!(

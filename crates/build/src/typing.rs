@@ -232,15 +232,16 @@ impl Builder<'_> {
     ) -> Result<TypeId> {
         let is_pointer = base.ty == TypeId::PTR || self.types().address_space(base.ty).is_some();
         self.check_operand(is_pointer, Opcode::GetElementPtr, base.ty, base.span)?;
-        let (mut result, mut pointee) = (base.ty, stride);
+        let (mut result, mut pointee) = (base.ty, Some(stride));
         for (position, &index) in indices.iter().enumerate() {
             if !self.types().is_integer(index.ty) {
                 result = self.vector_address_type(result, index)?;
             }
             // The first index does not step into anything.
-            match position {
-                0 => self.check_sized(stride, index.span)?,
-                _ => pointee = self.indexed_type(pointee, index)?,
+            match pointee {
+                _ if position == 0 => self.check_sized(stride, index.span)?,
+                Some(outer) => pointee = self.indexed_type(outer, &indices[position..])?,
+                None => {}
             }
         }
         Ok(result)
@@ -258,7 +259,9 @@ impl Builder<'_> {
         Ok(types.shaped_like(ty, types.scalar(address)))
     }
 
-    fn indexed_type(&self, outer: TypeId, Operand { slot, ty, span }: Operand) -> Result<TypeId> {
+    /// What the first of `indices` selects in `outer`, unless that is missing from a piece.
+    fn indexed_type(&mut self, outer: TypeId, indices: &[Operand]) -> Result<Option<TypeId>> {
+        let Operand { slot, ty, span } = indices[0];
         let interned = &self.arena.interned;
         let field = || {
             let index = slot.constant().filter(|_| interned.types.scalar(ty) == TypeId::I32)?;
@@ -268,9 +271,12 @@ impl Builder<'_> {
             };
             interned.types.member(outer, interned.constants.small(lane)? as u64)
         };
-        match interned.types[outer] {
-            TypeData::Array { element, .. } | TypeData::Vector { element, .. } => Ok(element),
-            _ if let Some(field) = field() => Ok(field),
+        let field = field();
+        let data = interned.types[outer];
+        match data {
+            TypeData::Array { element, .. } | TypeData::Vector { element, .. } => Ok(Some(element)),
+            _ if field.is_some() => Ok(field),
+            _ if self.indexes_missing_struct(outer, indices) => Ok(None),
             _ => {
                 malformed!(span, "{} is no index into {}", self.quote(span), self.quote_type(outer))
             }

@@ -20,6 +20,7 @@ macro_rules! named_enum {
             pub const ALL: &'static [Self] = &[$(Self::$Variant),*];
 
             /// The name that heads the variant's documentation.
+            #[inline]
             pub const fn name(self) -> &'static str {
                 match self {
                     $(Self::$Variant => $name,)*

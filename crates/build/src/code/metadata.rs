@@ -66,9 +66,16 @@ impl Builder<'_> {
 
     /// The slot of a `DIExpression` that is held in place.
     pub fn expression_leaf(&mut self, entries: &[Entry]) -> PackedSlot {
-        let interned = self.interned();
-        let leaf = Leaf::Expression(interned.expressions.intern(entries));
-        Slot::Leaf(interned.leaves.intern(leaf)).pack()
+        let interned = &mut self.arena.interned;
+        let mut intern = || {
+            let leaf = Leaf::Expression(interned.expressions.intern(entries));
+            Slot::Leaf(interned.leaves.intern(leaf)).pack()
+        };
+        if entries.is_empty() {
+            *self.empty_expression.get_or_insert_with(intern)
+        } else {
+            intern()
+        }
     }
 
     /// Puts a debug record before the next instruction. Its operands were pushed from `first_operand`.

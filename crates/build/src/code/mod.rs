@@ -157,7 +157,9 @@ impl Builder<'_> {
 
     #[inline(always)]
     fn push_operands(&mut self, operands: &[Operand]) {
-        operands.iter().for_each(|&operand| self.push_operand(operand));
+        for &operand in operands {
+            self.push_operand(operand);
+        }
     }
 
     /// Adds the instruction whose slots were pushed, and gives back the type of its result.

@@ -178,12 +178,17 @@ impl Entry {
 
 impl Arena<'_> {
     /// The value for a number of any size.
-    #[inline]
+    #[inline(always)]
     pub fn node_number(&mut self, number: i128) -> NodeValue {
         match i64::try_from(number) {
             Ok(small) if NodeValue::fits(small) => NodeValue::Number(small),
-            _ => NodeValue::Verbatim(self.text(number.to_string().into_bytes().into())),
+            _ => self.long_node_number(number),
         }
+    }
+
+    #[cold]
+    fn long_node_number(&mut self, number: i128) -> NodeValue {
+        NodeValue::Verbatim(self.text(number.to_string().into_bytes().into()))
     }
 
     /// The inverse of [`Arena::node_number`].

@@ -23,15 +23,15 @@ pub fn check(source: &[u8], options: &Options) {
     }
 }
 
-/// Panics unless the fast paths, which need LLVM's exact spacing, read `source` as the grammar does.
-pub fn check_fast_paths(source: &[u8], options: &Options) {
-    // A tab for each space outside quotes keeps every offset and name. Block comments hide quotes.
+/// Panics unless `source` is read the same when the cursor's shortcuts for one space never apply.
+pub fn check_spacing(source: &[u8], options: &Options) {
+    // A line break for each space outside quotes keeps every offset and name. Block comments hide quotes.
     let mut in_string = false;
     let mut in_comment = false;
-    let tabbed = source.iter().map(|&byte| {
+    let broken = source.iter().map(|&byte| {
         in_comment = (in_comment || (byte == b';' && !in_string)) && !matches!(byte, b'\n' | b'\r');
         in_string ^= byte == b'"' && !in_comment;
-        if byte == b' ' && !in_string { b'\t' } else { byte }
+        if byte == b' ' && !in_string && !in_comment { b'\n' } else { byte }
     });
     let outcome = |source: &[u8]| match irscore::parse(source, options) {
         Ok(module) => {
@@ -49,10 +49,10 @@ pub fn check_fast_paths(source: &[u8], options: &Options) {
                 report.is_exact(),
             ))
         }
-        Err(error) => Err((error.kind(), error.location())),
+        Err(error) => Err((error.kind(), error.location().span())),
     };
     if !source.windows(2).any(|pair| pair == b"/*") {
-        assert_eq!(outcome(source), outcome(&tabbed.collect::<Vec<_>>()));
+        assert_eq!(outcome(source), outcome(&broken.collect::<Vec<_>>()));
     }
 }
 

@@ -1,8 +1,8 @@
 //! Tests of the library through its public API. They are one program, which is linked once.
 
 mod debug_info;
-mod fast_paths;
 mod fixtures;
+mod incomplete;
 mod invariants;
 mod limits;
 mod newer;
@@ -12,6 +12,7 @@ mod recorded;
 mod refusals;
 mod rewrite;
 mod saved_files;
+mod spacing;
 
 use irscore::{Diff, Entry, Error, Key, Options, Report, ir};
 

@@ -129,8 +129,8 @@ fn a_mutant_is_scored_or_refused() {
 #[test]
 fn fast_paths_change_neither_reports_nor_errors() {
     for_variants("fast", 20, mutant, |fixture, variant, options| {
-        invariants::check_fast_paths(&fixture.source, options);
-        invariants::check_fast_paths(variant, options);
+        invariants::check_spacing(&fixture.source, options);
+        invariants::check_spacing(variant, options);
     });
 }
 

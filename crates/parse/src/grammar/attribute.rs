@@ -10,7 +10,8 @@ use nom::Parser as _;
 use nom::combinator::opt;
 
 use super::combinators::{
-    anything_in_parentheses, commas, introduced_by, parenthesised, string, unsigned,
+    Mismatch, Wanted, anything_in_parentheses, commas, introduced_by, parenthesised, string,
+    unsigned,
 };
 use super::{Parser, syntax};
 use crate::lex::Word;
@@ -154,13 +155,11 @@ impl Parser<'_> {
     /// An alignment in bytes.
     #[inline(always)]
     pub(super) fn alignment_value(&mut self) -> Result<Align> {
-        match super::combinators::unsigned_at(&self.input) {
-            Some((bytes, len)) if let Some(align) = Align::from_bytes(bytes) => {
-                self.input.advance(len);
-                Ok(align)
-            }
-            _ => self.expected("an alignment: a power of two up to 2^32"),
-        }
+        const WANTED: &str = "an alignment: a power of two up to 2^32";
+        let offset = self.offset();
+        let mismatch = Mismatch { offset, wanted: Wanted::Thing(WANTED) };
+        Align::from_bytes(self.unsigned(WANTED)?)
+            .map_or_else(|| mismatch.refuse(self.input.source), Ok)
     }
 
     /// What follows the keyword at `keyword`.

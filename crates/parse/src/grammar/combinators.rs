@@ -69,7 +69,7 @@ impl<'a, T, P: Parser<Cursor<'a>, Output = T, Error = Mismatch>> Syntax<'a, T> f
 
 /// One token, of which `pick` gives the value and the length.
 #[inline(always)]
-fn take<'a, T>(
+pub(super) fn take<'a, T>(
     wanted: Wanted,
     pick: impl Fn(&Cursor<'a>) -> Option<(T, usize)>,
 ) -> impl Syntax<'a, T> {
@@ -125,7 +125,7 @@ pub(super) fn unsigned<'a, T: TryFrom<u64>>(wanted: &'static str) -> impl Syntax
 
 /// The value and the length of the unsigned integer that is next, if it fits in `T`.
 #[inline(always)]
-pub(super) fn unsigned_at<T: TryFrom<u64>>(input: &Cursor<'_>) -> Option<(T, usize)> {
+fn unsigned_at<T: TryFrom<u64>>(input: &Cursor<'_>) -> Option<(T, usize)> {
     let (value, len) = input.decimal().or_else(|| match input.token() {
         (Kind::HexInteger, text @ [b'u', _, _, digits @ ..]) => {
             Some((text::hexadecimal(digits)?.try_into().ok()?, text.len()))

@@ -4,11 +4,10 @@ use irscore_build::Result;
 use irscore_ir::raw::{Arena, Entry, Node, NodeValue};
 use irscore_ir::tables::UPCOMING;
 use irscore_ir::tables::debug_fields::{Field, FieldRule, Holds, fields_of, position_of};
-use irscore_ir::tables::debug_names::{DEBUG_NAMES, DebugName, Family};
 use irscore_ir::{NodeKind, Span};
 
 use super::Parser;
-use crate::lex::{Kind, WordTable, search, text};
+use crate::lex::{Kind, WordTable, search};
 
 static KINDS: WordTable<NodeKind, 128> = {
     let mut table = WordTable::new();
@@ -16,27 +15,6 @@ static KINDS: WordTable<NodeKind, 128> = {
         table.insert(kind.name(), *kind);
     });
     table
-};
-
-static NAMES: WordTable<DebugName, 2048> = {
-    let mut table = WordTable::new();
-    for_each!((name, meaning) in DEBUG_NAMES => table.insert(name, *meaning));
-    table
-};
-
-/// For each field, the first sixteen bytes of its name and colon, and a mask of those.
-static LABELS: [(u128, u128); Field::ALL.len()] = {
-    let mut labels = [(0, 0); _];
-    for_each!(field in Field::ALL => {
-        let (name, mut at) = (field.name().as_bytes(), 0);
-        while at <= name.len() && at < 16 {
-            let byte = if at < name.len() { name[at] } else { b':' };
-            labels[*field as usize].0 |= (byte as u128) << (8 * at);
-            labels[*field as usize].1 |= 0xFF << (8 * at);
-            at += 1;
-        }
-    });
-    labels
 };
 
 /// For each kind of node, the bits of the fields that it must have.
@@ -51,6 +29,33 @@ static REQUIRED: [u32; NodeKind::ALL.len()] = {
     });
     required
 };
+
+/// What the fields of a node have come to so far, each by its bit.
+#[derive(Default)]
+struct Tally {
+    written: u32,
+    /// Those whose value is other than nothing.
+    set: u32,
+    count: u8,
+    /// Whether another field must follow.
+    is_open: bool,
+}
+
+impl Tally {
+    #[inline(always)]
+    fn add(&mut self, position: usize, is_set: bool) {
+        self.written |= 1 << position;
+        self.set |= u32::from(is_set) << position;
+        self.count += 1;
+    }
+}
+
+/// A field of the kind with this number. Past the last is one that no release has.
+const fn rule(kind: usize, position: usize) -> &'static FieldRule {
+    const NONE: &FieldRule = &FieldRule { since: u8::MAX, ..fields_of(NodeKind::Location)[0] };
+    let rules = fields_of(NodeKind::ALL[kind]);
+    if position < rules.len() { &rules[position] } else { NONE }
+}
 
 impl Parser<'_> {
     /// Reads a node that errors about it as a whole call `name`, and pushes its entries.
@@ -95,197 +100,69 @@ impl Parser<'_> {
     /// `(name: value, ...)`. Gives the bits of the fields that are written.
     #[inline(always)]
     fn fields(&mut self, node: &mut Node) -> Result<u32> {
-        let (rules, mut written, mut next) = (fields_of(node.kind), 0u32, 0);
-        self.expect("(")?;
-        self.list(")", |parser| {
-            node.field_count = node.field_count.saturating_add(1);
-            // Fields are nearly always in LLVM's order, so the search starts after the last one.
-            let window = u128::from_le_bytes(parser.input.window());
-            let is_next = |&at: &usize| parser.at_field(window, rules[at].field);
-            let Some(at) = (next..rules.len()).find(is_next).or_else(|| (0..next).find(is_next))
-            else {
-                return parser.unknown_field(node.kind);
+        macro_rules! in_order {
+            ($($Kind:ident)*) => {
+                match node.kind {
+                    $(NodeKind::$Kind => self.fields_in_order::<{ NodeKind::$Kind as usize }>()?,)*
+                    _ => Tally { is_open: true, ..Tally::default() },
+                }
             };
-            let (rule, label) = (&rules[at], parser.take(rules[at].field.name().len() + 1));
-            ensure!(written >> at & 1 == 0, label, "the field '{}' is repeated", rule.field);
-            parser.introduced(rule.since.into(), label.start());
-            (written, next) = (written | 1 << at, at + 1);
-            node.set_fields |= u32::from(parser.field_value(rule)?) << at;
-            Ok(())
-        })?;
-        Ok(written)
-    }
-
-    #[inline(always)]
-    fn at_field(&self, window: u128, field: Field) -> bool {
-        let (bytes, mask) = LABELS[field as usize];
-        let is_all_there =
-            || self.input.token().1.strip_suffix(b":") == Some(field.name().as_bytes());
-        window & mask == bytes && (mask != u128::MAX || is_all_there())
-    }
-
-    /// Reads a field's value, pushes it if it is kept, and gives whether it is other than nothing.
-    #[inline(always)]
-    fn field_value(&mut self, rule: &FieldRule) -> Result<bool> {
-        let start = self.offset();
-        let is_kept = rule.is_checked || self.builder.is_full();
-        let is_number = matches!(self.peek(), b'0'..=b'9' | b'-' | b'u' | b's');
-        let value = match rule.holds {
-            Holds::Metadata => match self.metadata_or_null()? {
-                NodeValue::Null if rule.is_filled => return self.unfilled(start, rule),
-                NodeValue::Null if !is_kept => return Ok(false),
-                value => return Ok(self.push_field(rule.field, value)),
-            },
-            Holds::Unsigned(bits) => self.unsigned_field(bits)?,
-            Holds::String => {
-                let Some(written) = self.input.string() else { return self.unsuitable() };
-                if written.is_empty() && rule.is_filled {
-                    return self.unfilled(start, rule);
-                } else if !is_kept {
-                    return Ok(!written.is_empty());
-                }
-                NodeValue::String(self.builder.arena.text(text::unescape(written)))
-            }
-            Holds::Word(family) if is_number => self.word_as_number(rule, family)?,
-            Holds::Word(family) => self.words(family)?,
-            Holds::Boolean if self.eat("true") => NodeValue::Number(1),
-            Holds::Boolean if self.eat("false") => NodeValue::Number(0),
-            Holds::Boolean => return self.unsuitable(),
-            Holds::Size if is_number => self.unsigned_field(64)?,
-            Holds::Signed => self.signed_field(rule)?,
-            Holds::Bound if is_number => self.signed_field(rule)?,
-            Holds::Size | Holds::Bound => {
-                if rule.holds == Holds::Size {
-                    self.builder.introduced(
-                        21,
-                        self.input.here(),
-                        "metadata as a size or an offset",
-                    );
-                }
-                match self.metadata_or_null()? {
-                    NodeValue::Null if rule.is_filled => return self.unfilled(start, rule),
-                    value => value,
-                }
-            }
-            Holds::List => {
-                self.push_field(rule.field, NodeValue::Null);
-                return self.tuple_elements().map(|()| true);
-            }
-        };
-        Ok(if is_kept { self.push_field(rule.field, value) } else { is_set(value) })
-    }
-
-    #[inline(always)]
-    fn push_field(&mut self, field: Field, value: NodeValue) -> bool {
-        self.stacks.entries.push(Entry::new(field, value));
-        is_set(value)
-    }
-
-    #[cold]
-    fn unsuitable<T>(&self) -> Result<T> {
-        self.expected("a value that suits the field")
-    }
-
-    #[cold]
-    fn unfilled<T>(&self, start: u32, rule: &FieldRule) -> Result<T> {
-        malformed!(self.since(start), "the field '{}' cannot be null or empty", rule.field)
-    }
-
-    fn check_range(&self, start: u32, rule: &FieldRule, number: i128) -> Result<()> {
-        let FieldRule { field, range: (least, greatest), .. } = *rule;
-        let fits = (least..=greatest).contains(&number);
-        ensure!(fits, self.since(start), "the field '{field}' holds from {least} to {greatest}");
-        Ok(())
-    }
-
-    #[cold]
-    fn word_as_number(&mut self, rule: &FieldRule, family: Family) -> Result<NodeValue> {
-        if family == Family::Checksum {
-            return self.unsuitable();
         }
-        let (start, value) = (self.offset(), self.words(family)?);
-        if let NodeValue::Number(number) = value {
-            self.check_range(start, rule, number.into())?;
-            if (family, number) == (Family::NameTable, 3) {
-                self.introduced(17, start);
-            }
-        }
-        Ok(value)
-    }
-
-    #[inline(always)]
-    fn unsigned_field(&mut self, bits: u8) -> Result<NodeValue> {
-        let start = self.offset();
-        let number: u64 = self.unsigned("a value that suits the field")?;
-        ensure!(
-            number >> (bits - 1) <= 1,
-            self.since(start),
-            "this field holds at most {bits} bits"
-        );
-        Ok(self.builder.arena.node_number(number.into()))
-    }
-
-    fn signed_field(&mut self, rule: &FieldRule) -> Result<NodeValue> {
-        let (start, number) = (self.offset(), self.integer()?);
-        let narrow = i128::try_from(&number);
-        self.check_range(start, rule, *narrow.as_ref().unwrap_or(&i128::MAX))?;
-        Ok(match narrow {
-            Ok(number) => self.builder.arena.node_number(number),
-            Err(_) => {
-                NodeValue::Verbatim(self.builder.arena.text(number.to_string().into_bytes().into()))
-            }
-        })
-    }
-
-    /// A word of `family` or a number, or for flags several joined by `|`.
-    fn words(&mut self, family: Family) -> Result<NodeValue> {
-        let (start, mut bits) = (self.offset(), Some(0));
-        loop {
-            let more = match self.peek() {
-                b'0'..=b'9' | b'u' => Some(self.unsigned("a value that suits the field")?),
-                _ => self.debug_name(family)?,
-            };
-            bits = bits.zip(more).map(|(bits, more): (u32, u32)| bits | more);
-            if !matches!(family, Family::Flags | Family::SubprogramFlags) || !self.eat("|") {
-                return Ok(bits
-                    .map_or_else(|| self.verbatim(start), |bits| NodeValue::Number(bits.into())));
-            }
-        }
-    }
-
-    /// The number of a word of `family`. Later releases add words to the families with a prefix.
-    #[inline(always)]
-    fn debug_name(&mut self, family: Family) -> Result<Option<u32>> {
-        let (start, word) = (self.offset(), self.input.word_text());
-        let known = if word.is_empty() { None } else { NAMES.get(self.input.rest(), word.len()) };
-        let has_prefix = || family.prefix().is_some_and(|it| word.starts_with(it.as_bytes()));
-        if !known.map_or_else(has_prefix, |it| it.family == family) {
-            return self.unsuitable();
-        }
-        self.input.advance(word.len());
-        self.introduced(known.map_or(UPCOMING, |it| it.since.into()), start);
-        Ok(known.map(|it| it.value))
-    }
-
-    fn verbatim(&mut self, start: u32) -> NodeValue {
-        NodeValue::Verbatim(self.builder.arena.text(self.text_since(start).into()))
-    }
-
-    /// `(DW_OP_plus_uconst, 8)`. Pushes the elements.
-    #[inline(always)]
-    pub(super) fn expression_elements(&mut self) -> Result<()> {
         self.expect("(")?;
-        self.list(")", Self::expression_element)
+        let mut tally = if self.at(")") {
+            Tally::default()
+        } else {
+            // These kinds are nearly all the nodes that compilers write.
+            in_order!(Location Subprogram LocalVariable DerivedType CompositeType LexicalBlock TemplateTypeParameter SubroutineType)
+        };
+        let mut unknown_count = 0u8;
+        while tally.is_open {
+            let rules = fields_of(node.kind);
+            let is_next = |rule: &FieldRule| self.input.at_label(rule.field.name());
+            match rules.iter().position(is_next) {
+                Some(at) => {
+                    let (field, label) =
+                        (rules[at].field, self.take(rules[at].field.name().len() + 1));
+                    ensure!(tally.written >> at & 1 == 0, label, "the field '{field}' is repeated");
+                    self.introduced(rules[at].since.into(), label.start());
+                    tally.add(at, self.field_value(&rules[at])?);
+                }
+                None => self
+                    .unknown_field(node.kind)
+                    .map(|()| unknown_count = unknown_count.saturating_add(1))?,
+            }
+            tally.is_open = self.eat(",");
+        }
+        (node.set_fields, node.field_count) =
+            (tally.set, tally.count.saturating_add(unknown_count));
+        self.expect(")").map(|()| tally.written)
     }
 
-    fn expression_element(&mut self) -> Result<()> {
-        let (field, value) = match self.input.rest() {
-            [b'D', b'W', b'_', b'A', ..] => (Field::Encoding, self.words(Family::Encoding)?),
-            [b'D', ..] => (Field::Operation, self.words(Family::Operation)?),
-            _ => (Field::Element, self.unsigned_field(64)?),
-        };
-        self.push_field(field, value);
-        Ok(())
+    /// Reads fields for as long as they come in LLVM's order. With the loop unrolled, each rule is a
+    /// constant and each field has a branch of its own to predict, which is four times as fast.
+    #[inline(never)]
+    fn fields_in_order<const KIND: usize>(&mut self) -> Result<Tally> {
+        let mut tally = Tally::default();
+        macro_rules! unrolled {
+            ($($at:literal)*) => {$(
+                if const { rule(KIND, $at).since == 16 } && self.input.eat_label(const { rule(KIND, $at).field.name() }) {
+                    let rule = const { rule(KIND, $at) };
+                    let is_set = if const { matches!(self::rule(KIND, $at).holds, Holds::Metadata) } {
+                        self.metadata_field(rule)
+                    } else if const { matches!(self::rule(KIND, $at).holds, Holds::Unsigned(_)) } {
+                        self.unsigned_field(rule)
+                    } else {
+                        self.field_value(rule)
+                    };
+                    tally.add($at, is_set?);
+                    if !self.eat(",") {
+                        return Ok(tally);
+                    }
+                }
+            )*};
+        }
+        unrolled!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21);
+        Ok(Tally { is_open: true, ..tally })
     }
 
     /// A kind of node that a later release may have.
@@ -338,21 +215,14 @@ impl Parser<'_> {
                 break;
             }
         }
-        let value = if ahead.offset() > start && (ahead.at(",") || ahead.at(")")) {
+        let entry = if ahead.offset() > start && (ahead.at(",") || ahead.at(")")) {
             self.input = ahead;
-            self.verbatim(start)
+            Entry::new(Field::UnknownValue, self.verbatim(start))
         } else {
-            self.metadata_or_null()?
+            self.metadata_or_null(Field::UnknownValue)?
         };
-        self.push_field(Field::UnknownValue, value);
+        self.stacks.entries.push(entry);
         Ok(())
-    }
-}
-
-fn is_set(value: NodeValue) -> bool {
-    match value {
-        NodeValue::String(text) => !text.is_empty(),
-        _ => !matches!(value, NodeValue::Null | NodeValue::Number(0)),
     }
 }
 

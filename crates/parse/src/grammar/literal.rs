@@ -16,11 +16,10 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     pub(super) fn integer_literal(&mut self, ty: TypeId) -> Result<ConstantId> {
         if self.builder.types().is_integer(ty)
-            && let Some((value, len)) = self.input.decimal()
-            && let Ok(value) = i64::try_from(value)
+            && let Some((value, len)) = self.input.short_digits(0)
+            && self.input.eat_whole(len)
         {
-            self.input.advance(len);
-            return Ok(self.builder.number(ty, value));
+            return Ok(self.builder.number(ty, value.into()));
         }
         self.rare_integer_literal(ty)
     }
@@ -33,11 +32,9 @@ impl<'a> Parser<'a> {
         if !is_integer || !matches!(kind, Kind::Integer | Kind::HexInteger) {
             return self.builder.not_a_value_of(ty, self.input.here());
         }
-        if let [b'-', digits @ ..] = text
-            && let Some(magnitude) = text::decimal::<i64>(digits)
-        {
+        if let Some(value) = str::from_utf8(text).ok().and_then(|text| text.parse().ok()) {
             self.input.advance(text.len());
-            return Ok(self.builder.number(ty, -magnitude));
+            return Ok(self.builder.number(ty, value));
         }
         self.integer().map(|value| self.builder.interned().big_number(ty, value))
     }

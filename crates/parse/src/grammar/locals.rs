@@ -55,7 +55,8 @@ impl Parser<'_> {
         if !self.at("%") {
             return self.expected("a block");
         }
-        let block = self.operand(TypeId::LABEL)?;
+        let (start, ty) = (self.offset(), TypeId::LABEL);
+        let block = Operand { slot: self.any_local(ty)?, ty, span: self.since(start) };
         let is_block = self.builder.type_of_local(block.slot).is_none();
         ensure!(is_block, block.span, "{} is no block", self.builder.quote(block.span));
         Ok(block)
@@ -73,8 +74,20 @@ impl Parser<'_> {
     }
 
     /// A use of a local as a value of type `ty`.
-    #[inline(never)]
+    #[inline(always)]
     fn local(&mut self, ty: TypeId) -> Result<PackedSlot> {
+        if let Some((number, len)) = self.input.short_digits(1)
+            && let Some(slot) = self.scope.numbered(number)
+            && self.builder.type_of_local(slot) == Some(ty)
+        {
+            self.input.advance(len);
+            return Ok(slot);
+        }
+        self.any_local(ty)
+    }
+
+    #[inline(never)]
+    fn any_local(&mut self, ty: TypeId) -> Result<PackedSlot> {
         if !self.scope.is_open {
             return self.expected("a constant");
         }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use irscore_build::Result;
 use irscore_ir::raw::{
-    Attachment, Entry, Leaf, NamedMetadata, Node, NodeId, NodeValue, RecordKind, Slot, StringId,
-    Text,
+    Attachment, Entry, Leaf, NamedMetadata, Node, NodeId, NodeValue, PackedSlot, RecordKind, Slot,
+    StringId, Text,
 };
 use irscore_ir::tables::debug_fields::Field;
 use irscore_ir::{NodeKind, Span};
@@ -84,25 +84,27 @@ impl<'a> Parser<'a> {
     pub(super) fn tuple_elements(&mut self) -> Result<()> {
         self.expect("{")?;
         self.list("}", |parser| {
-            let element = parser.metadata_or_null()?;
-            parser.stacks.entries.push(Entry::new(Field::Element, element));
-            Ok(())
+            parser.metadata_or_null(Field::Element).map(|it| parser.stacks.entries.push(it))
         })
     }
 
-    /// What a node can hold.
+    /// What a node can hold, as the value of `field`.
     #[inline(always)]
-    pub(super) fn metadata_or_null(&mut self) -> Result<NodeValue> {
-        if self.at("!")
-            && let Some(number) = self.sigil_number()?
-        {
-            return Ok(NodeValue::Node(self.builder.use_node(number)));
+    pub(super) fn metadata_or_null(&mut self, field: Field) -> Result<Entry> {
+        match self.input.short_digits(1) {
+            Some((number, len)) if self.at("!") => {
+                self.input.advance(len);
+                Ok(Entry::new(field, NodeValue::Node(self.builder.use_node(number))))
+            }
+            _ => self.rare_metadata().map(|value| Entry::new(field, value)),
         }
-        if self.eat("null") { Ok(NodeValue::Null) } else { self.rare_metadata() }
     }
 
     #[inline(never)]
     fn rare_metadata(&mut self) -> Result<NodeValue> {
+        if self.eat("null") {
+            return Ok(NodeValue::Null);
+        }
         if let Some(written) = self.metadata_string() {
             let text = self.builder.arena.text(text::unescape(written));
             if let Text::Stored(id) = text {
@@ -161,16 +163,21 @@ impl<'a> Parser<'a> {
         } else if let Some(number) = self.sigil_number()? {
             Slot::Node(self.builder.use_node(number)).pack()
         } else if self.eat("!DIExpression") {
-            let base = self.stacks.entries.len();
-            self.expression_elements()?;
-            let leaf = self.builder.expression_leaf(&self.stacks.entries[base..]);
-            self.stacks.entries.truncate(base);
-            leaf
+            self.expression_argument()?
         } else {
             return self.rare_metadata_argument();
         };
         self.builder.push_metadata(slot);
         Ok(())
+    }
+
+    #[inline(never)]
+    fn expression_argument(&mut self) -> Result<PackedSlot> {
+        let base = self.stacks.entries.len();
+        self.expression_elements()?;
+        let leaf = self.builder.expression_leaf(&self.stacks.entries[base..]);
+        self.stacks.entries.truncate(base);
+        Ok(leaf)
     }
 
     #[inline(never)]

@@ -8,6 +8,7 @@ mod attribute;
 mod combinators;
 mod constant;
 mod debug_info;
+mod debug_values;
 mod entity;
 mod finish;
 mod function;
@@ -205,32 +206,50 @@ impl<'a> Parser<'a> {
     /// Takes a number that has no sign and fits a `T`.
     #[inline(always)]
     fn unsigned<T: TryFrom<u64>>(&mut self, wanted: &'static str) -> Result<T> {
-        let Some((value, len)) = combinators::unsigned_at(&self.input) else {
-            return self.expected(wanted);
-        };
-        self.input.advance(len);
-        Ok(value)
+        match self.input.short_digits(0) {
+            Some((value, len))
+                if let Ok(value) = u64::from(value).try_into()
+                    && self.input.eat_whole(len) =>
+            {
+                Ok(value)
+            }
+            _ => self.any_unsigned(wanted),
+        }
+    }
+
+    #[inline(never)]
+    fn any_unsigned<T: TryFrom<u64>>(&mut self, wanted: &'static str) -> Result<T> {
+        self.run(combinators::unsigned(wanted))
     }
 
     /// Takes the next token if it is a sigil and a number, and gives the number.
     #[inline(always)]
     fn sigil_number(&mut self) -> Result<Option<u32>> {
-        if !self.input.rest().get(1).is_some_and(u8::is_ascii_digit) {
-            return Ok(None);
+        match self.input.short_digits(1) {
+            Some((number, len)) => {
+                self.input.advance(len);
+                Ok(Some(number))
+            }
+            None if self.input.rest().get(1).is_some_and(u8::is_ascii_digit) => {
+                self.long_sigil_number()
+            }
+            None => Ok(None),
         }
+    }
+
+    /// Only a giant module has numbers of eight digits or more.
+    #[cold]
+    fn long_sigil_number(&mut self) -> Result<Option<u32>> {
         match self.input.digits(1) {
             Some((number, len)) if let Ok(number) = u32::try_from(number) => {
                 self.input.advance(len);
                 Ok(Some(number))
             }
-            _ => self.too_large(),
+            _ => {
+                let span = self.input.here();
+                malformed!(span, "the number in {} is too large", self.builder.quote(span))
+            }
         }
-    }
-
-    #[cold]
-    fn too_large<T>(&self) -> Result<T> {
-        let span = self.input.here();
-        malformed!(span, "the number in {} is too large", self.builder.quote(span))
     }
 
     /// Takes a name or a number after `sigil`.

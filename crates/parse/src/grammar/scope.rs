@@ -179,6 +179,12 @@ impl<'a> Scope<'a> {
         LocalId::new(HASHED, tables[HASHED].len() - 1)
     }
 
+    /// What is known of a number in a body, if it is near those before it.
+    #[inline(always)]
+    pub(super) fn numbered(&self, number: u32) -> Option<PackedSlot> {
+        self.tables[NUMBERED].get(number as usize).copied().filter(|_| self.is_open)
+    }
+
     /// Records a use at `span` of what is a block or not yet defined, and gives the operand and its
     /// type. A new local has the type `ty`.
     #[inline(always)]

@@ -55,8 +55,9 @@ pub(super) fn unnamed_address(input: Cursor<'_>) -> Parsed<'_, Properties> {
 
 /// `$name`.
 pub(super) fn comdat_name(input: Cursor<'_>) -> Parsed<'_, Cow<'_, [u8]>> {
-    select("a comdat", |kind, text| {
-        Some(text::unquote(text.strip_prefix(b"$").filter(|_| kind == Kind::Name)?))
+    take(Wanted::Thing("a comdat"), |input| {
+        let len = input.at("$").then(|| input.name_length(1))??;
+        Some((text::unquote(&input.rest()[1..=len]), 1 + len))
     })
     .parse(input)
 }

@@ -26,7 +26,7 @@ impl<'a> Parser<'a> {
     pub(super) fn type_or_void(&mut self) -> Result<TypeId> {
         let is_ptr = self.eat("ptr");
         let ty = if is_ptr { TypeId::PTR } else { self.other_type()? };
-        if matches!(self.peek(), b'*' | b'(' | b'a') {
+        if matches!(self.peek(), b'*' | b'(') || self.at("addrspace") {
             self.type_suffixes(ty, is_ptr)
         } else {
             Ok(ty)
@@ -35,13 +35,11 @@ impl<'a> Parser<'a> {
 
     #[inline(never)]
     fn other_type(&mut self) -> Result<TypeId> {
-        match self.peek() {
-            b'a'..=b'z' if let (Word::Type(index), len) = self.input.word() => {
-                self.input.advance(len);
-                Ok(TypeId::new(index.into()))
-            }
-            _ => self.rare_type(),
-        }
+        let Some((Word::Type(index), len)) = self.input.short_word() else {
+            return self.rare_type();
+        };
+        self.input.advance(len);
+        Ok(TypeId::new(index.into()))
     }
 
     #[inline(never)]
@@ -51,6 +49,10 @@ impl<'a> Parser<'a> {
             b'%' => return self.named_type(),
             b'[' => return self.nested(Self::array_type),
             b'{' | b'<' => return self.nested(Self::struct_or_vector_type),
+            _ if let (Word::Type(index), len) = self.input.word() => {
+                self.input.advance(len);
+                return Ok(TypeId::new(index.into()));
+            }
             b'i' if let Some(width) = self.type_width()? => TypeData::Integer(width),
             b'b' if let Some(width) = self.type_width()? => {
                 self.builder.introduced(UPCOMING, self.since(start), "a byte type");

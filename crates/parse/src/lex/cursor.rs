@@ -42,6 +42,12 @@ fn is(byte: u8, classes: u8) -> bool {
     CLASSES[usize::from(byte)] & classes != 0
 }
 
+/// Whether a token that is spelled so ends only where a word would.
+#[inline(always)]
+fn is_word(spelling: &str) -> bool {
+    spelling.as_bytes().last().is_some_and(u8::is_ascii_alphanumeric)
+}
+
 /// The start of a token in the source.
 #[derive(Clone, Copy)]
 pub(crate) struct Cursor<'a> {
@@ -57,6 +63,7 @@ pub(crate) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     /// The first token at or after `offset`.
+    #[inline(never)]
     pub(crate) fn new(source: &'a [u8], offset: u32) -> Self {
         let mut cursor =
             Self { source, at: offset, consumed: offset, next: 0, block_comment: None };
@@ -85,7 +92,8 @@ impl<'a> Cursor<'a> {
     /// The next sixteen bytes, with zeros past the end.
     #[inline(always)]
     pub(crate) fn window(&self) -> [u8; search::STEP] {
-        self.rest().first_chunk().copied().unwrap_or_else(|| search::padded(self.rest()))
+        let window = self.bytes(0, search::STEP).and_then(<[u8]>::first_chunk);
+        window.copied().unwrap_or_else(|| search::padded(self.rest()))
     }
 
     /// The span from `start` to the end of the last token taken.
@@ -94,43 +102,66 @@ impl<'a> Cursor<'a> {
         Span::new(start, self.consumed)
     }
 
-    /// Takes a token of `len` bytes, and the blank after it: most often one space, or nothing.
+    /// The `len` bytes that start `skip` bytes into the next token, unless the source ends first.
+    #[inline(always)]
+    fn bytes(&self, skip: usize, len: usize) -> Option<&'a [u8]> {
+        let start = self.at as usize + skip;
+        self.source.get(start..start + len)
+    }
+
+    /// Takes a token of `len` bytes, and the blank after it.
     #[inline(always)]
     pub(crate) fn advance(&mut self, len: usize) {
-        const BLANK: u8 = class::SPACE | class::COMMENT;
-        let end = self.at + len as u32;
-        self.consumed = end;
-        match self.source.get(end as usize..end as usize + 2) {
-            Some(&[next, _]) if !is(next, BLANK) => (self.at, self.next) = (end, next),
-            Some(&[gap, next]) if is(gap, class::SPACE) && !is(next, BLANK) => {
-                (self.at, self.next) = (end + 1, next);
-            }
-            _ => self.skip_blank(),
+        if !self.advance_plainly(len, 0) {
+            self.consumed = self.at + len as u32;
+            self.skip_blank();
         }
     }
 
-    /// Moves past the white space and the comments that follow the last token.
+    /// Takes a token of `len` bytes if one space follows it and then the next token, or else the
+    /// next token at once, which does not start with a byte of these `classes`.
+    #[inline(always)]
+    fn advance_plainly(&mut self, len: usize, classes: u8) -> bool {
+        const BLANK: u8 = class::SPACE | class::COMMENT;
+        let end = self.at + len as u32;
+        (self.at, self.next) = match self.bytes(len, 2) {
+            Some(&[b' ' | b'\t', next]) if !is(next, BLANK) => (end + 1, next),
+            Some(&[next, _]) if !is(next, BLANK | classes) => (end, next),
+            _ => return false,
+        };
+        self.consumed = end;
+        true
+    }
+
+    /// Moves past the blank that follows the last token. Most often that ends a line.
     #[inline(never)]
     fn skip_blank(&mut self) {
-        let mut at = self.consumed as usize;
-        self.next = loop {
-            match *self.source.get(at..).unwrap_or_default() {
-                [b'\n', b' ', b' ', next @ (b'%' | b'a'..=b'z'), ..] => {
-                    at += 3;
-                    break next;
-                }
-                [b' ', b' ', ..] => at += search::space_run(&self.source[at..]),
-                [byte, ..] if is(byte, class::SPACE) => at += 1,
-                [b';', ..] => at += search::line_length(&self.source[at..]),
-                [b'/', b'*', ..] if let Some(len) = block_comment_length(&self.source[at..]) => {
-                    self.block_comment.get_or_insert(at as u32);
-                    at += len;
-                }
-                [next, ..] => break next,
-                [] => break 0,
-            }
+        let at = self.consumed + u32::from(self.source.get(self.consumed as usize) == Some(&b'\r'));
+        (self.at, self.next) = match self.source.get(at as usize..at as usize + 4) {
+            Some(&[b'\n', b' ', b' ', next @ (b'%' | b'a'..=b'z')]) => (at + 3, next),
+            Some(&[b'\n', b'!', ..]) => (at + 1, b'!'),
+            _ => return self.skip_any_blank(),
         };
-        self.at = at as u32;
+    }
+
+    #[inline(never)]
+    fn skip_any_blank(&mut self) {
+        let mut rest = &self.source[self.consumed as usize..];
+        loop {
+            let len = match *rest {
+                [b' ', b' ', ..] => search::space_run(rest),
+                [byte, ..] if is(byte, class::SPACE) => 1,
+                [b';', ..] => search::line_length(rest),
+                [b'/', b'*', ..] if let Some(len) = block_comment_length(rest) => {
+                    self.block_comment.get_or_insert((self.source.len() - rest.len()) as u32);
+                    len
+                }
+                _ => break,
+            };
+            rest = &rest[len..];
+        }
+        self.at = (self.source.len() - rest.len()) as u32;
+        self.next = rest.first().copied().unwrap_or(0);
     }
 
     /// The kind and the text of the next token.
@@ -155,24 +186,70 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    #[inline(always)]
+    fn starts_with(&self, spelling: &str) -> bool {
+        let bytes = spelling.as_bytes();
+        self.next == bytes[0] && (bytes.len() == 1 || self.bytes(0, bytes.len()) == Some(bytes))
+    }
+
     /// Whether the next token is spelled so.
     #[inline(always)]
     pub(crate) fn at(&self, spelling: &str) -> bool {
-        let (bytes, len) = (spelling.as_bytes(), spelling.len());
-        let is_word = bytes[len - 1].is_ascii_alphanumeric();
-        self.next == bytes[0]
-            && (len == 1 || self.rest().starts_with(bytes))
-            && (!is_word || self.ends_after(len))
+        self.starts_with(spelling) && (!is_word(spelling) || self.ends_after(spelling.len()))
     }
 
     /// Takes the next token if it is spelled so.
     #[inline(always)]
     pub(crate) fn eat(&mut self, spelling: &str) -> bool {
-        let is_next = self.at(spelling);
+        if !self.starts_with(spelling) {
+            return false;
+        }
+        if is_word(spelling) {
+            return self.eat_whole(spelling.len());
+        }
+        self.advance(spelling.len());
+        true
+    }
+
+    /// Whether `name` and a colon are next.
+    #[inline(always)]
+    pub(crate) fn at_label(&self, name: &str) -> bool {
+        self.starts_with(name) && self.bytes(name.len(), 1) == Some(b":")
+    }
+
+    /// Takes `name` and a colon if they are next.
+    #[inline(always)]
+    pub(crate) fn eat_label(&mut self, name: &str) -> bool {
+        let is_next = self.at_label(name);
         if is_next {
-            self.advance(spelling.len());
+            self.advance(name.len() + 1);
         }
         is_next
+    }
+
+    /// Takes the word or number in the next `len` bytes, if it is a whole token.
+    #[inline(always)]
+    pub(crate) fn eat_whole(&mut self, len: usize) -> bool {
+        self.advance_plainly(len, class::WORD | class::LABEL) || self.eat_whole_otherwise(len)
+    }
+
+    #[inline(never)]
+    fn eat_whole_otherwise(&mut self, len: usize) -> bool {
+        let is_whole = self.ends_after(len);
+        if is_whole {
+            self.consumed = self.at + len as u32;
+            self.skip_blank();
+        }
+        is_whole
+    }
+
+    /// The first byte of the token after the punctuation that is next.
+    #[inline(always)]
+    pub(crate) fn peek_second(&self) -> u8 {
+        match self.bytes(1, 2) {
+            Some(&[b' ', next]) if !is(next, class::SPACE | class::COMMENT) => next,
+            _ => Self::new(self.source, self.at + 1).next,
+        }
     }
 
     /// The word that is next, or nothing.
@@ -182,17 +259,32 @@ impl<'a> Cursor<'a> {
         if self.next > b'9' && self.ends_after(len) { &self.rest()[..len] } else { &[] }
     }
 
+    /// What the word that is next means, and its length, if it is short and known.
+    #[inline(always)]
+    pub(crate) fn short_word(&self) -> Option<(Word, usize)> {
+        let (bytes, len) = scan::short_run(scan::word_at(self.source, self.at as usize)?)?;
+        Some((WORDS.get_short(bytes)?, len))
+    }
+
     /// What the word that is next means, and its length.
     #[inline(always)]
     pub(crate) fn word(&self) -> (Word, usize) {
-        // Most words are short, and end at a space or a comma, which sort below the hyphen.
-        if let Some(head) = scan::word_at(self.source, self.at as usize)
-            && let Some((bytes, len)) = scan::short_run(head, b'-')
-            && let Some(word) = WORDS.get_short(bytes)
-        {
-            return (word, len);
+        self.short_word().unwrap_or_else(|| self.long_word())
+    }
+
+    #[inline(never)]
+    fn long_word(&self) -> (Word, usize) {
+        let halves = || {
+            let [head, tail] =
+                [0, 8].map(|skip| scan::word_at(self.source, self.at as usize + skip));
+            let (tail, len) = scan::short_run(tail?)?;
+            Some((WORDS.get_long(head?, tail)?, 8 + len))
+        };
+        if self.next < b'a' || self.next == b'{' {
+            (Word::Other, 0)
+        } else {
+            halves().unwrap_or_else(|| self.any_word())
         }
-        self.any_word()
     }
 
     #[inline(never)]
@@ -201,6 +293,13 @@ impl<'a> Cursor<'a> {
             0 => (Word::Other, 0),
             len => (WORDS.get(self.rest(), len).unwrap_or(Word::Other), len),
         }
+    }
+
+    /// The value of up to seven digits that start `skip` bytes into the next token, and their end.
+    #[inline(always)]
+    pub(crate) fn short_digits(&self, skip: usize) -> Option<(u32, usize)> {
+        scan::short_number(self.source, self.at as usize + skip)
+            .map(|(value, len)| (value, skip + len))
     }
 
     /// The value of the digits that start `skip` bytes into the next token, and where they end.

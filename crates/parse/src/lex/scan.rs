@@ -8,7 +8,7 @@ const fn each(byte: u8) -> u64 {
 /// The eight bytes at `at`, the first one lowest.
 #[inline(always)]
 pub(crate) fn word_at(source: &[u8], at: usize) -> Option<u64> {
-    source.get(at..)?.first_chunk().copied().map(u64::from_le_bytes)
+    source.get(at..at + 8)?.first_chunk().copied().map(u64::from_le_bytes)
 }
 
 /// How many of a word's bytes come before the first that is not zero.
@@ -23,10 +23,11 @@ fn below(word: u64, floor: u8) -> u64 {
     word.wrapping_sub(each(floor)) & !word & each(0x80)
 }
 
-/// The bytes of `word` before the first that is below `floor`, and their number, if there is one.
+/// The bytes of `word` before the first space, comma or parenthesis, and their number, if there is
+/// one. Those all sort below the hyphen, and nothing in a word or a label does but `$`.
 #[inline(always)]
-pub(crate) fn short_run(word: u64, floor: u8) -> Option<(u64, usize)> {
-    let ends = below(word, floor);
+pub(crate) fn short_run(word: u64) -> Option<(u64, usize)> {
+    let ends = below(word, b'-');
     (ends != 0).then(|| (word & (ends ^ (ends - 1)) >> 8, leading_zero_bytes(ends)))
 }
 

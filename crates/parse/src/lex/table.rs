@@ -80,6 +80,13 @@ impl<V: Copy, const SLOTS: usize> WordTable<V, SLOTS> {
         self.values[self.slot(Key::of(text, len))]
     }
 
+    /// The value of a word of eight to fifteen bytes, given in two parts.
+    #[inline(always)]
+    pub(crate) fn get_long(&self, head: u64, tail: u64) -> Option<V> {
+        // A last byte of zero would pass for the padding of a shorter word.
+        self.values[self.slot(Key { head, tail })].filter(|_| head >> 56 != 0)
+    }
+
     /// The value of a word of under eight bytes, given the first one lowest.
     #[inline(always)]
     pub(crate) fn get_short(&self, word: u64) -> Option<V> {

@@ -7,7 +7,7 @@ mod memory;
 
 use irscore_build::{Head, Operand, Result, flag_since};
 use irscore_ir::raw::{Marker, Markers, Slot, TypeId};
-use irscore_ir::{Flag, Flags, Opcode};
+use irscore_ir::{Flag, Flags, Opcode, Span};
 
 use super::Parser;
 use crate::lex::Word;
@@ -73,30 +73,30 @@ impl Parser<'_> {
     #[inline(always)]
     fn operation(&mut self, start: u32, opcode: Opcode, markers: Markers) -> Result<TypeId> {
         use Opcode::*;
-        let plain = Opening { start, opcode, flags: Flags::EMPTY };
-        let flagged = |parser: &mut Self| Ok(Opening { flags: parser.flags(opcode)?, ..plain });
+        let mut opening = Opening { start, opcode, flags: Flags::EMPTY };
+        if !matches!(opcode, Load | Store | Alloca | Br | Ret | Unreachable | AtomicRMW) {
+            opening.flags = self.flags(opcode)?;
+        }
         match opcode {
-            Load => self.load(plain),
-            Store => self.store(plain),
-            Alloca => self.alloca(plain),
-            Br => self.branch(plain),
-            Ret => self.ret(plain),
-            Switch => self.switch(plain),
-            LandingPad => self.landing_pad(plain),
-            Fence | AtomicCmpXchg | AtomicRMW => self.atomic(plain),
-            Unreachable | Resume | IndirectBr => self.other_exit(plain),
-            CleanupRet | CatchRet | CatchSwitch | CleanupPad | CatchPad => self.funclet(plain),
-            ExtractValue | InsertValue => self.member_operation(plain),
-            VAArg => self.variadic_argument(plain),
-            Call | Invoke | CallBr => flagged(self).and_then(|it| self.call(it, markers)),
-            GetElementPtr => flagged(self).and_then(|it| self.element_pointer(it)),
-            Phi => flagged(self).and_then(|it| self.phi(it)),
-            ICmp | FCmp => flagged(self).and_then(|it| self.comparison(it)),
-            Select | ExtractElement | InsertElement | ShuffleVector => {
-                flagged(self).and_then(|it| self.lane_operation(it))
-            }
-            _ if opcode.is_cast() => flagged(self).and_then(|it| self.cast(it)),
-            _ => flagged(self).and_then(|it| self.arithmetic(it)),
+            Call | Invoke | CallBr => self.call(opening, markers),
+            Load => self.load(opening),
+            Store => self.store(opening),
+            Alloca => self.alloca(opening),
+            GetElementPtr => self.element_pointer(opening),
+            Fence | AtomicCmpXchg | AtomicRMW => self.atomic(opening),
+            Br => self.branch(opening),
+            Ret => self.ret(opening),
+            Switch => self.switch(opening),
+            LandingPad => self.landing_pad(opening),
+            Unreachable | Resume | IndirectBr => self.other_exit(opening),
+            CleanupRet | CatchRet | CatchSwitch | CleanupPad | CatchPad => self.funclet(opening),
+            Phi => self.phi(opening),
+            ICmp | FCmp => self.comparison(opening),
+            Select | ExtractElement | InsertElement | ShuffleVector => self.lane_operation(opening),
+            ExtractValue | InsertValue => self.member_operation(opening),
+            VAArg => self.variadic_argument(opening),
+            _ if opcode.is_cast() => self.cast(opening),
+            _ => self.arithmetic(opening),
         }
     }
 
@@ -107,8 +107,16 @@ impl Parser<'_> {
     }
 
     /// The flags that follow `opcode`.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn flags(&mut self, opcode: Opcode) -> Result<Flags> {
+        // Most often a type follows at once.
+        let is_type =
+            matches!(self.input.short_word(), Some((Word::Type(_) | Word::Predicate(_), _)));
+        if is_type { Ok(Flags::EMPTY) } else { self.some_flags(opcode) }
+    }
+
+    #[inline(never)]
+    fn some_flags(&mut self, opcode: Opcode) -> Result<Flags> {
         let mut flags = Flags::EMPTY;
         loop {
             let (word, len) = self.input.word();
@@ -121,13 +129,23 @@ impl Parser<'_> {
                 _ => return Ok(flags),
             };
             let span = self.take(len);
-            let word = self.builder.quote(span);
-            let Some(since) = flag_since(opcode, flag) else {
-                return malformed!(span, "{word} does not apply to '{opcode}'");
-            };
-            self.builder.introduced(since, span, format_args!("{word} on '{opcode}'"));
+            match flag_since(opcode, flag) {
+                Some(since) if since <= self.builder.major() => {}
+                since => self.unsuitable_flag(opcode, span, since)?,
+            }
             flags = flags.union(implied).with(flag, true);
         }
+    }
+
+    /// Notes a flag that `opcode` takes only `since` a later release, or else refuses it.
+    #[cold]
+    fn unsuitable_flag(&mut self, opcode: Opcode, span: Span, since: Option<u32>) -> Result<()> {
+        let word = self.builder.quote(span);
+        let Some(since) = since else {
+            return malformed!(span, "{word} does not apply to '{opcode}'");
+        };
+        self.builder.introduced(since, span, format_args!("{word} on '{opcode}'"));
+        Ok(())
     }
 
     /// Takes a word that an instruction may have, and adds it to `markers` if it is next.
@@ -158,11 +176,6 @@ impl Parser<'_> {
     /// Takes a comma that more of the instruction follows, as opposed to an attachment.
     #[inline(always)]
     fn continues(&mut self) -> bool {
-        let mut ahead = self.input;
-        let continues = ahead.eat(",") && !ahead.at("!");
-        if continues {
-            self.input = ahead;
-        }
-        continues
+        self.at(",") && self.input.peek_second() != b'!' && self.eat(",")
     }
 }

@@ -1,14 +1,14 @@
-//! The fast paths read printed lines, whole or damaged, just as the grammar does.
+//! Printed lines, whole or damaged, are read the same however they are spaced.
 
 use fastrand::Rng;
 use irscore::{Options, Release, ResidualPart};
 
-use crate::invariants::check_fast_paths;
+use crate::invariants::check_spacing;
 
 const PRINTED: &str = include_str!("../../../../fixtures/cases/syntax/as-printed.ll");
 
 #[test]
-fn a_word_out_of_place_is_read_as_the_grammar_reads_it() {
+fn a_word_out_of_place_is_read_the_same_however_it_is_spaced() {
     const STRAYS: [&str; 16] = [
         "",
         "*",
@@ -39,12 +39,12 @@ fn a_word_out_of_place_is_read_as_the_grammar_reads_it() {
         let variant = [&PRINTED[..old.start], new, &PRINTED[end..]].concat();
         let release = *rng.choice(Release::ALL).unwrap();
         println!("{new:?} for {:?}", old.start..end);
-        check_fast_paths(variant.as_bytes(), &Options::new().release(release));
+        check_spacing(variant.as_bytes(), &Options::new().release(release));
     }
 }
 
 #[test]
-fn a_node_in_a_line_that_is_given_up_counts_once() {
+fn a_node_that_is_written_in_place_counts_once() {
     let source = "define void @f() {\n  br label %a, !a !{} ; late\n\na:\n  ret void\n}\n; padding";
     let report = irscore::score(source.as_bytes(), &Options::new()).unwrap();
     assert_eq!(report.residual_parts().get(ResidualPart::Metadata), 1);

@@ -1,0 +1,198 @@
+//! The values in the fields of debug info, and in its expressions.
+
+use irscore_build::Result;
+use irscore_ir::raw::{Entry, NodeValue};
+use irscore_ir::tables::UPCOMING;
+use irscore_ir::tables::debug_fields::{Field, FieldRule, Holds};
+use irscore_ir::tables::debug_names::{DEBUG_NAMES, DebugName, Family};
+
+use super::Parser;
+use crate::lex::{WordTable, text};
+
+const SUITABLE: &str = "a value that suits the field";
+
+static NAMES: WordTable<DebugName, 2048> = {
+    let mut table = WordTable::new();
+    for_each!((name, meaning) in DEBUG_NAMES => table.insert(name, *meaning));
+    table
+};
+
+impl Parser<'_> {
+    /// Reads a field's value, pushes it if it is kept, and gives whether it is other than nothing.
+    #[inline(never)]
+    pub(super) fn field_value(&mut self, rule: &FieldRule) -> Result<bool> {
+        let is_number = matches!(self.peek(), b'0'..=b'9' | b'-' | b'u' | b's');
+        let value = match rule.holds {
+            Holds::String => return self.string_field(rule),
+            Holds::Word(family) if is_number => self.word_as_number(rule, family)?,
+            Holds::Word(family) => self.words(family)?,
+            Holds::Boolean if self.eat("true") => NodeValue::Number(1),
+            Holds::Boolean if self.eat("false") => NodeValue::Number(0),
+            Holds::Boolean => return self.expected(SUITABLE),
+            Holds::Unsigned(_) => return self.unsigned_field(rule),
+            Holds::Size if is_number => return self.unsigned_field(rule),
+            Holds::Signed => self.signed_number(rule)?,
+            Holds::Bound if is_number => self.signed_number(rule)?,
+            Holds::Metadata | Holds::Size | Holds::Bound => {
+                if rule.holds == Holds::Size {
+                    self.builder.introduced(
+                        21,
+                        self.input.here(),
+                        "metadata as a size or an offset",
+                    );
+                }
+                return self.metadata_field(rule);
+            }
+            Holds::List => {
+                self.push_field(rule.field, NodeValue::Null);
+                return self.tuple_elements().map(|()| true);
+            }
+        };
+        if self.keeps(rule) {
+            self.push_field(rule.field, value);
+        }
+        Ok(value != NodeValue::Number(0))
+    }
+
+    #[inline(always)]
+    fn keeps(&self, rule: &FieldRule) -> bool {
+        rule.is_checked || self.builder.is_full()
+    }
+
+    #[inline(always)]
+    pub(super) fn push_field(&mut self, field: Field, value: NodeValue) {
+        self.stacks.entries.push(Entry::new(field, value));
+    }
+
+    #[inline(always)]
+    pub(super) fn metadata_field(&mut self, rule: &FieldRule) -> Result<bool> {
+        let start = self.offset();
+        let entry = self.metadata_or_null(rule.field)?;
+        let is_set = entry != Entry::new(rule.field, NodeValue::Null);
+        if is_set || self.keeps(rule) {
+            self.stacks.entries.push(entry);
+        }
+        if rule.is_filled && !is_set { self.unfilled(start, rule) } else { Ok(is_set) }
+    }
+
+    #[inline(always)]
+    pub(super) fn unsigned_field(&mut self, rule: &FieldRule) -> Result<bool> {
+        let start = self.offset();
+        let number: u64 = self.unsigned(SUITABLE)?;
+        self.check_range(start, rule, number.into())?;
+        if self.keeps(rule) {
+            let value = self.builder.arena.node_number(number.into());
+            self.push_field(rule.field, value);
+        }
+        Ok(number != 0)
+    }
+
+    #[inline(always)]
+    fn string_field(&mut self, rule: &FieldRule) -> Result<bool> {
+        let start = self.offset();
+        let Some(written) = self.input.string() else { return self.expected(SUITABLE) };
+        if self.keeps(rule) {
+            let text = self.builder.arena.text(text::unescape(written));
+            self.push_field(rule.field, NodeValue::String(text));
+        }
+        if rule.is_filled && written.is_empty() {
+            self.unfilled(start, rule)
+        } else {
+            Ok(!written.is_empty())
+        }
+    }
+
+    #[cold]
+    fn unfilled<T>(&self, start: u32, rule: &FieldRule) -> Result<T> {
+        malformed!(self.since(start), "the field '{}' cannot be null or empty", rule.field)
+    }
+
+    #[inline(always)]
+    fn check_range(&self, start: u32, rule: &FieldRule, number: i128) -> Result<()> {
+        let FieldRule { field, range: (least, greatest), .. } = *rule;
+        let fits = (least..=greatest).contains(&number);
+        ensure!(fits, self.since(start), "the field '{field}' holds from {least} to {greatest}");
+        Ok(())
+    }
+
+    #[cold]
+    fn word_as_number(&mut self, rule: &FieldRule, family: Family) -> Result<NodeValue> {
+        if family == Family::Checksum {
+            return self.expected(SUITABLE);
+        }
+        let (start, value) = (self.offset(), self.words(family)?);
+        if let NodeValue::Number(number) = value {
+            self.check_range(start, rule, number.into())?;
+            if (family, number) == (Family::NameTable, 3) {
+                self.introduced(17, start);
+            }
+        }
+        Ok(value)
+    }
+
+    fn signed_number(&mut self, rule: &FieldRule) -> Result<NodeValue> {
+        let (start, number) = (self.offset(), self.integer()?);
+        let narrow = i128::try_from(&number);
+        self.check_range(start, rule, *narrow.as_ref().unwrap_or(&i128::MAX))?;
+        Ok(match narrow {
+            Ok(number) => self.builder.arena.node_number(number),
+            Err(_) => {
+                NodeValue::Verbatim(self.builder.arena.text(number.to_string().into_bytes().into()))
+            }
+        })
+    }
+
+    /// A word of `family` or a number, or for flags several joined by `|`.
+    fn words(&mut self, family: Family) -> Result<NodeValue> {
+        let (start, mut bits) = (self.offset(), Some(0));
+        loop {
+            let more = match self.peek() {
+                b'0'..=b'9' | b'u' => Some(self.unsigned(SUITABLE)?),
+                _ => self.debug_name(family)?,
+            };
+            bits = bits.zip(more).map(|(bits, more): (u32, u32)| bits | more);
+            if !matches!(family, Family::Flags | Family::SubprogramFlags) || !self.eat("|") {
+                return Ok(bits
+                    .map_or_else(|| self.verbatim(start), |bits| NodeValue::Number(bits.into())));
+            }
+        }
+    }
+
+    /// The number of a word of `family`. Later releases add words to the families with a prefix.
+    #[inline(always)]
+    fn debug_name(&mut self, family: Family) -> Result<Option<u32>> {
+        let (start, word) = (self.offset(), self.input.word_text());
+        let known = if word.is_empty() { None } else { NAMES.get(self.input.rest(), word.len()) };
+        let has_prefix = || family.prefix().is_some_and(|it| word.starts_with(it.as_bytes()));
+        if !known.map_or_else(has_prefix, |it| it.family == family) {
+            return self.expected(SUITABLE);
+        }
+        self.input.advance(word.len());
+        self.introduced(known.map_or(UPCOMING, |it| it.since.into()), start);
+        Ok(known.map(|it| it.value))
+    }
+
+    pub(super) fn verbatim(&mut self, start: u32) -> NodeValue {
+        NodeValue::Verbatim(self.builder.arena.text(self.text_since(start).into()))
+    }
+
+    /// `(DW_OP_plus_uconst, 8)`. Pushes the elements.
+    #[inline(always)]
+    pub(super) fn expression_elements(&mut self) -> Result<()> {
+        self.expect("(")?;
+        self.list(")", Self::expression_element)
+    }
+
+    fn expression_element(&mut self) -> Result<()> {
+        let (field, value) = match self.input.rest() {
+            [b'D', b'W', b'_', b'A', ..] => (Field::Encoding, self.words(Family::Encoding)?),
+            [b'D', ..] => (Field::Operation, self.words(Family::Operation)?),
+            _ => {
+                let number: u64 = self.unsigned("an operation or a number")?;
+                (Field::Element, self.builder.arena.node_number(number.into()))
+            }
+        };
+        self.push_field(field, value);
+        Ok(())
+    }
+}
