@@ -46,6 +46,10 @@ fn a_baseline_stands_for_what_it_was_saved_of() {
     assert_eq!(rows("diff base.jsonl new"), rows("diff old new"));
     assert_eq!(rows("diff base.jsonl old/src/a.ll"), rows("diff old/src/a.ll old/src/a.ll"));
 
+    let array = Value::from(rows("score old"));
+    scratch.write("array.json", format!("{array:#}"));
+    assert_eq!(rows("diff array.json new"), rows("diff old new"));
+
     let saved = scratch.irscore("score --format json old/src/a.ll").success();
     let saved = format!("\u{feff}{}", saved.replace('\n', "\r\n"));
     let piped =

@@ -10,14 +10,20 @@ use super::Scores;
 use crate::diagnostic::{Failure, Kind};
 use crate::work::Outcome;
 
-/// The rows of `text`, if it is a baseline at all: JSON that begins with a row about a path.
+/// The rows of `text`, if it is a baseline at all: JSON that begins with a row about a path. A
+/// tool such as jq may have indented the rows, sorted their keys or put them in an array.
 pub fn read(text: &[u8], release: Release) -> Option<Result<Vec<Outcome<Scores>>, Failure>> {
     let text = &text[irscore_ir::text_start(text)..];
-    let opens_with_key = text.trim_ascii_start().strip_prefix(b"{")?.trim_ascii_start();
-    opens_with_key.starts_with(b"\"path\"").then(|| {
-        let rows = Deserializer::from_slice(text).into_iter();
-        rows.map(|row| outcome(row.map_err(malformed)?, release)).collect()
-    })
+    let unpack = |value| match value {
+        Ok(Value::Array(rows)) => rows.into_iter().map(Ok).collect(),
+        row => vec![row],
+    };
+    let mut rows = Deserializer::from_slice(text).into_iter().flat_map(unpack).peekable();
+    let is_baseline = match rows.peek()? {
+        Ok(row) => row["path"].is_string(),
+        Err(_) => text.starts_with(br#"{"path":"#),
+    };
+    is_baseline.then(|| rows.map(|row| outcome(row.map_err(malformed)?, release)).collect())
 }
 
 fn outcome(row: Value, release: Release) -> Result<Outcome<Scores>, Failure> {
