@@ -30,3 +30,23 @@ fn the_output_file_is_written_only_if_all_goes_well() {
     assert_eq!(scratch.irscore("print a.ll -o out").success(), "");
     assert_eq!(fs::read_to_string(scratch.path("out")).unwrap().trim_start(), ADD);
 }
+
+#[test]
+fn a_function_keeps_what_it_needs_and_no_more() {
+    let caller = "define i32 @g() {\n  %r = call i32 @f(i32 1)\n  ret i32 %r\n}\n";
+    let scratch = Scratch::with(&[("a.ll", &format!("@unused = global i8 0\n{ADD}{caller}"))]);
+    let printed = scratch.irscore("print a.ll --function ^g$").success();
+    assert_eq!(printed.trim_start(), format!("declare i32 @f(i32)\n\n{caller}"));
+
+    let run = scratch.irscore("print a.ll --function nowhere -o out");
+    assert!(run.code == 2 && !scratch.path("out").exists(), "{run}");
+}
+
+#[test]
+fn debug_info_can_be_left_out() {
+    let print =
+        |options| irscore(&format!("print fixtures/compiled/words-O2-g.ll {options}")).success();
+    let (whole, stripped) = (print(""), print("--strip-debug"));
+    assert!(["!dbg", "#dbg_", "!DI"].iter().all(|it| whole.contains(it) && !stripped.contains(it)));
+    assert_eq!(stripped.matches("\ndefine ").count(), whole.matches("\ndefine ").count());
+}

@@ -15,6 +15,8 @@ use crate::status::Status;
 pub enum Kind {
     Io,
     Malformed,
+    /// LLVM's verifier refuses it.
+    Invalid,
     Unsupported,
 }
 
@@ -36,6 +38,7 @@ impl Failure {
     pub fn refusal(error: &irscore::Error, source: &[u8]) -> Self {
         let kind = match error.kind() {
             ErrorKind::Malformed => Kind::Malformed,
+            ErrorKind::Invalid => Kind::Invalid,
             _ => Kind::Unsupported,
         };
         if let Some(bit) = error.bit() {
@@ -65,7 +68,7 @@ impl Failure {
     pub fn status(&self) -> Status {
         match self.kind {
             Kind::Io => Status::Trouble,
-            Kind::Malformed => Status::Malformed,
+            Kind::Malformed | Kind::Invalid => Status::Malformed,
             Kind::Unsupported => Status::Unsupported,
         }
     }

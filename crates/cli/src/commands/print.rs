@@ -4,21 +4,27 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use irscore::Level;
+use irscore::edit::{EditError, Editor};
 use irscore::ir::Module;
 
 use crate::diagnostic::{Failure, Kind};
 use crate::input::Input;
 use crate::output::{Format, Output, file};
+use crate::selection::Naming;
 use crate::status::Stop;
 use crate::work::Reading;
 
 const EXAMPLES: &str = "\
 Examples:
-  irscore print old.ll -o new.ll       As LLVM 22 upgrades and lays it out
-  irscore print --incomplete piece.ll  A pasted function, made into a module";
+  irscore print old.ll -o new.ll                        As LLVM upgrades it
+  irscore print big.ll --function '^f$' --strip-debug   For a bug report
+  irscore print --incomplete piece.ll                   Made into a module";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("function", |it| it.help("Keep only the bodies of functions that match, and what they need")))]
+// A module's names are never demangled.
+#[command(mut_arg("no_demangle", |it| it.hide(true)))]
 pub struct Args {
     /// A file, or - for standard input
     file: PathBuf,
@@ -26,6 +32,13 @@ pub struct Args {
     /// Write to this file, unless the run fails
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+
+    /// Leave out the debug info
+    #[arg(long)]
+    strip_debug: bool,
+
+    #[command(flatten)]
+    naming: Naming,
 
     #[command(flatten)]
     reading: Reading,
@@ -39,9 +52,8 @@ impl Args {
             Err(failure) => return Ok(out.fail(&self.file, &failure, Format::Text)?),
         };
         let reading = Reading { level: Level::Full, ..self.reading.clone() };
-        let Some(module) = out.accept(reading.ir(&self.file, &source), Format::Text)? else {
-            return Ok(());
-        };
+        let outcome = reading.ir(&self.file, &source).and_then(|it| self.edit(it, &source));
+        let Some(module) = out.accept(outcome, Format::Text)? else { return Ok(()) };
         match self.write(&module, out) {
             Err(error) if error.kind() == io::ErrorKind::InvalidData => {
                 let failure = Failure::new(Kind::Unsupported, error.to_string());
@@ -49,6 +61,29 @@ impl Args {
             }
             written => Ok(written?),
         }
+    }
+
+    fn edit<'s>(&self, module: Module<'s>, source: &[u8]) -> Result<Module<'s>, Failure> {
+        if !self.naming.is_filtering() && !self.strip_debug {
+            return Ok(module);
+        }
+        let refused = |error: EditError| Failure::new(Kind::Unsupported, error.to_string());
+        let mut editor = Editor::new(module).map_err(|error| Failure::refusal(&error, source))?;
+        if self.naming.is_filtering() {
+            let bodies = editor.module().functions().filter(|it| !it.is_declaration());
+            let kept: Vec<_> = bodies
+                .filter(|it| self.naming.matches(it.name()))
+                .map(|it| editor.id(it))
+                .collect();
+            if kept.is_empty() {
+                return Err(Failure::new(Kind::Io, "no function with a body matches --function"));
+            }
+            editor.extract_functions(&kept).map_err(refused)?;
+        }
+        if self.strip_debug {
+            editor.strip_debug_info().map_err(refused)?;
+        }
+        Ok(editor.into_module())
     }
 
     fn write(&self, module: &Module<'_>, out: &mut Output) -> io::Result<()> {

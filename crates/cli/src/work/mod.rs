@@ -33,4 +33,10 @@ impl<T> Outcome<T> {
     pub fn new(path: impl Into<PathBuf>, result: Result<T, Failure>) -> Self {
         Self { path: path.into(), result, warnings: Vec::new(), progress: None }
     }
+
+    /// Goes on with the value, if there is one.
+    pub fn and_then<U>(self, work: impl FnOnce(T) -> Result<U, Failure>) -> Outcome<U> {
+        let Self { path, result, warnings, progress } = self;
+        Outcome { path, result: result.and_then(work), warnings, progress }
+    }
 }
