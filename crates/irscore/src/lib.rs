@@ -47,10 +47,11 @@
 pub mod edit;
 mod print;
 
+pub use irscore_bitcode::{Member, is_bitcode, members};
 pub use irscore_ir::{Form, Level, Location, Name, Note, ParseReleaseError, Release, Span};
 #[doc(inline)]
 pub use irscore_mir as mir;
-pub use irscore_parse::{Error, ErrorKind, Options, parse};
+pub use irscore_parse::{Error, ErrorKind, Options};
 #[doc(inline)]
 pub use irscore_remarks as remarks;
 pub use irscore_score::{
@@ -72,6 +73,25 @@ pub mod ir {
         NodeKind, NodeOperand, Opcode, Operand, Parameter, Predicate, Properties, Property,
         Qualifier, Qualifiers, Type, TypeKind, Value,
     };
+}
+
+/// Reads a module from text or bitcode, which it tells apart by their content.
+///
+/// Text need not be UTF-8, and may start with a byte order mark. Bitcode may be in an object or an
+/// archive, if that holds one module; [`members`] lists those of any other.
+///
+/// This is parsing, not verifying: a module that only LLVM's verifier refuses is read.
+///
+/// # Errors
+///
+/// [`Malformed`](ErrorKind::Malformed) if LLVM's reader would refuse the input.
+/// [`Unsupported`](ErrorKind::Unsupported) if it is another kind of file, if it is past a limit, or
+/// if [`Options::strict`] is set and the module would have notes.
+pub fn parse<'a>(source: &'a [u8], options: &Options) -> Result<ir::Module<'a>, Error> {
+    match is_bitcode(source) {
+        true => irscore_bitcode::parse(source, options),
+        false => irscore_parse::parse(source, options),
+    }
 }
 
 /// Reads a module and scores it.

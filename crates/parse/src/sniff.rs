@@ -14,9 +14,6 @@ pub(crate) fn foreign_format(source: &[u8]) -> Option<String> {
         format!("this is {encoding} text; try `iconv -f {encoding} -t UTF-8 FILE | irscore -`")
     };
     Some(match *source {
-        [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => {
-            "this is LLVM bitcode, not text; try `llvm-dis -o - FILE | irscore -`".into()
-        }
         [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => recode("UTF-32"),
         [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => recode("UTF-16"),
         [a, 0, b, 0, ..] if is_text(a) && is_text(b) => recode("UTF-16LE"),
@@ -27,7 +24,6 @@ pub(crate) fn foreign_format(source: &[u8]) -> Option<String> {
         [b'B', b'Z', b'h', b'1'..=b'9', ..] => compressed("bzip2", "bzip2"),
         [0x04, 0x22, 0x4D, 0x18, ..] => compressed("lz4", "lz4"),
         [b'P', b'K', 3, 4, ..] => "this is a compressed zip archive; unpack it first".into(),
-        [0x7F, b'E', b'L', b'F', ..] => "this is an ELF object file, not LLVM IR".into(),
         [b'R', b'M', b'R', b'K', ..] => REMARKS.into(),
         _ => return yaml_format(source).map(Into::into),
     })

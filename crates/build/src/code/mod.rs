@@ -3,6 +3,7 @@
 mod call;
 mod compute;
 mod control;
+mod late;
 mod memory;
 mod metadata;
 
@@ -10,6 +11,7 @@ use irscore_ir::raw::{Block, Body, Detail, Instruction, PackedSlot, Slot, Text, 
 use irscore_ir::{Flags, Opcode, Qualifiers, Span};
 
 pub use call::CallSite;
+pub use late::{Code, attach_all};
 
 use crate::limits::MAX_LOCALS;
 use crate::{Builder, Result};

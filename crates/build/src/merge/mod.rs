@@ -3,6 +3,7 @@
 //! Each thread gets a fork of the builder, which knows the same types, constants and names by the
 //! same ids. What it adds is then translated to the ids of the first, and moved there.
 
+mod codes;
 mod translation;
 
 use irscore_ir::raw::{Arena, Definition, map_on_threads};

@@ -1,10 +1,12 @@
 //! Turns the ids that one thread made up into those of the merged builder.
 
+use std::ops::Range;
+
 use irscore_ir::raw::{
-    Attribute, AttributeKey, AttributeList, AttributeSetId, AttributeValue, Body, Bundle, Constant,
-    ConstantData, ConstantId, Detail, Details, Entry, Expression, Function, Global, Id, InRange,
-    InlineAsm, Interned, Leaf, ListId, NodeId, NodeValue, Slot, StringId, Symbol, Text, TypeData,
-    TypeId,
+    Attachment, Attribute, AttributeKey, AttributeList, AttributeSetId, AttributeValue, Body,
+    Bundle, Constant, ConstantData, ConstantId, Detail, Details, Entry, Expression, Function,
+    Global, Id, InRange, InlineAsm, Interned, Leaf, ListId, NodeId, NodeValue, Slot, StringId,
+    Symbol, Text, TypeData, TypeId,
 };
 
 use crate::Builder;
@@ -58,6 +60,9 @@ pub(super) struct Translation {
     asm: IdMap<InlineAsm>,
     leaves: IdMap<Leaf>,
     first_loose_node: usize,
+    /// The numbers of nodes that the builder has taken too. From their start, those of the fork
+    /// move to their end.
+    pub taken_numbers: Range<u32>,
 }
 
 impl Translation {
@@ -76,6 +81,7 @@ impl Translation {
             asm: IdMap::new(0),
             leaves: IdMap::new(0),
             first_loose_node: builder.arena.metadata.loose.nodes.len(),
+            taken_numbers: 0..0,
         };
         let interned = &mut builder.arena.interned;
         let strings = fork.strings.items()[shared.strings..].iter();
@@ -241,19 +247,24 @@ impl Translation {
     }
 
     #[inline]
-    fn text(&self, text: Text) -> Text {
+    pub(super) fn text(&self, text: Text) -> Text {
         if let Text::Stored(id) = text { Text::Stored(self.string(id)) } else { text }
     }
 
     #[inline]
     pub(super) fn node(&self, id: NodeId) -> NodeId {
-        id.loose_position().map_or(id, |position| NodeId::loose(self.first_loose_node + position))
+        let Range { start, end } = self.taken_numbers;
+        match id.loose_position() {
+            Some(position) => NodeId::loose(self.first_loose_node + position),
+            None if id.index() < start as usize => id,
+            None => NodeId::new(id.index() + (end - start) as usize),
+        }
     }
 
     #[inline]
     pub(super) fn entry(&self, entry: Entry) -> Entry {
         let value = match entry.value() {
-            NodeValue::Node(id) if id.loose_position().is_some() => NodeValue::Node(self.node(id)),
+            NodeValue::Node(id) if self.node(id) != id => NodeValue::Node(self.node(id)),
             NodeValue::Constant(id) => NodeValue::Constant(self.constants.get(id)),
             NodeValue::String(text @ Text::Stored(_)) => NodeValue::String(self.text(text)),
             NodeValue::Verbatim(text) => NodeValue::Verbatim(self.text(text)),
@@ -271,7 +282,11 @@ impl Translation {
             let strings = [&mut traits.section, &mut traits.partition, &mut traits.gc];
             strings.into_iter().flatten().for_each(|id| *id = self.string(*id));
         }
-        for attachment in &mut global.attachments {
+        self.attachments(&mut global.attachments);
+    }
+
+    pub(super) fn attachments(&self, attachments: &mut [Attachment]) {
+        for attachment in attachments {
             attachment.kind = self.strings.get(attachment.kind);
             attachment.node = self.node(attachment.node);
         }

@@ -294,6 +294,11 @@ impl Metadata<'_> {
         NodeId::loose(self.loose.push(node, entries))
     }
 
+    /// Adds `shift` to the number of each node, but not to any reference.
+    pub fn renumber(&mut self, shift: u32) {
+        self.runs.iter_mut().for_each(|run| run.first_number += shift);
+    }
+
     /// Takes over the numbered nodes of `other`. No node may be defined afterwards.
     pub fn adopt_numbered(&mut self, other: &mut Self) {
         let shift = self.numbered.len() as u32;

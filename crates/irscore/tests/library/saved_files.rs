@@ -65,13 +65,10 @@ fn other_kinds_of_file_are_named() {
     let utf16 =
         |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
     let marked = format!("{BYTE_ORDER_MARK}{CLEAN}");
-    let files: [(Vec<u8>, &str); 12] = [
+    let files: [(Vec<u8>, &str); 9] = [
         (utf16(&marked, u16::to_le_bytes), "UTF-16"),
         (utf16(&marked, u16::to_be_bytes), "UTF-16"),
         (utf16(CLEAN, u16::to_le_bytes), "UTF-16"),
-        (b"BC\xC0\xDE\x35\x14\0\0".into(), "bitcode"),
-        (b"BC\xC0\xDE\x35\x14\0\0".into(), "llvm-dis"),
-        (b"\xDE\xC0\x17\x0B\0\0\0\0\x14\0\0\0".into(), "bitcode"),
         (b"--- |\n  declare void @f()\n...\n---\nname: f\nbody: |\n  bb.0:\n...\n".into(), "MIR"),
         (b"# RUN: llc %s\n---\nname: f\nbody: |\n  bb.0:\n...\n".into(), "MIR"),
         (b"\x1F\x8B\x08\0\0\0\0\0\0\x03".into(), "gzip"),

@@ -1,0 +1,45 @@
+//! Reads LLVM bitcode into the module that a release's `llvm-dis` would print for it.
+//!
+//! Records become calls of the same builder that text goes through, so types are checked, constants
+//! are folded and intrinsics are upgraded alike. `upgrade` has what only LLVM's bitcode reader does.
+//!
+//! Depend on the `irscore` crate, which re-exports what is meant to be used.
+
+#[macro_use]
+mod record;
+
+mod attributes;
+mod bodies;
+mod constants;
+mod container;
+mod function;
+mod globals;
+mod metadata;
+mod module;
+mod operation;
+mod producer;
+mod reader;
+mod stream;
+mod types;
+mod unused;
+mod upgrade;
+
+use irscore_build::Options;
+use irscore_build::limits::MAX_SOURCE_BYTES;
+use irscore_ir::{Error, Module};
+
+pub use container::{Member, is_bitcode, members};
+
+/// Reads the only module in `source`, which [`is_bitcode`].
+pub fn parse<'a>(source: &'a [u8], options: &Options) -> Result<Module<'a>, Error> {
+    if source.len() > MAX_SOURCE_BYTES {
+        return Err(container::unsupported("the input is larger than 4 GiB"));
+    }
+    match &members(source)?[..] {
+        [only] => module::read(source, &only.module, options),
+        several => Err(container::unsupported(format_args!(
+            "this holds {} modules, and only one can be read at a time",
+            several.len()
+        ))),
+    }
+}

@@ -1,0 +1,253 @@
+//! Nodes of debug info, with just the fields that LLVM prints.
+
+use irscore_build::Result;
+use irscore_ir::NodeKind;
+use irscore_ir::raw::{Entry, Node, NodeId, NodeValue, Text};
+use irscore_ir::tables::debug_fields::{Field, Holds};
+use num_bigint::BigInt;
+
+use super::Item;
+use super::layouts::{Column, Layout, Printed, UNPACKED, layout_of};
+use crate::reader::{NOWHERE, Reader};
+use crate::record::{Fields, unknown_record, wide};
+
+/// A record, padded with zeros, and then what is unpacked from it.
+type Row = [u64; UNPACKED + 6];
+
+/// Numbers of any width are too long for a [`Row`], which has their position here.
+type WideNumbers = [NodeValue; 2];
+
+const SUBPROGRAM_IS_VIRTUAL: u64 = 0b11;
+const SUBPROGRAM_IS_DEFINITION: u64 = 8;
+const FIXED_POINT_IS_RATIONAL: u64 = 2;
+const ENCODING_SIGNED_FIXED: u64 = 0x0D;
+
+impl Reader<'_> {
+    pub(super) fn debug_node(&mut self, code: u64, record: &[u64]) -> Result<NodeId> {
+        let Some(layout) = layout_of(code) else { return unknown_record("metadata", code) };
+        let (mut row, len): (Row, _) = ([0; _], record.len().min(UNPACKED));
+        row[..len].copy_from_slice(&record[..len]);
+        let mut numbers = [NodeValue::Null; _];
+        let is_current = self.unpack(layout.kind, record, &mut row, &mut numbers)?;
+        if !is_current {
+            return unreadable!("a '!{}' has a layout that we do not know", layout.kind);
+        }
+        let mut node = self.push_fields(layout, &row, &numbers)?;
+        if let (NodeKind::Generic, [_, _, _, _, operands @ ..]) = (layout.kind, record) {
+            self.push_elements(operands)?;
+            node.field_count = node.field_count.max(operands.len().try_into().unwrap_or(u8::MAX));
+        }
+        self.add_node(node)
+    }
+
+    #[inline(always)]
+    pub(super) fn node_by_layout(&mut self, layout: &Layout, row: &[u64]) -> Result<NodeId> {
+        let node = self.push_fields(layout, row, &[NodeValue::Null; _])?;
+        self.add_node(node)
+    }
+
+    /// Brings a record into the form that its layout describes, unless it is too old for that.
+    #[inline(always)]
+    fn unpack(
+        &mut self,
+        kind: NodeKind,
+        record: &[u64],
+        row: &mut Row,
+        numbers: &mut WideNumbers,
+    ) -> Result<bool> {
+        let (flags, len) = (row[0], record.len());
+        let unpacked: &[u64] = match kind {
+            NodeKind::Subprogram if flags & 4 != 0 => {
+                row[0] |= u64::from(row[9] & SUBPROGRAM_IS_DEFINITION != 0);
+                &[row[9] & SUBPROGRAM_IS_VIRTUAL | row[10]]
+            }
+            NodeKind::DerivedType => {
+                // Apple's LLVM once kept other data there, so from 19 LLVM does not trust it.
+                if len == 14 && row[13] != 0 && self.builder.major() >= 19 {
+                    (row[13], self.has_orphans) = (0, true);
+                }
+                let (space, auth) = (row[12].wrapping_sub(1), row[14]);
+                &[
+                    space,
+                    auth & 0xF,
+                    auth >> 4 & 1,
+                    auth >> 5 & 0xFFFF,
+                    auth >> 21 & 1,
+                    auth >> 22 & 1,
+                ]
+            }
+            NodeKind::CompositeType => &[(len > 24 && row[24] != u32::MAX.into()).into()],
+            NodeKind::Enumerator if flags & 4 != 0 && len > 3 => {
+                numbers[0] = self.wide_number(row[1], &record[3..], flags & 2 == 0)?;
+                &[0, flags & 2]
+            }
+            NodeKind::File => {
+                let has_text = |it| !matches!(it, Item::String(Text::EMPTY));
+                let source = row[5].checked_sub(1).and_then(|it| self.tables.metadata.get(it));
+                let has_source =
+                    source.is_some_and(|it| has_text(it) || self.builder.major() >= 21);
+                &[(row[3] != 0 && row[4] != 0).into(), has_source.into()]
+            }
+            NodeKind::CompileUnit if len > 16 => {
+                row[0] = 1;
+                &[!row[1] >> 63, row[1] >> 63]
+            }
+            NodeKind::Namespace if len == 3 => &[flags & 2],
+            NodeKind::Label => &[flags & 2, (len > 6 && row[6] != u64::MAX).into()],
+            NodeKind::Generic => &[(len > 4).into()],
+            NodeKind::StringType if len == 8 => {
+                row[5..9].rotate_right(1);
+                &[]
+            }
+            NodeKind::FixedPointType => {
+                let mut fields = Fields(record.get(9..).unwrap_or_default());
+                for number in numbers {
+                    let size = fields.next()?;
+                    let (words, is_signed) =
+                        (fields.take(size >> 32)?, row[5] == ENCODING_SIGNED_FIXED);
+                    *number = self.wide_number(size & 0xFFFF_FFFF, words, is_signed)?;
+                }
+                let is_rational = row[7] == FIXED_POINT_IS_RATIONAL;
+                row[8] *= u64::from(!is_rational);
+                &[0, 1, is_rational.into()]
+            }
+            NodeKind::Subprogram
+            | NodeKind::Enumerator
+            | NodeKind::CompileUnit
+            | NodeKind::Namespace => {
+                return Ok(false);
+            }
+            NodeKind::Subrange | NodeKind::GlobalVariable => return Ok(flags >> 1 == 2),
+            NodeKind::LocalVariable => return Ok(flags & 2 != 0),
+            NodeKind::TemplateValueParameter => return Ok(len >= 6),
+            NodeKind::Module => return Ok(len >= 8),
+            _ => &[],
+        };
+        row[UNPACKED..][..unpacked.len()].copy_from_slice(unpacked);
+        Ok(true)
+    }
+
+    /// Pushes the entries that are kept, and gives the node that they belong to.
+    #[inline(always)]
+    fn push_fields(&mut self, layout: &Layout, row: &[u64], numbers: &WideNumbers) -> Result<Node> {
+        let mut node = Node { distinct: row[0] & 1 != 0, ..Node::new(layout.kind) };
+        let (is_full, major) = (self.builder.is_full(), self.builder.major());
+        for column in layout.columns {
+            let stored = row[column.at as usize];
+            let is_printed = match column.printed {
+                Printed::Always => true,
+                Printed::Unless(default) => stored != default.into(),
+                Printed::With(at) => row[at as usize] != 0,
+            };
+            if !is_printed {
+                continue;
+            }
+            let value = match column.holds {
+                Holds::Metadata => self.reference(stored)?,
+                Holds::String => NodeValue::String(self.string(stored)?),
+                Holds::Boolean => NodeValue::Number((stored != 0).into()),
+                Holds::Unsigned(..=32) | Holds::Word(_) => {
+                    NodeValue::Number((stored as u32).into())
+                }
+                Holds::Signed if column.at as usize >= UNPACKED => numbers[stored as usize],
+                _ => self.rarer_value(layout.kind, column, row[0], stored)?,
+            };
+            let is_set = match value {
+                NodeValue::String(text) if column.holds == Holds::String => !text.is_empty(),
+                _ => {
+                    column.holds == Holds::List
+                        || !matches!(value, NodeValue::Null | NodeValue::Number(0))
+                }
+            };
+            let is_optional = matches!(column.printed, Printed::Unless(0));
+            if !is_set && is_optional && column.holds != Holds::Bound {
+                continue;
+            }
+            if u32::from(column.since) > major {
+                self.note_newer_field(layout.kind, column);
+            }
+            node.field_count += 1;
+            node.set_fields |= u32::from(is_set) << column.bit;
+            let is_metadata = is_set && matches!(column.holds, Holds::Metadata | Holds::List);
+            if is_full || column.is_checked || is_metadata || matches!(value, NodeValue::Node(_)) {
+                self.tables.metadata.entries.push(Entry::new(column.field, value));
+            }
+        }
+        Ok(node)
+    }
+
+    #[cold]
+    fn note_newer_field(&mut self, kind: NodeKind, Column { field, since, .. }: &Column) {
+        let what = format_args!("the field '{field}' of '!{kind}'");
+        self.builder.introduced((*since).into(), NOWHERE, what);
+    }
+
+    #[inline(always)]
+    fn string(&self, stored: u64) -> Result<Text> {
+        let Some(number) = stored.checked_sub(1) else { return Ok(Text::EMPTY) };
+        match self.tables.metadata.item(number)? {
+            Item::String(text) => Ok(text),
+            _ => corrupt!("metadata {number} is no string"),
+        }
+    }
+
+    fn rarer_value(
+        &mut self,
+        kind: NodeKind,
+        column: &Column,
+        flags: u64,
+        stored: u64,
+    ) -> Result<NodeValue> {
+        // From LLVM 21, a flag says that sizes are stored as metadata.
+        let size_is_metadata = if kind == NodeKind::CompositeType { 4 } else { 2 };
+        let number: i128 = match column.holds {
+            Holds::List => return Ok(NodeValue::Null),
+            Holds::Signed => (stored as i32).into(),
+            Holds::Bound => return self.bound(kind, column.field, stored),
+            Holds::Size if flags & size_is_metadata != 0 => {
+                return self.bound(kind, Field::Size, stored);
+            }
+            _ => stored.into(),
+        };
+        Ok(self.builder.arena.node_number(number))
+    }
+
+    /// Metadata that is printed as a bare number if it is a constant.
+    fn bound(&mut self, kind: NodeKind, field: Field, stored: u64) -> Result<NodeValue> {
+        let interned = &self.builder.arena.interned;
+        let number = match (kind, stored.checked_sub(1).and_then(|it| self.tables.metadata.get(it)))
+        {
+            (NodeKind::GenericSubrange, Some(Item::Expression(leaf))) => self.signed_constant(leaf),
+            (_, Some(Item::Constant(id)))
+                if interned.types.is_integer(interned.constants[id].ty) =>
+            {
+                let number = match (kind, field) {
+                    (_, Field::Size) => interned.unsigned(id).map(i128::from),
+                    (NodeKind::GenericSubrange | NodeKind::SubrangeType, _) => None,
+                    _ => interned.constants.small(id).map(i128::from),
+                };
+                number.map(|it| self.builder.arena.node_number(it))
+            }
+            _ => None,
+        };
+        number.map_or_else(|| self.reference(stored), Ok)
+    }
+
+    fn wide_number(&mut self, width: u64, words: &[u64], is_signed: bool) -> Result<NodeValue> {
+        /// Writing a number in decimal takes time quadratic in its length.
+        const WIDEST: u64 = 1 << 16;
+        if !(1..=WIDEST).contains(&width) || words.len() as u64 > width.div_ceil(64) {
+            return unreadable!("a number in debug info cannot be {width} bits wide");
+        }
+        self.spend(width as usize / 64)?;
+        let mut number = wide(words);
+        if is_signed && number.bit(width - 1) {
+            number -= BigInt::from(1) << width;
+        }
+        let arena = &mut self.builder.arena;
+        Ok(match i128::try_from(&number) {
+            Ok(small) => arena.node_number(small),
+            Err(_) => NodeValue::Verbatim(arena.text(number.to_string().into_bytes().into())),
+        })
+    }
+}

@@ -1,0 +1,306 @@
+//! A block of metadata, of the module or of one function.
+
+mod debug_info;
+mod expression;
+mod layouts;
+mod location;
+
+use std::mem;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use irscore_bitstream::{Bits, Block, Record};
+use irscore_build::Result;
+use irscore_ir::NodeKind;
+use irscore_ir::raw::{
+    Attachment, ConstantId, Entry, Id, Leaf, NamedMetadata, Node, NodeId, NodeValue, StringId,
+    Text, TypeId,
+};
+use irscore_ir::tables::debug_fields::Field;
+
+use crate::reader::{NOWHERE, Reader};
+use crate::record::{Fields, bytes, lookup, undefined};
+
+const ONE_STRING: u64 = 1;
+const VALUE: u64 = 2;
+const TUPLE: u64 = 3;
+const NAME: u64 = 4;
+const DISTINCT_TUPLE: u64 = 5;
+const KIND: u64 = 6;
+const LOCATION: u64 = 7;
+const NAMED: u64 = 10;
+const EXPRESSION: u64 = 29;
+const STRINGS: u64 = 35;
+const GLOBAL_ATTACHMENTS: u64 = 36;
+const INDEX_OFFSET: u64 = 38;
+const INDEX: u64 = 39;
+const VALUE_LIST: u64 = 46;
+
+/// Metadata that has a number.
+#[derive(Clone, Copy)]
+pub(crate) enum Item {
+    String(Text),
+    Constant(ConstantId),
+    Node(NodeId),
+    /// LLVM prints one in full at each use, so it is no node until then.
+    Expression(Id<Leaf>),
+    /// The number of a parameter or an instruction, and its type.
+    Local(u32, TypeId),
+    /// A `DIArgList`, as a run of [`MetadataTable::listed_values`].
+    Values {
+        first: u32,
+        len: u32,
+    },
+}
+
+/// The metadata of the module, and after it that of one function.
+#[derive(Clone, Default)]
+pub(crate) struct MetadataTable {
+    /// The module's, once it has all been read. Threads share them.
+    shared: Arc<Vec<Item>>,
+    own: Vec<Item>,
+    pub listed_values: Vec<u64>,
+    /// How many nodes there are. Each gets the next number.
+    pub node_count: u32,
+    /// The names of attachments, by number.
+    kinds: HashMap<u64, StringId>,
+    /// The name `dbg`, if it is among them.
+    pub dbg: Option<StringId>,
+    /// How many weights each list of `branch_weights` has.
+    pub weight_counts: HashMap<NodeId, usize>,
+    locations: location::Locations,
+    /// The entries of the node that is being read.
+    entries: Vec<Entry>,
+    /// The entries that await metadata, by their position in the pool, and its number.
+    forwards: Vec<(usize, u64)>,
+}
+
+impl MetadataTable {
+    #[inline(always)]
+    fn get(&self, number: u64) -> Option<Item> {
+        let number = usize::try_from(number).ok()?;
+        self.shared.get(number).or_else(|| self.own.get(number - self.shared.len())).copied()
+    }
+
+    #[inline(always)]
+    pub fn item(&self, number: u64) -> Result<Item> {
+        self.get(number).map_or_else(|| undefined("metadata", number), Ok)
+    }
+
+    /// Whatever comes after this belongs to a function.
+    pub fn end_module(&mut self) {
+        self.shared = Arc::new(mem::take(&mut self.own));
+        self.locations.keep();
+    }
+
+    pub fn has_room_for(&self, nodes: u64) -> bool {
+        u64::from(self.node_count) + nodes < NodeId::FIRST_LOOSE as u64
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn metadata(&mut self, block: Block<'a>) -> Result<()> {
+        // These may refer to nodes that come later.
+        let mut uses = Vec::new();
+        self.each_record(block, |reader, record| {
+            let item = match record.code {
+                TUPLE => reader.tuple(false, &record.operands)?,
+                DISTINCT_TUPLE => reader.tuple(true, &record.operands)?,
+                LOCATION => Item::Node(reader.location_node(Fields(&record.operands))?),
+                VALUE => reader.value_as_metadata(Fields(&record.operands))?,
+                EXPRESSION => reader.expression(Fields(&record.operands))?,
+                VALUE_LIST => {
+                    let values = &mut reader.tables.metadata.listed_values;
+                    let (first, len) = (values.len() as u32, record.operands.len() as u32);
+                    values.extend(&record.operands);
+                    Item::Values { first, len }
+                }
+                ONE_STRING => {
+                    Item::String(reader.builder.arena.text(bytes(&record.operands).into()))
+                }
+                STRINGS => return reader.strings(record),
+                KIND => return reader.attachment_kind(Fields(&record.operands)),
+                NAME | NAMED | GLOBAL_ATTACHMENTS => {
+                    uses.push(record.clone());
+                    return Ok(());
+                }
+                INDEX | INDEX_OFFSET => return Ok(()),
+                code => Item::Node(reader.debug_node(code, &record.operands)?),
+            };
+            reader.tables.metadata.own.push(item);
+            Ok(())
+        })?;
+        self.resolve_forwards()?;
+        self.module_uses(&uses)
+    }
+
+    /// Forgets the metadata of a function that has these attachments.
+    pub fn end_function_metadata(&mut self, attachments: &[Attachment]) -> Result<()> {
+        let metadata = &mut self.tables.metadata;
+        metadata.own.clear();
+        metadata.listed_values.clear();
+        // A location leads to one subprogram, so only functions without one can share it.
+        if metadata.locations.has_recent()
+            && attachments.iter().all(|it| Some(it.kind) != metadata.dbg)
+        {
+            metadata.locations.keep_those_of(metadata.shared.len() as u64);
+            return self.builder.require_order();
+        }
+        metadata.locations.forget();
+        Ok(())
+    }
+
+    /// All the strings of a block: their lengths in six-bit chunks, and then their bytes.
+    fn strings(&mut self, record: &Record<'a>) -> Result<()> {
+        let [count, offset] = Fields(&record.operands).array()?;
+        let parts = record.blob.and_then(|it| it.split_at_checked(offset.try_into().ok()?));
+        let Some((lengths, mut rest)) = parts else { return corrupt!("the strings are missing") };
+        let mut lengths = Bits::new(lengths, 0);
+        for _ in 0..count {
+            let len = usize::try_from(lengths.variable(6)).ok().filter(|_| lengths.check().is_ok());
+            let Some(text) = len.and_then(|len| rest.split_off(..len)) else {
+                return corrupt!("the strings are cut short");
+            };
+            self.tables.metadata.own.push(Item::String(self.builder.arena.text(text.into())));
+        }
+        Ok(())
+    }
+
+    fn attachment_kind(&mut self, mut fields: Fields) -> Result<()> {
+        let (number, name) = (fields.next()?, self.intern_characters(fields.0));
+        require!(!fields.is_empty(), "a kind of attachment has no name");
+        let is_new = self.tables.metadata.kinds.insert(number, name).is_none();
+        require!(is_new, "two kinds of attachment have the number {number}");
+        if bytes(fields.0) == b"dbg" {
+            self.tables.metadata.dbg = Some(name);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn value_as_metadata(&mut self, mut fields: Fields) -> Result<Item> {
+        let [ty, number] = fields.array()?;
+        let (ty, number) = (self.ty(ty)?, u32::try_from(number).unwrap_or(u32::MAX));
+        let value = self.tables.values.get(number as usize).filter(|it| it.ty == ty);
+        Ok(value.and_then(|it| it.slot.constant()).map_or(Item::Local(number, ty), Item::Constant))
+    }
+
+    fn tuple(&mut self, distinct: bool, elements: &[u64]) -> Result<Item> {
+        self.push_elements(elements)?;
+        let weights = self.weight_count(&self.tables.metadata.entries);
+        let node = self.add_node(Node { distinct, ..Node::new(NodeKind::Tuple) })?;
+        self.tables.metadata.weight_counts.extend(weights.map(|count| (node, count)));
+        Ok(Item::Node(node))
+    }
+
+    fn push_elements(&mut self, elements: &[u64]) -> Result<()> {
+        for &element in elements {
+            let value = self.reference(element)?;
+            self.tables.metadata.entries.push(Entry::new(Field::Element, value));
+        }
+        Ok(())
+    }
+
+    /// The value for the next entry, given as 0 for null or else as one more than its number.
+    #[inline(always)]
+    fn reference(&mut self, stored: u64) -> Result<NodeValue> {
+        let Some(number) = stored.checked_sub(1) else { return Ok(NodeValue::Null) };
+        match self.tables.metadata.get(number) {
+            Some(Item::Node(node)) => Ok(NodeValue::Node(node)),
+            Some(item) => self.node_value(item),
+            None => {
+                let pool = self.builder.arena.metadata.numbered.first();
+                let metadata = &mut self.tables.metadata;
+                let position = pool.map_or(0, |it| it.entries.len()) + metadata.entries.len();
+                metadata.forwards.push((position, number));
+                Ok(NodeValue::Node(NodeId::new(0)))
+            }
+        }
+    }
+
+    fn node_value(&mut self, item: Item) -> Result<NodeValue> {
+        Ok(match item {
+            Item::String(text) => NodeValue::String(text),
+            Item::Constant(constant) => NodeValue::Constant(constant),
+            Item::Node(node) => NodeValue::Node(node),
+            Item::Expression(leaf) => NodeValue::Node(self.expression_node(leaf)?),
+            Item::Local(..) | Item::Values { .. } => {
+                return corrupt!("a node holds a value that is no constant");
+            }
+        })
+    }
+
+    /// Adds the node whose entries were pushed.
+    #[inline(always)]
+    fn add_node(&mut self, node: Node) -> Result<NodeId> {
+        let metadata = &mut self.tables.metadata;
+        if !metadata.has_room_for(1) {
+            return unreadable!("the module has too many nodes");
+        }
+        self.builder.arena.metadata.define(metadata.node_count, node, &metadata.entries);
+        metadata.entries.clear();
+        metadata.node_count += 1;
+        Ok(NodeId::new(metadata.node_count as usize - 1))
+    }
+
+    fn resolve_forwards(&mut self) -> Result<()> {
+        while let Some((position, number)) = self.tables.metadata.forwards.pop() {
+            let value = self.node_value(self.tables.metadata.item(number)?)?;
+            let entry = &mut self.builder.arena.metadata.numbered[0].entries[position];
+            *entry = Entry::new(entry.field, value);
+        }
+        Ok(())
+    }
+
+    /// Named metadata, and the attachments of variables and declarations.
+    fn module_uses(&mut self, records: &[Record<'a>]) -> Result<()> {
+        let mut name = None;
+        for Record { bit, code, operands, .. } in records {
+            self.bit = *bit;
+            require!(self.function.position.is_none(), "a function holds metadata of the module");
+            match (*code, name.take()) {
+                (NAME, None) if !operands.is_empty() => name = Some(bytes(operands).into()),
+                (NAMED, Some(name)) => {
+                    let nodes = operands.iter().map(|&it| self.node(it)).collect::<Result<_>>()?;
+                    let named = NamedMetadata { name, span: NOWHERE, nodes };
+                    self.builder.arena.metadata.named.push(named);
+                }
+                (GLOBAL_ATTACHMENTS, None) => self.global_attachments(operands)?,
+                _ => return corrupt!("named metadata lacks its name or its nodes"),
+            }
+        }
+        Ok(())
+    }
+
+    fn global_attachments(&mut self, fields: &[u64]) -> Result<()> {
+        let (&[owner], pairs) = fields.as_rchunks() else {
+            return corrupt!("attachments lack an owner");
+        };
+        let address = lookup(&self.tables.values, owner, "value")?.slot.constant();
+        let Some(at) = address.and_then(|it| self.builder.arena.definition(it)) else {
+            return corrupt!("attachments belong to no global");
+        };
+        for &pair in pairs {
+            let attachment = self.attachment(pair)?;
+            self.global_mut(at).attachments.push(attachment);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn attachment(&mut self, [kind, node]: [u64; 2]) -> Result<Attachment> {
+        let Some(&name) = self.tables.metadata.kinds.get(&kind) else {
+            return undefined("kind of attachment", kind);
+        };
+        Ok(Attachment { kind: name, node: self.node(node)? })
+    }
+
+    #[inline]
+    fn node(&mut self, number: u64) -> Result<NodeId> {
+        match self.tables.metadata.item(number)? {
+            Item::Node(node) => Ok(node),
+            Item::Expression(leaf) => self.expression_node(leaf),
+            _ => corrupt!("metadata {number} is no node"),
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! The module's block, from its first record to the finished module.
+
+use std::mem;
+
+use irscore_bitstream::{Block, BlockInfo};
+use irscore_build::{Builder, Options, Result};
+use irscore_ir::raw::ModuleAsm;
+use irscore_ir::{DirectiveKind, Error, Form, Module, NodeKind};
+
+use crate::attributes::Groups;
+use crate::globals::{self, Globals};
+use crate::reader::{NOWHERE, Reader, Tables};
+use crate::record::bytes;
+use crate::stream::ModuleBlocks;
+use crate::unused;
+
+/// The numbers of the blocks in a module.
+pub(crate) mod blocks {
+    pub const ATTRIBUTE_LISTS: u64 = 9;
+    pub const ATTRIBUTE_GROUPS: u64 = 10;
+    pub const CONSTANTS: u64 = 11;
+    pub const FUNCTION: u64 = 12;
+    pub const VALUE_NAMES: u64 = 14;
+    pub const METADATA: u64 = 15;
+    pub const ATTACHMENTS: u64 = 16;
+    pub const TYPES: u64 = 17;
+    pub const USE_ORDERS: u64 = 18;
+    pub const THIN_LTO_SUMMARY: u64 = 20;
+    pub const BUNDLE_TAGS: u64 = 21;
+    pub const ATTACHMENT_KINDS: u64 = 22;
+    pub const FULL_LTO_SUMMARY: u64 = 24;
+    pub const SYNC_SCOPES: u64 = 26;
+}
+
+const VERSION: u64 = 1;
+const TRIPLE: u64 = 2;
+const DATA_LAYOUT: u64 = 3;
+const ASM: u64 = 4;
+const SECTION_NAME: u64 = 5;
+const LIBRARY: u64 = 6;
+const COLLECTOR_NAME: u64 = 11;
+const COMDAT: u64 = 12;
+const NAMES_OFFSET: u64 = 13;
+const SOURCE_FILENAME: u64 = 16;
+const HASH: u64 = 17;
+
+/// Reads the module in `blocks`, which lie in `source`.
+pub(crate) fn read<'a>(
+    source: &'a [u8],
+    blocks: &ModuleBlocks<'a>,
+    options: &Options,
+) -> std::result::Result<Module<'a>, Error> {
+    let mut reader = Reader::new(Builder::new(source, Form::Bitcode, options), Tables::default());
+    let major = reader.builder.major();
+    reader.module(blocks, options).map_err(|failure| {
+        let error = reader.tables.producer.explain(failure.locate(&[]), major);
+        error.at_bit(blocks.first_bit(source) + reader.bit)
+    })
+}
+
+impl<'a> Reader<'a> {
+    fn module(&mut self, blocks: &ModuleBlocks<'a>, options: &Options) -> Result<Module<'a>> {
+        if let Some(block) = blocks.identification {
+            self.identification(block)?;
+        }
+        let (mut globals, mut groups) = (Globals::new(blocks), Groups::default());
+        let mut bodies = Vec::new();
+        self.each_entry(blocks.module, |reader, record, inner| match inner {
+            Some(block) if block.id() == blocks::FUNCTION => {
+                bodies.push(block);
+                Ok(())
+            }
+            Some(block) => reader.module_block(block, &mut groups),
+            None => reader.module_record(record.code, &record.operands, &mut globals),
+        })?;
+        self.give_operands(&globals)?;
+        self.bodies(&globals.definitions, &bodies, options)?;
+
+        // What is wrong from here on is wrong with the module as a whole.
+        self.bit = blocks.module.bits().start;
+        self.find_addressed_blocks()?;
+        let has_typed_pointers = !self.tables.pointer_parts.is_empty();
+        self.tables =
+            Tables { producer: mem::take(&mut self.tables.producer), ..Tables::default() };
+        self.upgrade_module()?;
+        let has_debug_info =
+            self.builder.arena.metadata.iter().any(|it| it.1.kind != NodeKind::Tuple);
+        let is_current = self.tables.producer.major() == Some(self.builder.major());
+        let mut module = mem::take(&mut self.builder).finish()?;
+        let arena = module.arena_mut();
+        let may_be_stripped =
+            has_debug_info && arena.metadata.named_nodes("llvm.dbg.cu").is_empty();
+        if self.has_orphans || may_be_stripped || !is_current {
+            unused::remove_nodes(arena);
+        }
+        if has_typed_pointers {
+            unused::remove_structs(arena);
+        }
+        Ok(module)
+    }
+
+    fn module_block(&mut self, block: Block<'a>, groups: &mut Groups) -> Result<()> {
+        use blocks::*;
+        match block.id() {
+            BlockInfo::ID => {
+                self.tables.abbreviations =
+                    BlockInfo::read(block).or_else(|it| self.damaged(it))?;
+            }
+            TYPES => self.types(block)?,
+            ATTRIBUTE_GROUPS => self.attribute_groups(block, groups)?,
+            ATTRIBUTE_LISTS => self.attribute_lists(block, groups)?,
+            CONSTANTS => self.constants(block)?,
+            METADATA | ATTACHMENT_KINDS => self.metadata(block)?,
+            BUNDLE_TAGS => self.each_record(block, |reader, record| {
+                let tag = reader.intern_characters(&record.operands);
+                reader.tables.bundle_tags.push(tag);
+                Ok(())
+            })?,
+            SYNC_SCOPES => self.each_record(block, |reader, record| {
+                let name = &record.operands;
+                let scope = (!name.is_empty()).then(|| reader.intern_characters(name));
+                reader.tables.sync_scopes.push(scope);
+                Ok(())
+            })?,
+            VALUE_NAMES | USE_ORDERS | THIN_LTO_SUMMARY | FULL_LTO_SUMMARY => {}
+            other => self.note_unknown("block", other),
+        }
+        Ok(())
+    }
+
+    fn module_record(
+        &mut self,
+        code: u64,
+        fields: &[u64],
+        globals: &mut Globals<'a>,
+    ) -> Result<()> {
+        use globals::{ALIAS, FUNCTION, IFUNC, VARIABLE};
+        let header = &mut self.builder.arena.header;
+        match code {
+            // Before this version, which came with LLVM 5, globals had their names elsewhere.
+            VERSION if fields == [2] => globals.has_version = true,
+            VERSION => return unreadable!("only version 2 of a module's layout can be read"),
+            TRIPLE | DATA_LAYOUT | SOURCE_FILENAME if fields.is_empty() => {}
+            TRIPLE => {
+                header.triple = Some(bytes(fields).into());
+                self.builder.directive(DirectiveKind::Triple, NOWHERE);
+            }
+            DATA_LAYOUT => self.builder.data_layout(bytes(fields).into(), NOWHERE)?,
+            SOURCE_FILENAME => {
+                header.source_filename = Some(bytes(fields).into());
+                self.builder.directive(DirectiveKind::SourceFilename, NOWHERE);
+            }
+            ASM => {
+                for line in bytes(fields).split_inclusive(|&byte| byte == b'\n') {
+                    let line = line.strip_suffix(b"\n").unwrap_or(line).to_vec();
+                    self.builder.arena.header.asm.push(ModuleAsm::Plain(line.into()));
+                    self.builder.directive(DirectiveKind::ModuleAsm, NOWHERE);
+                }
+            }
+            SECTION_NAME => globals.sections.push(self.intern_characters(fields)),
+            COLLECTOR_NAME => globals.collectors.push(self.intern_characters(fields)),
+            COMDAT => self.comdat(fields, globals)?,
+            VARIABLE | FUNCTION | ALIAS | IFUNC => self.global(code, fields, globals)?,
+            LIBRARY | NAMES_OFFSET | HASH => {}
+            other => self.note_unknown("module record", other),
+        }
+        Ok(())
+    }
+}

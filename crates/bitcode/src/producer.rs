@@ -1,0 +1,82 @@
+//! Who wrote the bitcode, and what follows from that.
+
+use irscore_bitstream::Block;
+use irscore_build::{Quoted, Result};
+use irscore_ir::{Error, ErrorKind, Span};
+
+use crate::reader::Reader;
+use crate::record::bytes;
+
+const NAME: u64 = 1;
+const EPOCH: u64 = 2;
+
+/// LLVM upgrades the bitcode of earlier releases in ways that are not modelled.
+const OLDEST: u32 = 14;
+
+/// What the writer calls itself, such as `LLVM22.1.2`.
+#[derive(Clone, Default)]
+pub(crate) struct Producer(Option<Vec<u8>>);
+
+impl Producer {
+    /// Its major version, if it is LLVM.
+    pub fn major(&self) -> Option<u32> {
+        let version = str::from_utf8(self.0.as_ref()?.strip_prefix(b"LLVM")?).ok()?;
+        version.split('.').next()?.parse().ok()
+    }
+
+    /// Why it may have written what the release `major` reads otherwise than we do.
+    fn mismatch(&self, major: u32) -> Option<String> {
+        match self.major()? {
+            ..OLDEST => Some(format!("{}, which is older than LLVM {OLDEST}", self.credit())),
+            own if own > major => {
+                Some(format!("{}, which is newer than LLVM {major}", self.credit()))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn credit(&self) -> String {
+        match &self.0 {
+            Some(name) => format!("the bitcode was written by {}", Quoted(name)),
+            None => "the bitcode does not say who wrote it".into(),
+        }
+    }
+
+    /// Names the producer in an error that it may explain.
+    pub fn explain(&self, error: Error, major: u32) -> Error {
+        let is_unsupported = error.kind() == ErrorKind::Unsupported;
+        match self.mismatch(major).or_else(|| is_unsupported.then(|| self.credit())) {
+            Some(cause) if cause != error.message() => {
+                let message = format!("{}; {cause}", error.message());
+                Error::new(ErrorKind::Unsupported, Span::default(), message, &[])
+            }
+            _ => error,
+        }
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn identification(&mut self, block: Block<'a>) -> Result<()> {
+        self.each_record(block, |reader, record| {
+            match (record.code, &record.operands[..]) {
+                (NAME, name) => reader.tables.producer = Producer(Some(bytes(name))),
+                (EPOCH, [epoch @ (1..), ..]) => {
+                    return unreadable!("unknown bitcode epoch {epoch}");
+                }
+                _ => {}
+            }
+            Ok(())
+        })?;
+        if let Some(doubt) = self.tables.producer.mismatch(self.builder.major()) {
+            self.builder.note(Span::default(), doubt);
+        }
+        Ok(())
+    }
+
+    /// Notes something that we step over for not knowing it.
+    #[cold]
+    pub fn note_unknown(&mut self, what: &str, number: u64) {
+        let message = format!("unknown {what} {number}; {}", self.tables.producer.credit());
+        self.builder.note(Span::default(), message);
+    }
+}

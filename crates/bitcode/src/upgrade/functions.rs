@@ -1,0 +1,142 @@
+//! Attributes of functions that are now said in another way.
+
+use foldhash::HashMap;
+use irscore_build::{Result, attach_all};
+use irscore_ir::NodeKind;
+use irscore_ir::raw::{
+    Attachment, Attribute, AttributeKey, AttributeList, AttributeListId, AttributeValue, Metadata,
+    Node, NodeId, Slot, Traits,
+};
+use irscore_ir::tables::attribute::AttributeKind;
+
+use crate::reader::Reader;
+
+const STRICT: AttributeKey = AttributeKey::Keyword(AttributeKind::StrictFP);
+
+/// What an `atomicrmw` of floats is given in a function that allowed unsafe ones.
+const UNSAFE_ATOMICS: [&[u8]; 3] = [
+    b"amdgpu.no.fine.grained.host.memory",
+    b"amdgpu.no.remote.memory.access",
+    b"amdgpu.ignore.denormal.mode",
+];
+
+/// What is worked out once for the whole module.
+#[derive(Default)]
+struct Done {
+    lists: HashMap<(AttributeListId, AttributeKey), AttributeListId>,
+    empty_node: Option<NodeId>,
+}
+
+impl Reader<'_> {
+    pub(super) fn upgrade_functions(&mut self) -> Result<()> {
+        let (major, interned) = (self.builder.major(), &self.builder.arena.interned);
+        let key = |name: &'static [u8], since| {
+            interned.strings.find(&name.into()).filter(|_| major >= since).map(AttributeKey::String)
+        };
+        let (section, atomics) =
+            (key(b"implicit-section-name", 19), key(b"amdgpu-unsafe-fp-atomics", 20));
+        let has_strict = interned.attributes.sets.iter().flatten().any(|it| it.key == STRICT);
+        let mut done = Done::default();
+        for at in 0..self.builder.arena.functions.len() {
+            if has_strict && self.own_attribute(at, STRICT).is_none() {
+                self.relax_calls(at, &mut done)?;
+            }
+            if let Some(value) = self.take_attribute(at, section, &mut done)? {
+                let global = &mut self.builder.arena.functions[at].global;
+                let section =
+                    if let AttributeValue::String(name) = value { Some(name) } else { None };
+                global.set_traits(Traits { section, ..global.traits() });
+            }
+            let atomics =
+                atomics.filter(|_| !self.builder.arena.functions[at].body.blocks.is_empty());
+            if let Some(AttributeValue::String(value)) =
+                self.take_attribute(at, atomics, &mut done)?
+                && *self.builder.arena.interned.strings[value] == *b"true"
+            {
+                self.mark_unsafe_atomics(at, &mut done)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn own_attribute(&self, function: usize, key: AttributeKey) -> Option<AttributeValue> {
+        let arena = &self.builder.arena;
+        let attributes = &arena.interned.attributes;
+        attributes.get(attributes[arena.functions[function].global.attributes].function, key)
+    }
+
+    fn take_attribute(
+        &mut self,
+        function: usize,
+        key: Option<AttributeKey>,
+        done: &mut Done,
+    ) -> Result<Option<AttributeValue>> {
+        let found = key.and_then(|key| Some((key, self.own_attribute(function, key)?)));
+        let Some((key, value)) = found else { return Ok(None) };
+        let list = self.builder.arena.functions[function].global.attributes;
+        self.builder.arena.functions[function].global.attributes = self.without(list, key, done)?;
+        Ok(Some(value))
+    }
+
+    /// `list` without one attribute of the function. `strictfp` gives way to `nobuiltin`.
+    fn without(
+        &mut self,
+        list: AttributeListId,
+        key: AttributeKey,
+        done: &mut Done,
+    ) -> Result<AttributeListId> {
+        if let Some(&new) = done.lists.get(&(list, key)) {
+            return Ok(new);
+        }
+        let attributes = &mut self.builder.interned().attributes;
+        let old = attributes[list];
+        let mut set: Vec<_> =
+            attributes.sets[old.function].iter().copied().filter(|it| it.key != key).collect();
+        set.extend(
+            (key == STRICT)
+                .then_some(Attribute::keyword(AttributeKind::NoBuiltin, AttributeValue::None)),
+        );
+        let function = attributes.set(&mut set);
+        let new = attributes.lists.intern(AttributeList { function, ..old });
+        done.lists.insert((list, key), new);
+        self.spend(set.len()).map(|()| new)
+    }
+
+    /// Only a `strictfp` function can make such calls, other than of constrained intrinsics.
+    fn relax_calls(&mut self, function: usize, done: &mut Done) -> Result<()> {
+        for at in 0..self.builder.arena.functions[function].body.instructions.len() {
+            let arena = &self.builder.arena;
+            let (body, attributes) = (&arena.functions[function].body, &arena.interned.attributes);
+            let Some(call) = body.call(at) else { continue };
+            let name = self.callee_name(call.callee).unwrap_or_default();
+            if attributes.get(attributes[call.attributes].function, STRICT).is_some()
+                && !name.starts_with(b"llvm.experimental.constrained.")
+            {
+                let (slots, old) = (body.slot_range(at), Slot::Attributes(call.attributes).pack());
+                let new = Slot::Attributes(self.without(call.attributes, STRICT, done)?).pack();
+                let slots = &mut self.builder.arena.functions[function].body.slots[slots];
+                slots.iter_mut().filter(|slot| **slot == old).for_each(|slot| *slot = new);
+            }
+        }
+        Ok(())
+    }
+
+    fn mark_unsafe_atomics(&mut self, function: usize, done: &mut Done) -> Result<()> {
+        let kinds = UNSAFE_ATOMICS.map(|name| self.intern(name));
+        let (arena, mut attachments) = (&mut self.builder.arena, Vec::new());
+        let atomics =
+            &self.float_atomics[self.float_atomics.partition_point(|it| it.0 < function)..];
+        for &(_, position) in atomics.iter().take_while(|it| it.0 == function) {
+            let node = *done.empty_node.get_or_insert_with(|| empty_tuple(&mut arena.metadata));
+            attachments.extend(kinds.map(|kind| (position, Attachment { kind, node })));
+        }
+        attach_all(&mut arena.functions[function].body, &mut attachments)
+    }
+}
+
+/// `!{}`, which is added unless the module has it.
+fn empty_tuple(metadata: &mut Metadata<'_>) -> NodeId {
+    let is_empty = |it: &Node| it.kind == NodeKind::Tuple && !it.distinct && it.entry_count == 0;
+    let found = metadata.iter().find(|(_, node, _)| is_empty(node)).map(|(id, ..)| id);
+    found.unwrap_or_else(|| metadata.add_loose(Node::new(NodeKind::Tuple), &[]))
+}

@@ -1,0 +1,92 @@
+//! What bitcode gives later than text does: a body after its function's header, and metadata after
+//! its instruction.
+
+use irscore_ir::Span;
+use irscore_ir::raw::{Attachment, Body, PackedSlot, Record, RecordKind, Slot, Text};
+
+use crate::limits::MAX_ATTACHMENTS;
+use crate::{Builder, Result};
+
+/// What a definition adds to a function that is already declared.
+#[derive(Default)]
+pub struct Code {
+    /// Its body.
+    pub body: Body,
+    /// Its own attachments.
+    pub attachments: Vec<Attachment>,
+    /// The names of its parameters, at least up to the last that has one.
+    pub parameter_names: Vec<Text>,
+}
+
+impl Builder<'_> {
+    /// Gives the function at `position` its code.
+    pub fn define_code(&mut self, position: usize, code: Code) {
+        let function = &mut self.arena.functions[position];
+        function.body = code.body;
+        function.global.attachments.extend(code.attachments);
+        for (parameter, name) in function.parameters.iter_mut().zip(code.parameter_names) {
+            parameter.name = name;
+        }
+    }
+
+    /// Puts a debug record before the last instruction. Its operands were pushed from
+    /// `first_operand`.
+    #[inline(always)]
+    pub fn record_before_last(&mut self, kind: RecordKind, first_operand: u32) {
+        let body = &mut self.open.body;
+        let before = body.instructions.len() as u32 - 1;
+        body.records.push(Record { span: Span::default(), before, first_operand, kind });
+    }
+}
+
+/// Moves `attachments` to the instructions at their positions in a body that has no spans. Each
+/// replaces an earlier one of its kind.
+pub fn attach_all(body: &mut Body, attachments: &mut Vec<(u32, Attachment)>) -> Result<()> {
+    if attachments.is_empty() {
+        return Ok(());
+    }
+    attachments.sort_by_key(|&(position, _)| position);
+    let mut slots = Vec::with_capacity(body.slots.len() + 2 * attachments.len());
+    // How many of the old slots have been copied, and how many instructions have been told so.
+    let (mut copied, mut moved) = (0, 0);
+    for group in attachments.chunk_by(|a, b| a.0 == b.0) {
+        let position = group[0].0 as usize;
+        let (end, shift) = (body.slot_range(position).end, (slots.len() - copied) as u32);
+        slots.extend_from_slice(&body.slots[copied..end]);
+        body.instructions[moved..=position].iter_mut().for_each(|it| it.first_slot += shift);
+        (copied, moved) = (end, position + 1);
+        for &(_, attachment) in group {
+            attach(&mut slots, body.instructions[position].first_slot as usize, attachment)?;
+        }
+    }
+    let shift = (slots.len() - copied) as u32;
+    slots.extend_from_slice(&body.slots[copied..]);
+    body.instructions[moved..].iter_mut().for_each(|it| it.first_slot += shift);
+    body.slots = slots;
+    attachments.clear();
+    Ok(())
+}
+
+/// Attaches to the instruction whose slots run from `first` to the end.
+#[inline(always)]
+fn attach(
+    slots: &mut Vec<PackedSlot>,
+    first: usize,
+    Attachment { kind, node }: Attachment,
+) -> Result<()> {
+    let earlier = PackedSlot::attachments(&slots[first..]).position(|it| it.kind == kind);
+    match earlier {
+        Some(from_last) => {
+            *slots.iter_mut().nth_back(2 * from_last).expect("it was found") =
+                Slot::Node(node).pack()
+        }
+        None if PackedSlot::attachments(&slots[first..]).nth(MAX_ATTACHMENTS).is_some() => {
+            return unsupported!(
+                Span::default(),
+                "an instruction has over {MAX_ATTACHMENTS} attachments"
+            );
+        }
+        None => slots.extend([Slot::AttachmentKind(kind).pack(), Slot::Node(node).pack()]),
+    }
+    Ok(())
+}
