@@ -72,3 +72,8 @@ fn properties_page() {
 fn passes_page() {
     check("docs/passes.md");
 }
+
+#[test]
+fn machine_ir_page() {
+    check("docs/mir.md");
+}

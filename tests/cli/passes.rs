@@ -42,11 +42,42 @@ fn a_change_is_charged_to_the_pass_that_made_it() {
     // From 112 to 61, whether the dump that shows it comes after this pass or before the next.
     let unrolled = json!({"pass": "LoopFullUnrollPass", "delta": -51, "grew": 0, "shrank": -51,
         "unit": "sum", "unit_delta": -51});
-    for name in ["whole.txt", "before.txt"] {
+    for name in ["whole.txt", "before.txt", "functions.txt"] {
         assert_eq!(passes("--top 1", &fixture(name)).rows(), std::slice::from_ref(&unrolled));
     }
     let run = passes("--top 9 --function ^square$", &fixture("whole.txt"));
-    assert_eq!(column(&run, "pass"), json!(["InlinerPass", "removal of dead functions"]));
+    assert_eq!(column(&run, "pass"), json!(["removal of dead functions"]));
+    assert_eq!(column(&run, "delta"), json!([-27]));
+}
+
+#[test]
+fn a_function_dumped_alone_changes_as_it_does_in_its_module() {
+    let run = passes("", &fixture("functions.txt"));
+    let units = json!(["square", "sum", "square", "sum", "sum", "sum", "sum", null]);
+    assert_eq!(column(&run, "unit"), units);
+    // The differences between llvm-reduce's scores of `sum`, from one dump of it to the next.
+    assert_eq!(column(&run, "delta"), json!([null, null, 0, 3, 0, 9, -3, 0]));
+    // `sum` scores 98 in its module, 1 of them for the attribute group that is missing.
+    assert_eq!(run.rows()[1]["score"], 97);
+    assert_eq!((&run.rows()[1]["exact"], &run.rows()[7]["exact"]), (&json!(false), &json!(true)));
+}
+
+#[test]
+fn a_pass_that_printed_nothing_shares_the_next_change() {
+    let run = passes("--top 2", &fixture("changed.txt"));
+    assert_eq!(
+        column(&run, "pass"),
+        json!(["LoopFullUnrollPass, then SimplifyCFGPass", "SROAPass"])
+    );
+    assert_eq!(column(&run, "delta"), json!([-54, -30]));
+}
+
+#[test]
+fn loops_and_machine_code_are_counted() {
+    let run = passes("", &fixture("llc.txt"));
+    assert_eq!((run.code, column(&run, "unit")), (0, json!(["square", "sum"])));
+    assert!(run.stderr.contains("passed over 1 dump of part of a function"), "{run}");
+    assert!(run.stderr.contains("passed over 2 dumps of machine code"), "{run}");
 }
 
 #[test]

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use irscore::{FunctionScore, Options, Report};
+use irscore::{FunctionScore, Options, Part, Report};
 use serde::Serialize;
 
 use super::banner::{Banner, When};
 use super::dumps::{Contents, Dump};
-use crate::diagnostic::Failure;
+use crate::diagnostic::{Failure, Kind};
 use crate::rows::delta;
 
 /// The score in one dump of a module or a function.
@@ -53,6 +53,7 @@ struct Function {
     text: Option<Range<usize>>,
     /// What its score lacks when it is dumped alone, without its attribute groups and the like.
     shortfall: i64,
+    has_body: bool,
     unseen: Option<Unseen>,
 }
 
@@ -69,6 +70,8 @@ pub struct History {
     total: u64,
     /// How much it has changed in dumps that are no steps, since the last that is one.
     unlisted: i64,
+    /// Whether the last dump was of single functions.
+    follows_function: bool,
     /// What ran on the whole module, or on a function that the banner does not name.
     unseen: Option<Unseen>,
 }
@@ -82,6 +85,7 @@ impl History {
             functions: HashMap::new(),
             total: 0,
             unlisted: 0,
+            follows_function: false,
             unseen: None,
         }
     }
@@ -113,12 +117,21 @@ impl History {
             Some(last) if last.dump.text == dump.text => last.report.clone(),
             _ => score(&dump, 0..dump.text.len(), &self.options)?,
         };
+        let is_first = self.module.is_none();
         let last = self.module.take().filter(|last| last.dump.module_id() == dump.module_id());
         let known = |it: &FunctionScore| {
             let text = (!it.is_declaration()).then(|| it.span().range());
-            (name(it), Function { score: it.score(), text, ..Function::default() })
+            (
+                name(it),
+                Function {
+                    score: it.score(),
+                    has_body: text.is_some(),
+                    text,
+                    ..Function::default()
+                },
+            )
         };
-        let before =
+        let mut before =
             std::mem::replace(&mut self.functions, report.functions().iter().map(known).collect());
 
         let banner = &dump.banner;
@@ -131,8 +144,16 @@ impl History {
             row.changes = self.changes(banner, &before);
             let outside = delta(last.report.module_level(), report.module_level());
             row.changes.extend(self.change(banner, None, None, outside));
+        } else if is_first {
+            // Only the functions that were dumped alone can be seen to have changed.
+            for (name, function) in &mut before {
+                let lost = self.functions.get(name).map_or(0, |it| self.shortfall(it, &dump));
+                function.score = function.score.saturating_add_signed(lost);
+            }
+            row.changes = self.changes(banner, &before);
+            row.changes.retain(|it| it.function.as_ref().is_some_and(|it| before.contains_key(it)));
         }
-        self.unseen = Unseen::after(banner);
+        (self.unseen, self.follows_function) = (Unseen::after(banner), false);
         self.module = Some(Module { dump, report });
         Ok(row)
     }
@@ -149,12 +170,9 @@ impl History {
                 old.and_then(|it| it.unseen.as_ref()),
                 delta(from, to),
             )?;
-            let suspect = match &self.unseen {
-                Some(Unseen::Announced(earlier)) => earlier,
-                _ => banner,
-            };
-            // A pass over one function removes no other: its manager does, between dumps.
-            if new.is_none() && suspect.function.is_some() {
+            let had_body = old.is_some_and(|it| it.has_body);
+            let is_removed = new.is_none_or(|it| had_body && !it.has_body);
+            if is_removed && !self.is_module_pass_to_blame(banner) {
                 change.cause = "removal of dead functions".into();
             }
             Some(change)
@@ -162,23 +180,29 @@ impl History {
         changes.collect()
     }
 
+    /// Passes over single functions leave it to their manager to remove any, which is not dumped.
+    fn is_module_pass_to_blame(&self, banner: &Banner) -> bool {
+        let suspect = match &self.unseen {
+            Some(Unseen::Announced(earlier)) => earlier,
+            _ => banner,
+        };
+        suspect.function.is_none() && !self.follows_function
+    }
+
     fn add_function(&mut self, dump: &Dump, text: Range<usize>) -> Result<Row, Failure> {
-        let options = self.options.clone().incomplete(true);
-        let report = score(dump, text, &options)?;
-        let alone = definition(&report).expect("the text is one definition");
+        let report = score(dump, text.clone(), &self.options.clone().incomplete(true))?;
+        let missing = || Failure::new(Kind::Malformed, "a dump of a function has no body");
+        let alone = definition(&report).ok_or_else(missing)?;
         let (name, banner) = (name(alone), &dump.banner);
 
         let known = self.functions.remove(&name);
         let before = known.as_ref().map(|it| it.score);
         let mut function = known.unwrap_or_default();
-        // Scoring the last whole dump's definition alone too shows what that costs this function.
-        if let (Some(text), Some(module)) = (function.text.take(), &self.module)
-            && let Ok(earlier) = irscore::score(&module.dump.text[text], &options)
-        {
-            function.shortfall =
-                definition(&earlier).map_or(0, |it| delta(it.score(), function.score));
+        if let Some(module) = self.module.as_ref().filter(|_| function.text.is_some()) {
+            (function.shortfall, function.text) = (self.shortfall(&function, &module.dump), None);
         }
-        let score = alone.score().saturating_add_signed(function.shortfall);
+        let score =
+            with_attachments(alone, &dump.text[text]).saturating_add_signed(function.shortfall);
         let change = delta(function.score, score);
         self.total = self.total.saturating_add_signed(change);
 
@@ -189,9 +213,21 @@ impl History {
             row.changes.extend(self.change(banner, Some(&name), function.unseen.as_ref(), change));
         }
         self.unseen.take_if(|unseen| matches!(unseen, Unseen::Unscored(_)));
-        self.unlisted = 0;
-        self.functions.insert(name, Function { score, unseen: Unseen::after(banner), ..function });
+        (self.unlisted, self.follows_function) = (0, true);
+        self.functions.insert(
+            name,
+            Function { score, has_body: true, unseen: Unseen::after(banner), ..function },
+        );
         Ok(row)
+    }
+
+    /// What a function's score in `module` would lack if it were dumped alone.
+    fn shortfall(&self, function: &Function, module: &Dump) -> i64 {
+        let options = self.options.clone().incomplete(true);
+        let Some(text) = function.text.clone().map(|it| &module.text[it]) else { return 0 };
+        let alone = irscore::score(text, &options).ok();
+        let alone = alone.as_ref().and_then(definition);
+        alone.map_or(0, |it| delta(with_attachments(it, text), function.score))
     }
 
     fn row(
@@ -252,6 +288,19 @@ fn name(function: &FunctionScore) -> String {
 
 fn definition(report: &Report) -> Option<&FunctionScore> {
     report.functions().iter().find(|it| !it.is_declaration())
+}
+
+/// The score of a function that was dumped alone as `text`. The library drops the attachments whose
+/// nodes are missing, but here they are known to exist: each `, !name !` counts.
+fn with_attachments(function: &FunctionScore, text: &[u8]) -> u64 {
+    let is_attachment = |at: &usize| {
+        let name = text[at + 3..]
+            .iter()
+            .take_while(|&&it| it.is_ascii_alphanumeric() || b"._-".contains(&it));
+        text[at + 3 + name.count()..].starts_with(b" !")
+    };
+    let written = memchr::memmem::find_iter(text, ", !").filter(is_attachment).count() as u64;
+    function.score() - function.parts().get(Part::Attachments) + written
 }
 
 /// Scores a part of a dump. An error has its line in the whole input.
