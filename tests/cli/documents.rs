@@ -1,7 +1,7 @@
 //! The examples in the manual print what they show.
 //!
-//! In a `console` block, each `$ irscore` or `$ cargo run -q --` line is run by the shell, in a
-//! directory that has the checkout's `fixtures`. A line of `...` stands for any lines.
+//! In a `console` block, each `$ irscore`, `$ echo` or `$ cargo run -q --` line is run by the shell,
+//! in a directory that has the checkout's `fixtures`. A line of `...` stands for any lines.
 
 #![cfg(unix)]
 
@@ -24,7 +24,7 @@ fn examples(page: &str) -> Vec<(String, Vec<&str>)> {
     let ours = examples
         .into_iter()
         .map(|(line, shown)| (line.replace("cargo run -q -- ", "irscore "), shown));
-    ours.filter(|(line, _)| line.starts_with("irscore ")).collect()
+    ours.filter(|(line, _)| line.starts_with("irscore ") || line.starts_with("echo ")).collect()
 }
 
 fn agrees(shown: &[&str], printed: &[&str]) -> bool {

@@ -50,3 +50,17 @@ fn debug_info_can_be_left_out() {
     assert!(["!dbg", "#dbg_", "!DI"].iter().all(|it| whole.contains(it) && !stripped.contains(it)));
     assert_eq!(stripped.matches("\ndefine ").count(), whole.matches("\ndefine ").count());
 }
+
+#[test]
+fn a_pasted_piece_becomes_a_module() {
+    let piece =
+        "define i32 @f(ptr %p) #0 {\n  %x = call i32 @g(ptr %p), !dbg !7\n  ret i32 %x\n}\n";
+    let scratch = Scratch::with(&[("piece.ll", piece), ("bad.ll", BROKEN)]);
+    let lines = ["piece.ll", "piece.ll --incomplete", "print piece.ll --incomplete"];
+    insta::assert_snapshot!(lines.map(|line| scratch.irscore(line).to_string()).join("\n\n"));
+
+    // `@f` has 1, its block 1, the call 1 + 7 + 5 and `ret` 1 + 8; `@g` has 1.
+    scratch.irscore("print piece.ll --incomplete -o whole.ll");
+    assert_eq!(scratch.irscore("--total whole.ll").success(), "25\n");
+    assert!(!scratch.irscore("bad.ll").stderr.contains("--incomplete"));
+}
