@@ -79,6 +79,17 @@ impl Location {
         }
     }
 
+    /// The same for a `span` that starts no earlier, in time linear in the distance to it.
+    #[doc(hidden)]
+    pub fn advanced_to(self, span: Span, source: &[u8]) -> Self {
+        let between = source.get(self.span.start as usize..span.start as usize).unwrap_or_default();
+        let column = match memchr::memrchr(b'\n', between) {
+            Some(newline) => (between.len() - newline) as u32,
+            None => self.column + between.len() as u32,
+        };
+        Self { span, line: self.line + memchr::memchr_iter(b'\n', between).count() as u32, column }
+    }
+
     /// The bytes meant.
     pub fn span(self) -> Span {
         self.span

@@ -20,6 +20,14 @@ impl<'m> Function<'m> {
         Self { arena, raw: &arena.functions[index as usize], index }
     }
 
+    /// A function that need not be stored in `arena`, for analyses of its code. Not a stable
+    /// interface.
+    #[doc(hidden)]
+    pub fn detached(arena: &'m Arena<'m>, raw: &'m raw::Function) -> Self {
+        let address = arena.interned.symbols[raw.global.symbol.index()].address;
+        Self { arena, raw, index: arena.function_at(address).unwrap_or_default() as u32 }
+    }
+
     /// The pools of its code. Not a stable interface.
     #[doc(hidden)]
     #[inline]
