@@ -1,0 +1,235 @@
+//! The metadata that is attached to instructions: where each kind may stand, and what it holds.
+
+mod aliasing;
+mod profile;
+mod ranges;
+mod type_graph;
+
+use irscore_ir::Opcode::{self, *};
+use irscore_ir::raw::{Attachment, ConstantData, NodeId, NodeValue, TypeId};
+use irscore_ir::tables::attribute::AttributeKind;
+
+pub(crate) use self::ranges::RangeRole;
+pub(crate) use self::type_graph::TypeGraph;
+use crate::checker::Checker;
+use crate::code::{Code, Instruction};
+use crate::fault::Check;
+use crate::nodes::Tuple;
+
+impl<'m> Code<'_, 'm> {
+    #[inline]
+    pub fn check_attachment(
+        &self,
+        at: Instruction<'m>,
+        Attachment { kind, node }: Attachment,
+    ) -> Check {
+        match self.string(kind) {
+            b"dbg" => Ok(()),
+            kind => self.check_other_attachment(at, kind, node),
+        }
+    }
+
+    fn check_other_attachment(&self, at: Instruction<'m>, kind: &[u8], node: NodeId) -> Check {
+        const CALLS: &[Opcode] = &[Call, Invoke, CallBr];
+        let name = || kind.escape_ascii();
+        let on = |opcodes: &[Opcode]| {
+            require!(
+                opcodes.contains(&at.opcode),
+                "'!{}' does not apply to '{}'",
+                name(),
+                at.opcode
+            );
+            Ok(())
+        };
+        let of = |ty, suits: bool| {
+            require!(suits, "'!{}' does not apply to {}", name(), self.quote_type(ty));
+            Ok(())
+        };
+        let on_pointer =
+            |opcodes| on(opcodes).and_then(|()| of(at.ty, self.types.is_pointer(at.ty)));
+        let empty = || {
+            require!(self.tuple(node).len() == 0, "'!{}' must be empty", name());
+            Ok(())
+        };
+        match kind {
+            b"tbaa" => {
+                on(&[Load, Store, Call, VAArg, AtomicRMW, AtomicCmpXchg])?;
+                self.check_written_access_tag(node)
+            }
+            b"range" => {
+                on(&[Load, Call, Invoke])?;
+                self.check_ranges(node, RangeRole::Value, self.types.scalar(at.ty))
+            }
+            b"noalias.addrspace" if self.major >= 20 => {
+                on(&[Load, Store, AtomicRMW, AtomicCmpXchg, Call])?;
+                self.check_ranges(node, RangeRole::AddressSpaces, TypeId::I32)
+            }
+            b"invariant.group" => on(&[Load, Store]),
+            b"nonnull" => on_pointer(&[Load]).and_then(|()| empty()),
+            b"nofree" if self.major >= 22 => on_pointer(&[IntToPtr]).and_then(|()| empty()),
+            b"dereferenceable" | b"dereferenceable_or_null" => {
+                on_pointer(&[Load, IntToPtr])?;
+                require!(self.lone_i64(node).is_some(), "'!{}' must hold one 'i64'", name());
+                Ok(())
+            }
+            b"align" => {
+                on_pointer(&[Load])?;
+                let align = self.lone_i64(node).and_then(irscore_ir::raw::Align::from_bytes);
+                require!(
+                    align.is_some(),
+                    "'!align' must hold one 'i64', a power of two up to 2^32"
+                );
+                Ok(())
+            }
+            b"fpmath" => {
+                of(at.ty, self.types.is_floating(at.ty))?;
+                self.check_node(node, "fpmath", |it| self.check_accuracy(it))
+            }
+            b"noalias" | b"alias.scope" => self.check_scope_list(node),
+            b"llvm.access.group" => self.check_access_groups(node),
+            b"prof" => self.check_profile(at, node),
+            b"memprof" => on(CALLS).and_then(|()| self.check_memory_profile(node)),
+            b"callsite" => on(CALLS).and_then(|()| self.check_call_stack(node)),
+            b"callee_type" if self.major >= 22 => {
+                on(CALLS)?;
+                self.check_node(node, "callee_type", |it| self.check_callee_types(it))
+            }
+            b"mmra" if self.major >= 19 => {
+                if !self.may_access_memory(at) {
+                    on(&[Load, Store, AtomicRMW, AtomicCmpXchg, Fence])?;
+                }
+                self.check_node(node, "mmra", |_| self.check_relaxations(node))
+            }
+            b"annotation" => self.check_node(node, "annotation", |it| self.check_annotation(it)),
+            b"captures" if self.major >= 22 => {
+                on(&[Store])?;
+                let stored = self.type_of(at.operands[0]);
+                of(stored, self.types.is_pointer(stored))?;
+                self.check_node(node, "captures", |it| self.check_captures(it))
+            }
+            b"alloc_token" if self.major >= 22 => {
+                on(CALLS)?;
+                self.check_node(node, "alloc_token", |it| self.check_alloc_token(it))
+            }
+            b"llvm.loop" if self.major >= 22 => self.check_node(node, "loop", |it| {
+                it.iter()
+                    .filter_map(|it| self.tuple_in(it))
+                    .try_for_each(|it| self.check_trip_count(it))
+            }),
+            _ => Ok(()),
+        }
+    }
+
+    fn may_access_memory(&self, at: Instruction<'m>) -> bool {
+        self.call_at(at.index)
+            .is_some_and(|call| self.effects_of(&call) != 0 || !call.bundles.is_empty())
+    }
+
+    /// The bits of `memory` that both a call and its callee allow.
+    pub fn effects_of(&self, call: &crate::code::Call<'m>) -> u64 {
+        const ANY: u64 = 0xFFF;
+        let effects = |list| self.number_of(self.attributes[list].function, AttributeKind::Memory);
+        call.attribute_lists().into_iter().filter_map(effects).fold(ANY, |all, it| all & it)
+    }
+}
+
+impl Checker<'_> {
+    fn lone_i64(&self, node: NodeId) -> Option<u64> {
+        let tuple = self.tuple(node);
+        self.integer_in(tuple.get(0))
+            .filter(|it| tuple.len() == 1 && it.width == 64)
+            .map(|it| it.unsigned)
+    }
+
+    fn check_accuracy(&self, tuple: Tuple<'_>) -> Check {
+        let accuracy = self.constant_in(tuple.get(0)).map(|it| self.constants[it]);
+        let accuracy = accuracy.filter(|it| tuple.len() == 1 && it.ty == TypeId::FLOAT);
+        require!(
+            matches!(accuracy.map(|it| it.data), Some(ConstantData::Bits(bits))
+                if bits > 0 && f32::from_bits(bits as u32).is_finite()),
+            "'!fpmath' must hold one 'float' that is finite and above zero"
+        );
+        Ok(())
+    }
+
+    fn holds_only_strings(&self, node: NodeId) -> bool {
+        let check = |tuple: Tuple<'_>| {
+            require!(
+                tuple.iter().all(|it| self.string_in(it).is_some()),
+                "it holds more than strings"
+            );
+            Ok(())
+        };
+        self.is_tuple(node) && self.check_node(node, "strings", check).is_ok()
+    }
+
+    fn check_annotation(&self, tuple: Tuple<'_>) -> Check {
+        let is_annotation = |it| match it {
+            NodeValue::Node(group) => self.major >= 17 && self.holds_only_strings(group),
+            _ => self.string_in(it).is_some(),
+        };
+        require!(
+            tuple.len() > 0 && tuple.iter().all(is_annotation),
+            "'!annotation' must hold strings"
+        );
+        Ok(())
+    }
+
+    fn check_relaxations(&self, node: NodeId) -> Check {
+        let is_tag = |id| self.tuple(id).len() == 2 && self.holds_only_strings(id);
+        let is_list = || self.tuple(node).iter().all(|it| it.node().is_some_and(is_tag));
+        require!(
+            self.is_tuple(node) && (is_tag(node) || is_list()),
+            "'!mmra' must be a pair of strings, or a list of such pairs"
+        );
+        Ok(())
+    }
+
+    fn check_callee_types(&self, tuple: Tuple<'_>) -> Check {
+        let is_generalized = |ty: Tuple<'_>| {
+            ty.len() == 2
+                && self.integer_in(ty.get(0)).is_some_and(|it| it.unsigned == 0)
+                && self.string_in(ty.get(1)).is_some_and(|it| it.ends_with(b".generalized"))
+        };
+        require!(
+            tuple.iter().all(|it| self.tuple_in(it).is_some_and(is_generalized)),
+            "'!callee_type' must list pairs of zero and a name that ends with '.generalized'"
+        );
+        Ok(())
+    }
+
+    fn check_captures(&self, tuple: Tuple<'_>) -> Check {
+        let is_component = |it| {
+            matches!(
+                self.string_in(it),
+                Some(b"address" | b"address_is_null" | b"provenance" | b"read_provenance")
+            )
+        };
+        require!(
+            tuple.len() > 0 && tuple.iter().all(is_component),
+            "'!captures' must list parts of a pointer, such as \"address\""
+        );
+        Ok(())
+    }
+
+    fn check_alloc_token(&self, tuple: Tuple<'_>) -> Check {
+        require!(
+            tuple.len() == 2
+                && self.string_in(tuple.get(0)).is_some()
+                && self.integer_in(tuple.get(1)).is_some(),
+            "'!alloc_token' must hold a string and an integer"
+        );
+        Ok(())
+    }
+
+    fn check_trip_count(&self, property: Tuple<'_>) -> Check {
+        const NAME: &str = "llvm.loop.estimated_trip_count";
+        require!(
+            self.string_in(property.get(0)) != Some(NAME.as_bytes())
+                || property.len() == 2
+                    && self.integer_in(property.get(1)).is_some_and(|it| it.width <= 32),
+            "'{NAME}' takes one integer of at most 32 bits"
+        );
+        Ok(())
+    }
+}

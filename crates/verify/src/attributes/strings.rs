@@ -1,0 +1,211 @@
+//! The string attributes that LLVM looks into.
+
+use irscore_build::Quoted;
+use irscore_ir::GlobalKind;
+use irscore_ir::raw::{AttributeKey, AttributeSetId, AttributeValue, StringId, TypeId};
+use irscore_ir::tables::attribute::AttributeKind;
+
+use super::function::ZEROED;
+use super::string_id;
+use crate::checker::{Checker, Shared};
+use crate::fault::Check;
+
+/// The first and last releases in which a function has at most one attribute of a group.
+#[rustfmt::skip]
+const EXCLUSIONS: &[(u32, u32, &[&str])] = &[
+    (16, 99, &["aarch64_pstate_sm_enabled", "aarch64_pstate_sm_compatible"]),
+    (16, 18, &["aarch64_pstate_za_new", "aarch64_pstate_za_preserved"]),
+    (16, 18, &["aarch64_pstate_za_new", "aarch64_pstate_za_shared"]),
+    (19, 99, &ZA_STATES),
+    (18, 99, &ZT0_STATES),
+];
+
+const ZA_STATES: [&str; 5] = [
+    "aarch64_new_za",
+    "aarch64_in_za",
+    "aarch64_out_za",
+    "aarch64_inout_za",
+    "aarch64_preserves_za",
+];
+
+#[rustfmt::skip]
+const ZT0_STATES: [&str; 5] = [
+    "aarch64_new_zt0", "aarch64_in_zt0", "aarch64_out_zt0", "aarch64_inout_zt0",
+    "aarch64_preserves_zt0",
+];
+
+impl Checker<'_> {
+    /// Whether the release takes the string attribute `key` for a boolean.
+    pub fn is_boolean_attribute(&self, key: &[u8]) -> bool {
+        match key {
+            b"less-precise-fpmad"
+            | b"no-infs-fp-math"
+            | b"no-nans-fp-math"
+            | b"no-signed-zeros-fp-math"
+            | b"no-jump-tables"
+            | b"no-inline-line-tables"
+            | b"profile-sample-accurate"
+            | b"use-sample-profile" => true,
+            b"approx-func-fp-math" | b"unsafe-fp-math" => self.major <= 21,
+            b"loader-replaceable"
+            | b"marked_for_windows_hot_patching"
+            | b"allow_direct_access_in_hot_patch_function" => self.major >= 21,
+            _ => false,
+        }
+    }
+
+    fn strings(&self, set: AttributeSetId) -> impl Iterator<Item = (StringId, Option<StringId>)> {
+        self.attributes.sets[set].iter().filter_map(|it| match it.key {
+            AttributeKey::String(key) => Some((key, string_id(it.value))),
+            _ => None,
+        })
+    }
+
+    pub(super) fn check_boolean_strings(&self, set: AttributeSetId) -> Check {
+        for (key, value) in self.strings(set) {
+            let (key, value) = (self.string(key), value.map(|it| self.string(it)));
+            require!(
+                !self.is_boolean_attribute(key) || matches!(value, None | Some(b"true" | b"false")),
+                "the attribute {} must be 'true' or 'false'",
+                Quoted(key)
+            );
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_function_strings(&self, set: AttributeSetId) -> Check {
+        self.check_boolean_strings(set)?;
+        for (key, value) in self.strings(set) {
+            self.once(Shared::StringAttribute(key, value), || {
+                let (key, value) = (self.string(key), value.map_or(&[][..], |it| self.string(it)));
+                let suits = self.suits_key(key, value);
+                require!(suits, "the attribute {} cannot be {}", Quoted(key), Quoted(value));
+                Ok(())
+            })?;
+        }
+        let has = |key| self.string_of(set, key).is_some();
+        require!(
+            self.major < 19 || !has("sign-return-address-key") || has("sign-return-address"),
+            "'sign-return-address-key' needs 'sign-return-address'"
+        );
+        for (_, _, group) in EXCLUSIONS.iter().filter(|it| (it.0..=it.1).contains(&self.major)) {
+            let is_of_state = self.major >= 20 && group.len() == ZA_STATES.len();
+            let agnostic = is_of_state.then_some("aarch64_za_state_agnostic");
+            let mut present = group.iter().copied().chain(agnostic).filter(|it| has(it));
+            if let (Some(first), Some(second)) = (present.next(), present.next()) {
+                refuse!("'{first}' and '{second}' exclude each other");
+            }
+        }
+        Ok(())
+    }
+
+    fn suits_key(&self, key: &[u8], value: &[u8]) -> bool {
+        let major = self.major;
+        match key {
+            b"frame-pointer" => match value {
+                b"reserved" => major >= 19,
+                b"non-leaf-no-reserve" => major >= 22,
+                _ => matches!(value, b"all" | b"non-leaf" | b"none"),
+            },
+            b"patchable-function-prefix" | b"patchable-function-entry" | b"warn-stack-size" => {
+                decimal(value).is_some()
+            }
+            b"patchable-function-entry-section" | b"alloc-variant-zeroed" if major >= 21 => {
+                !value.is_empty()
+            }
+            b"sign-return-address" if major >= 18 => {
+                matches!(value, b"none" | b"all" | b"non-leaf")
+            }
+            b"sign-return-address-key" if major >= 18 => matches!(value, b"a_key" | b"b_key"),
+            b"branch-target-enforcement" if major == 18 => matches!(value, b"true" | b"false"),
+            b"branch-target-enforcement"
+            | b"branch-protection-pauth-lr"
+            | b"guarded-control-stack"
+                if major >= 19 =>
+            {
+                matches!(value, b"" | b"true" | b"false")
+            }
+            b"denormal-fp-math" | b"denormal-fp-math-f32" if major >= 20 => {
+                let is_mode = |it: &[u8]| {
+                    matches!(it, b"" | b"ieee" | b"preserve-sign" | b"positive-zero" | b"dynamic")
+                };
+                value.splitn(2, |&byte| byte == b',').all(is_mode)
+            }
+            b"target-features" if major >= 22 && !value.is_empty() => {
+                items(value).all(|it| matches!(it, [b'+' | b'-', ..]))
+            }
+            _ => true,
+        }
+    }
+
+    /// The string attributes whose values speak of the function's type.
+    pub(super) fn check_strings_against_type(&self, set: AttributeSetId, ty: TypeId) -> Check {
+        let Some((_, parameters, variadic)) = self.types.signature(ty) else { return Ok(()) };
+        if self.major < 18 || self.strings(set).next().is_none() {
+            return Ok(());
+        }
+        if let Some(key) = self.arena.interned.strings.find(&b"vector-function-abi-variant".into())
+            && let Some(AttributeValue::String(names)) =
+                self.attributes.get(set, AttributeKey::String(key))
+        {
+            self.once(Shared::Variants(names, ty), || {
+                items(self.string(names)).try_for_each(|it| check_variant(it, parameters.len()))
+            })?;
+        }
+        if let Some(format) = self.string_of(set, "modular-format").filter(|_| self.major >= 22) {
+            let fields: Vec<_> = items(format).take(5).collect();
+            require!(fields.len() == 5, "'modular-format' needs five fields");
+            require!(
+                decimal(fields[2])
+                    .is_some_and(|it| it as usize <= parameters.len() + usize::from(variadic)),
+                "the third field of 'modular-format' must be the position of a parameter"
+            );
+        }
+        self.check_zeroed_variant(set, ty)
+    }
+
+    fn check_zeroed_variant(&self, set: AttributeSetId, ty: TypeId) -> Check {
+        let name = self.string_of(set, "alloc-variant-zeroed").filter(|_| self.major >= 21);
+        let variant = name.and_then(|it| self.global_named(it));
+        let Some(variant) = variant.filter(|it| it.kind == GlobalKind::Function) else {
+            return Ok(());
+        };
+        let theirs = self.attributes[variant.attributes].function;
+        let family = |set| self.string_of(set, "alloc-family");
+        require!(
+            variant.value_type == ty
+                && (family(set).is_none() || family(set) == family(theirs))
+                && self
+                    .number_of(theirs, AttributeKind::AllocKind)
+                    .is_some_and(|it| it & ZEROED != 0),
+            "'alloc-variant-zeroed' must name a zeroing allocator of the same type and family"
+        );
+        Ok(())
+    }
+}
+
+/// Checks the outline of a vector variant's name: `_ZGV`, an instruction set, a mask, a length, a
+/// letter for each parameter, and after `_` the scalar function.
+fn check_variant(name: &[u8], parameter_count: usize) -> Check {
+    let parameters = || {
+        let rest = name.strip_prefix(b"_ZGV")?;
+        let rest = rest.strip_prefix(b"_LLVM_").or(rest.get(1..))?;
+        let [b'M' | b'N', b'x' | b'0'..=b'9', rest @ ..] = rest else { return None };
+        let (letters, scalar) = rest.split_at(rest.iter().position(|&it| it == b'_')?);
+        (scalar.len() > 1).then(|| letters.iter().filter(|it| b"vulRLU".contains(it)).count())
+    };
+    require!(
+        parameters().is_some_and(|count| count > 0 && count == parameter_count),
+        "{} is not the name of a vector variant of this function",
+        Quoted(name)
+    );
+    Ok(())
+}
+
+fn items(list: &[u8]) -> impl Iterator<Item = &[u8]> {
+    list.split(|&byte| byte == b',')
+}
+
+fn decimal(digits: &[u8]) -> Option<u32> {
+    str::from_utf8(digits).ok().filter(|it| !it.starts_with('+'))?.parse().ok()
+}

@@ -1,0 +1,75 @@
+//! The bundles of `llvm.assume`, each of which states an attribute.
+
+use irscore_build::Quoted;
+use irscore_ir::raw::PackedSlot;
+use irscore_ir::tables::attribute::{Argument, AttributeKind, Position};
+
+use super::IntrinsicCall;
+use crate::fault::Check;
+
+impl IntrinsicCall<'_, '_, '_> {
+    pub(super) fn check_assumption(&self) -> Check {
+        if self.major >= 22 && !self.call.bundles.is_empty() {
+            self.needs(self.unsigned(0) == 1, "'true' as its condition if it has bundles")?;
+        }
+        for (tag, inputs) in self.bundles(self.call) {
+            self.check_assumed(tag, inputs)?;
+            // LLVM looks no further than one of these.
+            if matches!(tag, b"ignore" | b"separate_storage" | b"align") && self.major < 21 {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_assumed(&self, tag: &[u8], inputs: &[PackedSlot]) -> Check {
+        let is_pointer = |&it: &PackedSlot| self.types.is_pointer(self.type_of(it));
+        let is_integer = |&it: &PackedSlot| self.types.is_integer(self.type_of(it));
+        let is_pointer_and_integers =
+            inputs.first().is_some_and(is_pointer) && inputs[1..].iter().all(is_integer);
+        let (suits, wanted) = match (tag, self.assumed_kind(tag)) {
+            (b"separate_storage", _) => {
+                (inputs.len() == 2 && inputs.iter().all(is_pointer), "two pointers")
+            }
+            (b"align", _) => (
+                is_pointer_and_integers && matches!(inputs.len(), 2 | 3),
+                "a pointer and one or two integers",
+            ),
+            (b"dereferenceable", _) if self.major >= 21 => {
+                (is_pointer_and_integers && inputs.len() == 2, "a pointer and an integer")
+            }
+            (_, Some(kind)) if takes_number(kind) => (
+                matches!(*inputs, [_, it] if self.integer_at(it).is_some()),
+                "a value and an integer constant",
+            ),
+            (_, Some(kind)) if kind.suits(Position::Parameter) => (inputs.len() == 1, "one value"),
+            (_, Some(_)) => (inputs.is_empty(), "nothing"),
+            _ if tag == b"ignore"
+                || self.is_boolean_attribute(tag)
+                || tag.starts_with(b"denormal-fp-math") =>
+            {
+                (inputs.len() <= 2, "at most two values")
+            }
+            _ => refuse!(
+                "an assumption's bundle must be named after an attribute, unlike {}",
+                Quoted(tag)
+            ),
+        };
+        require!(suits, "the assumption {} must hold {wanted}", Quoted(tag));
+        Ok(())
+    }
+
+    fn assumed_kind(&self, tag: &[u8]) -> Option<AttributeKind> {
+        use AttributeKind::*;
+        let kind = *AttributeKind::ALL.iter().find(|it| it.name().as_bytes() == tag)?;
+        let is_retired =
+            matches!(kind, ArgMemOnly | InaccessibleMemOnly | InaccessibleMemOrArgMemOnly)
+                || kind == NoCapture && self.major >= 21;
+        (kind.since() <= self.major && !is_retired).then_some(kind)
+    }
+}
+
+fn takes_number(kind: AttributeKind) -> bool {
+    use Argument::{None, OptionalCount, Range, Ranges, Type};
+    !matches!(kind.argument(), None | OptionalCount | Type | Range | Ranges)
+}
