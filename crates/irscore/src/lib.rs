@@ -46,6 +46,7 @@
 
 pub mod edit;
 mod print;
+mod verify;
 
 pub use irscore_bitcode::{Member, is_bitcode, members};
 pub use irscore_ir::{Form, Level, Location, Name, Note, ParseReleaseError, Release, Span};
@@ -59,6 +60,7 @@ pub use irscore_score::{
     ResidualPart, ResidualParts, Term, explain,
 };
 pub use print::{Printer, print};
+pub use verify::{Place, Problem, Verdict, verify};
 
 /// Control flow, dominators, loops, uses, function properties and instruction counts.
 pub mod analysis {

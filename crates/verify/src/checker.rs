@@ -40,7 +40,7 @@ pub(crate) struct Memos<'m> {
     pub checks: Memo<Shared, Check>,
     pub types: Memo<TypeId, TypeFacts>,
     pub calls: Memo<CallShape, Check<CallFacts>>,
-    pub intrinsics: Memo<SymbolId, Check<&'static str>>,
+    pub intrinsics: Memo<SymbolId, Check<Option<&'static str>>>,
     pub escaped_counts: Memo<SymbolId, usize>,
     pub type_graph: TypeGraph,
     pub uniquing: Uniquing<'m>,

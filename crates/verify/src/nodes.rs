@@ -1,7 +1,10 @@
 //! Reading tuples, and telling which of them LLVM would have made one.
 
+use std::sync::LazyLock;
+
 use irscore_ir::NodeKind;
 use irscore_ir::raw::{ConstantId, Entry, NodeId, NodeValue, TypeId, deeper};
+use irscore_ir::tables::debug_fields::Field;
 
 use crate::checker::{Checker, Memo, Shared};
 use crate::constants::Integer;
@@ -49,10 +52,18 @@ pub(crate) struct Uniquing<'m> {
 }
 
 impl<'m> Checker<'m> {
-    /// The members of a tuple. Debug info has none.
+    /// The members of a tuple. Debug info reads as more nulls than any rule could accept, except
+    /// for the kinds that LLVM gives fewer than two members.
     pub fn tuple(&self, id: NodeId) -> Tuple<'m> {
+        static NULLS: LazyLock<[Entry; 7]> =
+            LazyLock::new(|| [Entry::new(Field::Element, NodeValue::Null); 7]);
         let (node, entries) = self.arena.metadata.get(id);
-        Tuple(if node.kind == NodeKind::Tuple { entries } else { &[] })
+        Tuple(match node.kind {
+            NodeKind::Tuple => entries,
+            NodeKind::Expression | NodeKind::ArgList | NodeKind::AssignId => &[],
+            NodeKind::Location => &NULLS[..1],
+            _ => &*NULLS,
+        })
     }
 
     pub fn is_tuple(&self, id: NodeId) -> bool {

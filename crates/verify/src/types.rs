@@ -100,10 +100,8 @@ impl Checker<'_> {
             | TypeData::Named(_)
             | TypeData::Function { .. } => TypeFacts::default(),
             TypeData::Vector { scalable, .. } => {
-                let mut rules = self.arena.header.layout.alignments.iter();
-                let is_set =
-                    rules.any(|it| it.class == b'v' && Some(it.bits.into()) == self.bits(ty));
-                let vector_align = if is_set { 0 } else { least_bytes.next_power_of_two() };
+                let align = self.arena.header.layout.primitive_alignment(self.types, ty);
+                let vector_align = align.map_or(least_bytes, |it| it.bytes());
                 TypeFacts { is_scalable: scalable, vector_align, ..plain }
             }
             TypeData::Array { len, element } => {

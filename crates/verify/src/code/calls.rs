@@ -101,8 +101,13 @@ impl<'m> Code<'_, 'm> {
     ) -> Check {
         let call = &self.call(at);
         self.check_inputs(call, |inputs| self.check_operands(at, inputs, block, range))?;
+        let mut name = "";
         let callee = match call.target {
-            Some(target) if self.is_intrinsic(&target.global) => Callee::Intrinsic,
+            Some(target) if self.is_intrinsic(&target.global) => {
+                let Some(known) = self.identify(target)? else { return Ok(()) };
+                name = known;
+                Callee::Intrinsic
+            }
             Some(_) => Callee::Ordinary,
             None if matches!(call.callee.unpack(), Slot::InlineAsm(_)) => Callee::InlineAsm,
             None => {
@@ -133,7 +138,7 @@ impl<'m> Code<'_, 'm> {
             }
         }
         match callee {
-            Callee::Intrinsic => self.check_intrinsic_call(call),
+            Callee::Intrinsic => self.check_intrinsic_call(call, name),
             Callee::InlineAsm => self.check_asm(call),
             Callee::Ordinary => {
                 require!(at.opcode != Opcode::CallBr, "'callbr' can only call inline asm");

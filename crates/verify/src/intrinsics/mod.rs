@@ -12,25 +12,30 @@ use std::ops::Deref;
 
 use irscore_ir::Opcode;
 use irscore_ir::raw::{Function, Id, Leaf, NodeId, PackedSlot, Slot, TypeData, TypeId};
-use irscore_ir::tables::intrinsic::Intrinsic;
+use irscore_ir::tables::intrinsic::{Intrinsic, may_be_retired};
 
 use crate::checker::Checker;
 use crate::code::{Call, Code};
 use crate::fault::{Check, Fault, Site};
 
 impl Checker<'_> {
-    fn lookup(&self, function: &Function) -> Option<Intrinsic> {
-        Intrinsic::lookup(self.name(&function.global).strip_prefix(b"llvm.")?, self.major)
-    }
-
     /// The name of an intrinsic, without `llvm.` or type suffixes, if it has the right type. That
-    /// of an unknown one is empty.
-    fn identify(&self, function: &Function) -> Check<&'static str> {
+    /// of an unknown one is empty. There is none if LLVM may replace it in a way that is not
+    /// modelled, for then nothing can be said of its calls.
+    #[inline]
+    pub fn identify(&self, function: &Function) -> Check<Option<&'static str>> {
         let global = &function.global;
         self.memos.intrinsics.get(global.symbol, || {
-            let Some(intrinsic) = self.lookup(function) else { return Ok("") };
-            if intrinsic.overloads(self.types, global.value_type).is_some() {
-                return Ok(str::from_utf8(intrinsic.name).unwrap_or_default());
+            let Some(name) = self.name(global).strip_prefix(b"llvm.") else { return Ok(Some("")) };
+            let intrinsic = Intrinsic::lookup(name, self.major);
+            let suited =
+                intrinsic.filter(|it| it.overloads(self.types, global.value_type).is_some());
+            if may_be_retired(name, suited.is_some(), self.major) {
+                return Ok(None);
+            } else if suited.is_some() || intrinsic.is_none() {
+                return Ok(Some(
+                    suited.and_then(|it| str::from_utf8(it.name).ok()).unwrap_or_default(),
+                ));
             }
             let (name, ty) = (self.quote_global(global), self.quote_type(global.value_type));
             let fault = Fault::new(format_args!("the intrinsic {name} cannot have the type {ty}"));
@@ -43,7 +48,7 @@ impl Checker<'_> {
             function.body.blocks.is_empty(),
             "a name that starts with 'llvm.' cannot be defined"
         );
-        if self.lookup(function).is_none() {
+        if matches!(self.identify(function), Ok(Some(""))) {
             let (name, major) = (self.quote_global(&function.global), self.major);
             let fault = Fault::new(format_args!(
                 "LLVM {major} has no intrinsic {name}, so its calls are not checked"
@@ -72,7 +77,7 @@ impl<'c, 'm> Deref for IntrinsicCall<'_, 'c, 'm> {
 impl<'m> Code<'_, 'm> {
     /// The intrinsic that `call` calls, or an empty name.
     pub fn intrinsic_of(&self, call: &Call<'m>) -> &'static str {
-        call.target.and_then(|it| self.identify(it).ok()).unwrap_or_default()
+        call.target.and_then(|it| self.identify(it).ok()?).unwrap_or_default()
     }
 
     /// The intrinsic whose result `value` is, or an empty name.
@@ -84,8 +89,7 @@ impl<'m> Code<'_, 'm> {
         self.call_at(self.definition(value)?.index)
     }
 
-    pub fn check_intrinsic_call(&self, call: &Call<'m>) -> Check {
-        let name = call.target.map_or(Ok(""), |it| self.identify(it))?;
+    pub fn check_intrinsic_call(&self, call: &Call<'m>, name: &'static str) -> Check {
         let call = IntrinsicCall { code: self, call, name };
         call.check_form()?;
         match name.split_once('.').map_or(name, |(family, _)| family) {

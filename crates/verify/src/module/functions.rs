@@ -13,10 +13,13 @@ use crate::fault::{Check, Fault, Site};
 impl<'m> Checker<'m> {
     pub fn check_function(&self, function: &'m Function) {
         let site = || Site::global(&function.global, function.header);
-        self.report(self.check_header(function), site);
         if self.is_intrinsic(&function.global) {
             self.report(self.check_intrinsic_declaration(function), site);
+            if matches!(self.identify(function), Ok(None)) {
+                return;
+            }
         }
+        self.report(self.check_header(function), site);
         if !function.body.blocks.is_empty() {
             Code::new(self, function).check();
         }
