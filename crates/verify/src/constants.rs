@@ -35,6 +35,12 @@ impl<'m> Checker<'m> {
             ConstantData::Packed(_) => Ok(()),
             _ if self.constants.operands(id).is_empty() => Ok(()),
             _ => self.once(Shared::Constant(id), || {
+                if let ConstantData::Expression(it) = self.constants[id].data
+                    && it.opcode == Opcode::PtrToAddr
+                {
+                    let pointer = self.constants.operands(id)[0];
+                    self.check_address_width(self.constants[pointer].ty, self.constants[id].ty)?;
+                }
                 let mut operands = self.constants.operands(id).iter();
                 deeper(depth, || operands.try_for_each(|&it| self.check_constant_at(it, depth + 1)))
             }),

@@ -3,6 +3,7 @@
 use irscore_ir::raw::{TypeData, TypeId, deeper};
 
 use crate::checker::Checker;
+use crate::fault::Check;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct TypeFacts {
@@ -59,10 +60,26 @@ impl Checker<'_> {
         self.arena.header.layout.pointer_bits(self.types.address_space(pointer).unwrap_or(0)).1
     }
 
+    /// Checks the types of a `ptrtoaddr`.
+    pub fn check_address_width(&self, pointer: TypeId, result: TypeId) -> Check {
+        let bits = self.index_bits(pointer);
+        require!(
+            self.lane_width(result) == bits,
+            "'ptrtoaddr' must give the {bits} bits of an address"
+        );
+        Ok(())
+    }
+
     /// Whether `ty` is a token, or a target type that is as restricted.
     #[inline]
     pub fn is_token_like(&self, ty: TypeId) -> bool {
-        ty == TypeId::TOKEN
+        match self.types[ty] {
+            TypeData::Target { name, .. } => {
+                let name = self.string(name);
+                self.major >= 22 && name.starts_with(b"dx.") && name != b"dx.Padding"
+            }
+            data => data == TypeData::Token,
+        }
     }
 
     /// Whether a `bitcast` between the two would keep every bit.

@@ -58,7 +58,8 @@ impl<'m> Code<'_, 'm> {
             }
             b"range" => {
                 on(&[Load, Call, Invoke])?;
-                self.check_ranges(node, RangeRole::Value, self.types.scalar(at.ty))
+                let ty = if self.major >= 17 { self.types.scalar(at.ty) } else { at.ty };
+                self.check_ranges(node, RangeRole::Value, ty)
             }
             b"noalias.addrspace" if self.major >= 20 => {
                 on(&[Load, Store, AtomicRMW, AtomicCmpXchg, Call])?;

@@ -121,6 +121,7 @@ impl Checker<'_> {
         let is_integer = |it| self.integer_in(it).is_some();
         let is_pair = |it: Tuple<'_>| it.len() == 2 && it.iter().all(is_integer);
         let suits = match (self.major, &rest[tags..]) {
+            (22.., _) if tags != 1 => false,
             (_, []) => true,
             (19, [size]) => is_integer(size.value()),
             (20.., sizes) => {

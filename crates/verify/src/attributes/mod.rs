@@ -135,7 +135,10 @@ impl<'m> Checker<'m> {
     }
 
     fn check_position(&self, set: AttributeSetId, position: Position) -> Check {
-        let Some(kind) = self.keywords(set).find(|it| !it.suits(position)) else { return Ok(()) };
+        let is_misplaced = |it: &AttributeKind| {
+            !it.suits(position) || it.since() <= self.major && it.since_in(position) > self.major
+        };
+        let Some(kind) = self.keywords(set).find(is_misplaced) else { return Ok(()) };
         match position {
             Position::Function => refuse!("'{kind}' does not apply to a function"),
             Position::Parameter => refuse!("'{kind}' does not apply to a parameter"),

@@ -131,6 +131,7 @@ impl Checker<'_> {
                 };
                 value.splitn(2, |&byte| byte == b',').all(is_mode)
             }
+            b"vector-function-abi-variant" if major >= 18 => !value.is_empty(),
             b"target-features" if major >= 22 && !value.is_empty() => {
                 items(value).all(|it| matches!(it, [b'+' | b'-', ..]))
             }
@@ -157,7 +158,8 @@ impl Checker<'_> {
             require!(fields.len() == 5, "'modular-format' needs five fields");
             require!(
                 decimal(fields[2])
-                    .is_some_and(|it| it as usize <= parameters.len() + usize::from(variadic)),
+                    .is_some_and(|it| (1..=parameters.len() + usize::from(variadic))
+                        .contains(&(it as usize))),
                 "the third field of 'modular-format' must be the position of a parameter"
             );
         }

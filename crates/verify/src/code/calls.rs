@@ -216,7 +216,7 @@ impl<'m> Code<'_, 'm> {
         let refused_since = match name {
             "amdgpu_cs_chain" | "amdgpu_cs_chain_preserve" => 17,
             "amdgpu_cs" | "amdgpu_es" | "amdgpu_gs" | "amdgpu_hs" | "amdgpu_ls" | "amdgpu_ps"
-            | "amdgpu_vs" | "amdgpu_kernel" | "ptx_kernel" | "spir_kernel" => 21,
+            | "amdgpu_vs" | "amdgpu_kernel" | "spir_kernel" => 21,
             "amdgpu_gfx_whole_wave" => 22,
             _ => u32::MAX,
         };

@@ -69,7 +69,10 @@ impl<'m> Code<'_, 'm> {
     fn used_token(&self, call: &Call<'m>) -> Check<Option<usize>> {
         let mut bundles = self.bundles(call).filter(|it| it.0 == BUNDLE.as_bytes());
         let Some((_, inputs)) = bundles.next() else { return Ok(None) };
-        require!(bundles.next().is_none(), "a call can have only one '{BUNDLE}' bundle");
+        require!(
+            self.major < 18 || bundles.next().is_none(),
+            "a call can have only one '{BUNDLE}' bundle"
+        );
         let maker = match *inputs {
             [token] if self.type_of(token) == TypeId::TOKEN => self.definition(token),
             _ => None,

@@ -98,13 +98,4 @@ impl<'m> Code<'_, 'm> {
         );
         Ok(())
     }
-
-    pub(super) fn check_address_width(&self, at: Instruction<'m>) -> Check {
-        let bits = self.index_bits(self.type_of(at.operands[0]));
-        require!(
-            self.lane_width(at.ty) == bits,
-            "'ptrtoaddr' must give the {bits} bits of an address"
-        );
-        Ok(())
-    }
 }

@@ -110,7 +110,7 @@ impl<'c, 'm> Code<'c, 'm> {
             Alloca => self.check_alloca(at)?,
             Load | Store | AtomicCmpXchg | AtomicRMW => self.check_access(at)?,
             GetElementPtr => self.check_stride(at)?,
-            PtrToAddr => self.check_address_width(at)?,
+            PtrToAddr => self.check_address_width(self.type_of(at.operands[0]), at.ty)?,
             Switch => self.check_cases(at)?,
             LandingPad | CatchSwitch | CatchPad | CleanupPad => self.check_pad(at, range)?,
             Resume | CatchRet | CleanupRet => self.check_pad_exit(at)?,

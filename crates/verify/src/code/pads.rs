@@ -49,6 +49,10 @@ impl<'m> Code<'_, 'm> {
             );
             return Ok(());
         }
+        let outermost = follow(at.value(), |it| {
+            Ok(self.parent_of(it).filter(|_| self.is_result_of(it, &[CleanupPad])))
+        })?;
+        require!(outermost.is_some(), "a '{opcode}' cannot be within itself");
         self.check_uses(at.value(), |user, _| {
             let is_known = matches!(
                 user.opcode,

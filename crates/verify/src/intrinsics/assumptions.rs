@@ -15,7 +15,8 @@ impl IntrinsicCall<'_, '_, '_> {
         for (tag, inputs) in self.bundles(self.call) {
             self.check_assumed(tag, inputs)?;
             // LLVM looks no further than one of these.
-            if matches!(tag, b"ignore" | b"separate_storage" | b"align") && self.major < 21 {
+            if tag == b"ignore" || matches!(tag, b"separate_storage" | b"align") && self.major < 21
+            {
                 break;
             }
         }
@@ -46,7 +47,8 @@ impl IntrinsicCall<'_, '_, '_> {
             (_, Some(_)) => (inputs.is_empty(), "nothing"),
             _ if tag == b"ignore"
                 || self.is_boolean_attribute(tag)
-                || tag.starts_with(b"denormal-fp-math") =>
+                || self.major >= 17
+                    && matches!(tag, b"denormal-fp-math" | b"denormal-fp-math-f32") =>
             {
                 (inputs.len() <= 2, "at most two values")
             }

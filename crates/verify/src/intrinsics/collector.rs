@@ -20,12 +20,7 @@ impl<'m> IntrinsicCall<'_, '_, 'm> {
             STATEPOINT => self.check_statepoint()?,
             "experimental.gc.result" => self.check_result()?,
             "experimental.gc.relocate" => return self.check_relocation(),
-            "experimental.gc.get.pointer.base" => {
-                return self.needs(
-                    self.result_type() == self.argument_type(0),
-                    "a result of its argument's type",
-                );
-            }
+
             "gcread" | "gcwrite" => {}
             _ => return Ok(()),
         }

@@ -82,9 +82,7 @@ impl IntrinsicCall<'_, '_, '_> {
             "zext" | "sext" => types.is_integral(from) && types.is_integral(to) && order.is_lt(),
             "fptrunc" => types.is_floating(from) && types.is_floating(to) && order.is_gt(),
             "fpext" => types.is_floating(from) && types.is_floating(to) && order.is_lt(),
-            "fptoui" | "fptosi" | "lrint" | "llrint" => {
-                types.is_floating(from) && types.is_integral(to)
-            }
+            "fptoui" | "fptosi" => types.is_floating(from) && types.is_integral(to),
             "uitofp" | "sitofp" => types.is_integral(from) && types.is_floating(to),
             "ptrtoint" => types.address_space(from).is_some() && types.is_integral(to),
             "inttoptr" => types.is_integral(from) && types.address_space(to).is_some(),

@@ -48,7 +48,15 @@ impl Checker<'_> {
             function.body.blocks.is_empty(),
             "a name that starts with 'llvm.' cannot be defined"
         );
-        if matches!(self.identify(function), Ok(Some(""))) {
+        let name = self.identify(function).ok().flatten();
+        if name == Some("experimental.gc.get.pointer.base") {
+            let signature = self.types.signature(function.global.value_type);
+            let is_same = signature.is_some_and(|(result, parameters, _)| parameters == [result]);
+            require!(
+                is_same,
+                "a base pointer must have the type of the pointer that is derived from it"
+            );
+        } else if name == Some("") {
             let (name, major) = (self.quote_global(&function.global), self.major);
             let fault = Fault::new(format_args!(
                 "LLVM {major} has no intrinsic {name}, so its calls are not checked"

@@ -34,7 +34,7 @@ impl IntrinsicCall<'_, '_, '_> {
                 self.check_subvector(self.argument_type(0), result, self.unsigned(1))
             }
             "vector.splice" => self.check_splice(),
-            "vp.splice" if self.major >= 20 => self.check_splice(),
+            "vp.splice" if self.major >= 21 => self.check_splice(),
             "vector.splice.left" => self.at_most(2, self.least_lanes() - 1),
             "vector.splice.right" => self.at_most(2, self.least_lanes()),
             "vector.match" => self.check_match(),
@@ -42,11 +42,10 @@ impl IntrinsicCall<'_, '_, '_> {
                 self.lanes(self.argument_type(1)).is_multiple_of(self.lanes(result)),
                 "an input whose length is a multiple of the result's",
             ),
-            "vector.reduce.fmax" | "vector.reduce.fmin" => {
-                self.needs(self.types.is_floating(self.argument_type(0)), "floats")
-            }
-            "vector.reduce.fadd" | "vector.reduce.fmul" => {
-                self.needs(self.types.is_floating(self.argument_type(1)), "floats")
+            "vector.reduce.fmax" | "vector.reduce.fmin" | "vector.reduce.fadd"
+            | "vector.reduce.fmul" => self.needs(self.types.is_floating(result), "floats"),
+            name if name.starts_with("vector.reduce.") && !name.starts_with("vector.reduce.f") => {
+                self.needs(self.types.is_integral(result), "integers")
             }
             "vp.fcmp" => self.check_predicate(2, Opcode::FCmp),
             "vp.icmp" => self.check_predicate(2, Opcode::ICmp),

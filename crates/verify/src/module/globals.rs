@@ -113,14 +113,7 @@ impl Checker<'_> {
 
     /// In COFF a comdat is known by the symbol of its name, and a private global has no symbol.
     pub(super) fn check_comdats(&self) {
-        let [_, _, system, environment] = triple(self.arena);
-        let ends_with =
-            |formats: &[&str]| formats.iter().any(|it| environment.ends_with(it.as_bytes()));
-        let is_windows =
-            ["windows", "win32", "uefi"].iter().any(|it| system.starts_with(it.as_bytes()));
-        if ends_with(&["xcoff", "elf", "goff", "macho", "wasm"])
-            || !(is_windows || ends_with(&["coff"]))
-        {
+        if !self.is_coff() {
             return;
         }
         let comdats = self.arena.comdats.iter().filter(|it| it.selection.is_some());
@@ -130,6 +123,21 @@ impl Checker<'_> {
                 "in COFF, a comdat cannot be named after a private global"
             ));
             self.report(Err(fault), || Site::global(key, key.span));
+        }
+    }
+
+    fn is_coff(&self) -> bool {
+        let [machine, _, system, environment] = triple(self.arena);
+        let starts =
+            |part: &[u8], all: &[&str]| all.iter().any(|it| part.starts_with(it.as_bytes()));
+        let formats = ["xcoff", "coff", "elf", "goff", "macho", "wasm"];
+        match formats.into_iter().find(|it| environment.ends_with(it.as_bytes())) {
+            Some(format) => format == "coff",
+            None => {
+                (starts(system, &["windows", "win32"]) || self.major >= 18 && system == b"uefi")
+                    && (starts(machine, &["x86_64", "amd64", "arm", "thumb", "aarch64"])
+                        || machine.ends_with(b"86"))
+            }
         }
     }
 }
