@@ -46,8 +46,9 @@ fn a_change_is_charged_to_the_pass_that_made_it() {
         assert_eq!(passes("--top 1", &fixture(name)).rows(), std::slice::from_ref(&unrolled));
     }
     let run = passes("--top 9 --function ^square$", &fixture("whole.txt"));
-    assert_eq!(column(&run, "pass"), json!(["removal of dead functions"]));
-    assert_eq!(column(&run, "delta"), json!([-27]));
+    assert_eq!(column(&run, "pass"), json!(["InlinerPass", "removal of dead functions"]));
+    // The inliner leaves `unreachable` of its 27: 1 each for the function, attribute, block and that.
+    assert_eq!(column(&run, "delta"), json!([-23, -4]));
 }
 
 #[test]

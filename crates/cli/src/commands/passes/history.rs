@@ -11,6 +11,8 @@ use super::dumps::{Contents, Dump};
 use crate::diagnostic::{Failure, Kind};
 use crate::rows::delta;
 
+const UNDUMPED: &str = "passes without a dump";
+
 /// The score in one dump of a module or a function.
 #[derive(Serialize)]
 pub struct Row {
@@ -53,7 +55,6 @@ struct Function {
     text: Option<Range<usize>>,
     /// What its score lacks when it is dumped alone, without its attribute groups and the like.
     shortfall: i64,
-    has_body: bool,
     unseen: Option<Unseen>,
 }
 
@@ -121,15 +122,7 @@ impl History {
         let last = self.module.take().filter(|last| last.dump.module_id() == dump.module_id());
         let known = |it: &FunctionScore| {
             let text = (!it.is_declaration()).then(|| it.span().range());
-            (
-                name(it),
-                Function {
-                    score: it.score(),
-                    has_body: text.is_some(),
-                    text,
-                    ..Function::default()
-                },
-            )
+            (name(it), Function { score: it.score(), text, ..Function::default() })
         };
         let mut before =
             std::mem::replace(&mut self.functions, report.functions().iter().map(known).collect());
@@ -170,10 +163,11 @@ impl History {
                 old.and_then(|it| it.unseen.as_ref()),
                 delta(from, to),
             )?;
-            let had_body = old.is_some_and(|it| it.has_body);
-            let is_removed = new.is_none_or(|it| had_body && !it.has_body);
-            if is_removed && !self.is_module_pass_to_blame(banner) {
+            let is_elsewhere = banner.function.as_ref().is_some_and(|unit| unit != name);
+            if new.is_none() && !self.is_module_pass_to_blame(banner) {
                 change.cause = "removal of dead functions".into();
+            } else if is_elsewhere && self.follows_function {
+                change.cause = UNDUMPED.into();
             }
             Some(change)
         });
@@ -214,10 +208,7 @@ impl History {
         }
         self.unseen.take_if(|unseen| matches!(unseen, Unseen::Unscored(_)));
         (self.unlisted, self.follows_function) = (0, true);
-        self.functions.insert(
-            name,
-            Function { score, has_body: true, unseen: Unseen::after(banner), ..function },
-        );
+        self.functions.insert(name, Function { score, unseen: Unseen::after(banner), ..function });
         Ok(row)
     }
 
@@ -269,7 +260,7 @@ impl History {
             (When::After, _) => banner.pass.clone(),
             (When::Before, Some(Unseen::Unscored(passes))) => passes.clone(),
             (When::Before, Some(Unseen::Announced(earlier))) => earlier.pass.clone(),
-            (When::Before, None) => "passes without a dump".into(),
+            (When::Before, None) => UNDUMPED.into(),
         };
         (delta != 0).then(|| Change { cause: cause(), function: function.cloned(), delta })
     }
