@@ -1,4 +1,4 @@
-/* llvm-reduce's complexity score of LLVM textual IR, without LLVM.
+/* llvm-reduce's complexity score of LLVM IR, as text or bitcode, without LLVM.
  *
  *     irscore_result *result = irscore_score(text, length, NULL);
  *     const irscore_diagnostic *error = irscore_result_error(result);
@@ -47,6 +47,12 @@ bool irscore_options_set_release(irscore_options *options, const char *release);
 /* Makes a score that is not exact fail with IRSCORE_UNSUPPORTED. */
 void irscore_options_set_strict(irscore_options *options, bool strict);
 
+/* Makes a module that LLVM's verifier refuses fail with IRSCORE_INVALID. Off by default. */
+void irscore_options_set_verify(irscore_options *options, bool verify);
+
+/* Reads a piece of a module. What it lacks is made up or dropped, and the score is not exact. */
+void irscore_options_set_incomplete(irscore_options *options, bool incomplete);
+
 /* Reads a large module on up to this many threads; 0 means one for each core. */
 void irscore_options_set_threads(irscore_options *options, size_t threads);
 
@@ -60,20 +66,24 @@ typedef enum irscore_status {
   IRSCORE_OK = 0,
   /* A NULL pointer where one is not allowed. */
   IRSCORE_INVALID_ARGUMENT = 2,
-  /* The text is not LLVM IR: LLVM's parser refuses it too. */
+  /* The input is not LLVM IR: LLVM's reader refuses it too. */
   IRSCORE_MALFORMED = 3,
-  /* The input may be sound, but is not text, is past a limit, or is refused as not exact. */
+  /* The input may be sound, but is another kind of file, is past a limit, or is not exact. */
   IRSCORE_UNSUPPORTED = 4,
   /* A bug in irscore. The library can still be used. */
-  IRSCORE_INTERNAL_ERROR = 5
+  IRSCORE_INTERNAL_ERROR = 5,
+  /* The module can be read, but LLVM's verifier refuses it. */
+  IRSCORE_INVALID = 6
 } irscore_status;
 
 /* An error, or a reason why a score is not exact. */
 typedef struct irscore_diagnostic {
   /* One line of UTF-8. */
   const char *message;
-  /* From 1, the column in bytes. Both are 0 if the fault is not the text's. */
+  /* From 1, the column in bytes. Both are 0 in bitcode, or if the fault is not the input's. */
   uint32_t line, column;
+  /* Where bitcode is malformed, in bits. Otherwise UINT64_MAX. */
+  uint64_t bit;
 } irscore_diagnostic;
 
 /* One function's share of the score. */
@@ -83,17 +93,17 @@ typedef struct irscore_function {
   size_t name_length;
   uint64_t score;
   uint64_t residual;
-  /* Its text, as offsets from `start` up to `end`. Empty if LLVM's reader adds the function. */
+  /* Its text, as offsets from `start` up to `end`. Empty in bitcode, or if the reader adds it. */
   size_t start, end;
   bool is_declaration;
 } irscore_function;
 
-/* Scores `length` bytes, which need no NUL after them and are not kept. `text` may be NULL if
- * `length` is 0, and `options` may be NULL for the defaults. Never returns NULL. */
+/* Scores `length` bytes of text or bitcode, which need no NUL after them and are not kept. `text`
+ * may be NULL if `length` is 0, and `options` may be NULL for the defaults. Never returns NULL. */
 irscore_result *irscore_score(const char *text, size_t length, const irscore_options *options);
 
 /* The same for Machine IR, whose score is on another scale: compare it only with its like. Only
- * the syntax is checked, as the rest takes a target. */
+ * the syntax is checked, whatever the options say, as the rest takes a target. */
 irscore_result *irscore_score_mir(const char *text, size_t length, const irscore_options *options);
 
 /* Whether the text starts as Machine IR does. */

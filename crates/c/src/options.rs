@@ -2,13 +2,40 @@
 
 use std::ffi::{CStr, c_char};
 
-use irscore::mir;
+use irscore::{Level, Release, mir};
 
-/// `irscore_options`, which serves both sorts of input.
-#[derive(Default)]
+/// `irscore_options`, which serves IR and Machine IR alike.
 pub(crate) struct Options {
-    pub(crate) ir: irscore::Options,
-    pub(crate) mir: mir::Options,
+    release: Release,
+    strict: bool,
+    incomplete: bool,
+    threads: usize,
+    pub(crate) verify: bool,
+}
+
+impl Options {
+    pub(crate) fn for_ir(&self) -> irscore::Options {
+        let options = irscore::Options::new().release(self.release).strict(self.strict);
+        let options = options.incomplete(self.incomplete).threads(self.threads);
+        // A problem is located by the span of its instruction.
+        if self.verify { options.level(Level::Full) } else { options.code_spans(false) }
+    }
+
+    pub(crate) fn for_mir(&self) -> mir::Options {
+        mir::Options::new().release(self.release).strict(self.strict).threads(self.threads)
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            release: Release::default(),
+            strict: false,
+            incomplete: false,
+            threads: 1,
+            verify: false,
+        }
+    }
 }
 
 #[unsafe(no_mangle)]
@@ -27,31 +54,33 @@ unsafe extern "C" fn irscore_options_set_release(
     // SAFETY: a name that is not NULL is a C string.
     let name = (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) });
     let release = name.and_then(|name| name.to_str().ok()?.parse().ok());
-    release.is_some_and(|release| {
-        update(options, |Options { ir, mir }| Options {
-            ir: ir.release(release),
-            mir: mir.release(release),
-        })
-    })
+    options.zip(release).map(|(options, release)| options.release = release).is_some()
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn irscore_options_set_strict(options: Option<&mut Options>, strict: bool) {
-    update(options, |Options { ir, mir }| Options {
-        ir: ir.strict(strict),
-        mir: mir.strict(strict),
-    });
+    if let Some(options) = options {
+        options.strict = strict;
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn irscore_options_set_verify(options: Option<&mut Options>, verify: bool) {
+    if let Some(options) = options {
+        options.verify = verify;
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn irscore_options_set_incomplete(options: Option<&mut Options>, incomplete: bool) {
+    if let Some(options) = options {
+        options.incomplete = incomplete;
+    }
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn irscore_options_set_threads(options: Option<&mut Options>, threads: usize) {
-    update(options, |Options { ir, mir }| Options {
-        ir: ir.threads(threads),
-        mir: mir.threads(threads),
-    });
-}
-
-/// Returns whether there were options to change.
-fn update(options: Option<&mut Options>, change: impl FnOnce(Options) -> Options) -> bool {
-    options.map(|options| *options = change(std::mem::take(options))).is_some()
+    if let Some(options) = options {
+        options.threads = threads;
+    }
 }

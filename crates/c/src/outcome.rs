@@ -5,6 +5,8 @@ use std::panic::{self, UnwindSafe};
 
 use irscore::{Error, ErrorKind, Key, Location, Name, Note, Report, Span, mir};
 
+const NO_BIT: u64 = u64::MAX;
+
 /// `irscore_result`.
 pub(crate) struct Outcome {
     pub(crate) scores: Result<Scores, Failure>,
@@ -32,6 +34,7 @@ pub(crate) enum Status {
     Malformed = 3,
     Unsupported = 4,
     InternalError = 5,
+    Invalid = 6,
 }
 
 /// `irscore_diagnostic`.
@@ -40,6 +43,7 @@ pub(crate) struct Diagnostic {
     message: *const c_char,
     line: u32,
     column: u32,
+    bit: u64,
 }
 
 /// `irscore_function`.
@@ -59,7 +63,10 @@ impl Failure {
     const PANIC: Self = Self::unlocated(Status::InternalError, c"internal error in irscore");
 
     const fn unlocated(status: Status, message: &'static std::ffi::CStr) -> Self {
-        Self { status, diagnostic: Diagnostic { message: message.as_ptr(), line: 0, column: 0 } }
+        Self {
+            status,
+            diagnostic: Diagnostic { message: message.as_ptr(), line: 0, column: 0, bit: NO_BIT },
+        }
     }
 }
 
@@ -79,13 +86,17 @@ impl Outcome {
 
 /// Builds the structs, and keeps their text.
 #[derive(Default)]
-pub(crate) struct Strings(Vec<Vec<u8>>);
+pub(crate) struct Strings {
+    kept: Vec<Vec<u8>>,
+    /// Bitcode has no lines.
+    pub(crate) is_bitcode: bool,
+}
 
 impl Strings {
     fn keep(&mut self, text: &[u8]) -> *const c_char {
         let terminated = [text, b"\0"].concat();
         let pointer = terminated.as_ptr().cast();
-        self.0.push(terminated);
+        self.kept.push(terminated);
         pointer
     }
 
@@ -123,9 +134,14 @@ impl Strings {
     fn failure(&mut self, error: &Error) -> Failure {
         let status = match error.kind() {
             ErrorKind::Malformed => Status::Malformed,
+            ErrorKind::Invalid => Status::Invalid,
             _ => Status::Unsupported,
         };
-        Failure { status, diagnostic: self.diagnostic(error.message(), error.location()) }
+        let diagnostic = self.diagnostic(error.message(), error.location());
+        Failure {
+            status,
+            diagnostic: Diagnostic { bit: error.bit().unwrap_or(NO_BIT), ..diagnostic },
+        }
     }
 
     fn notes(&mut self, notes: &[Note]) -> Vec<Diagnostic> {
@@ -133,7 +149,8 @@ impl Strings {
     }
 
     fn diagnostic(&mut self, message: &str, at: Location) -> Diagnostic {
-        Diagnostic { message: self.keep(message.as_bytes()), line: at.line(), column: at.column() }
+        let (line, column) = if self.is_bitcode { (0, 0) } else { (at.line(), at.column()) };
+        Diagnostic { message: self.keep(message.as_bytes()), line, column, bit: NO_BIT }
     }
 
     fn function(&mut self, name: &Name<'_>, span: Span, score: u64, residual: u64) -> Function {

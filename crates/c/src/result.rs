@@ -2,7 +2,7 @@
 
 use std::ffi::{c_char, c_int};
 
-use irscore::{Key, mir};
+use irscore::{Key, Report, mir};
 
 use crate::options::Options;
 use crate::outcome::{Diagnostic, Failure, Function, Outcome, Scores, Status, Strings};
@@ -15,7 +15,11 @@ unsafe extern "C" fn irscore_score(
 ) -> Box<Outcome> {
     // SAFETY: the caller lends the text.
     answer(unsafe { bytes(text, length) }, options, |source, options, strings| {
-        strings.of_ir(irscore::score(source, &options.ir))
+        strings.is_bitcode = irscore::is_bitcode(source);
+        strings.of_ir(irscore::parse(source, &options.for_ir()).and_then(|module| {
+            options.verify.then(|| irscore::verify(&module)).transpose()?;
+            Ok(Report::of(&module))
+        }))
     })
 }
 
@@ -27,7 +31,7 @@ unsafe extern "C" fn irscore_score_mir(
 ) -> Box<Outcome> {
     // SAFETY: the caller lends the text.
     answer(unsafe { bytes(text, length) }, options, |source, options, strings| {
-        strings.of_mir(mir::score(source, &options.mir))
+        strings.of_mir(mir::score(source, &options.for_mir()))
     })
 }
 

@@ -64,7 +64,6 @@ static void errors(void) {
   const irscore_diagnostic *error = irscore_result_error(result);
   assert(error->line == 2 && error->column == 11 && strstr(error->message, "%y"));
   expect_error(result, IRSCORE_MALFORMED);
-  expect_error(score("BC\xC0\xDE", NULL), IRSCORE_UNSUPPORTED);
 }
 
 static void null_pointers(void) {
@@ -124,6 +123,46 @@ static void exactness(void) {
   irscore_options_free(options);
 }
 
+/* `add.bc` is what LLVM 22's llvm-as makes of ADD. */
+static void bitcode(void) {
+  static char bytes[4096];
+  FILE *file = fopen("tests/add.bc", "rb");
+  size_t length = fread(bytes, 1, sizeof bytes, file);
+  fclose(file);
+  irscore_result *result = irscore_score(bytes, length, NULL);
+  assert(irscore_result_score(result) == 22 && irscore_result_is_exact(result));
+  assert(!strcmp(irscore_result_function(result, 0)->name, "f"));
+  irscore_result_free(result);
+
+  result = irscore_score(bytes, 200, NULL);
+  assert(irscore_result_error(result)->line == 0 && irscore_result_error(result)->bit <= 200 * 8);
+  expect_error(result, IRSCORE_MALFORMED);
+}
+
+static void verifying(void) {
+  const char *text = "define i8 @f() {\n  %a = add i8 %a, 1\n  ret i8 %a\n}";
+  irscore_options *options = irscore_options_new();
+  assert(total(text, options) != UINT64_MAX);
+  irscore_options_set_verify(options, true);
+  assert(total(ADD, options) == 22);
+  irscore_result *result = score(text, options);
+  assert(irscore_result_error(result)->line == 2);
+  assert(irscore_result_error(result)->bit == UINT64_MAX);
+  expect_error(result, IRSCORE_INVALID);
+  irscore_options_free(options);
+}
+
+static void pieces(void) {
+  const char *text = "define void @f() { call void @g()  ret void }";
+  irscore_options *options = irscore_options_new();
+  expect_error(score(text, options), IRSCORE_MALFORMED);
+  irscore_options_set_incomplete(options, true);
+  irscore_result *result = score(text, options);
+  assert(irscore_result_function_count(result) == 2 && !irscore_result_is_exact(result));
+  irscore_result_free(result);
+  irscore_options_free(options);
+}
+
 static void machine_ir(void) {
   const char *text = "name: f\nisSSA: true\nbody: |\n  bb.0:\n    RET64 $eax :: (load (s32))\n";
   assert(irscore_is_mir(text, strlen(text)));
@@ -150,6 +189,9 @@ int main(void) {
   order();
   releases();
   exactness();
+  bitcode();
+  verifying();
+  pieces();
   machine_ir();
   fputs(irscore_version(), stdout);
 }
