@@ -83,6 +83,7 @@ pub(crate) enum Subject {
     Instruction { function: SymbolId, block_start: u32, index: usize, opcode: Opcode },
     Node(NodeId),
     NamedMetadata(&'static str),
+    DebugInfo,
 }
 
 impl Site {

@@ -79,7 +79,8 @@ pub fn check_function(arena: &Arena<'_>, function: &Function) -> Result<(), Prob
     first_problem(arena, Checker::run(arena, |checker| checker.check_function(function)))
 }
 
-/// Checks all that [`check_function`] does not.
+/// Checks all that [`check_function`] does not, except for debug info, which reaches into every
+/// function and is left to [`irscore_build::check_debug_info`].
 #[doc(hidden)]
 pub fn check_module_level(arena: &Arena<'_>) -> Result<(), Problem> {
     first_problem(arena, Checker::run(arena, |checker| checker.check_module_level()))
@@ -97,7 +98,10 @@ fn examine(module: &Module<'_>) -> Result<Vec<Finding>, Error> {
     let shares = map_on_threads(arena.functions.chunks(share.max(1)), module.threads(), |share| {
         Checker::run(arena, |checker| share.iter().for_each(|it| checker.check_function(it)))
     });
-    let mut findings = Checker::run(arena, |checker| checker.check_module_level());
+    let mut findings = Checker::run(arena, |checker| {
+        checker.check_module_level();
+        checker.check_debug_info();
+    });
     findings.extend(shares.into_iter().flatten());
     Ok(findings)
 }

@@ -119,6 +119,7 @@ fn description(arena: &Arena<'_>, subject: Subject) -> String {
         }
         Subject::Node(id) if id.loose_position().is_some() => "a metadata node".into(),
         Subject::Node(id) => format!("'!{}'", id.index()),
+        Subject::DebugInfo => "the debug info".into(),
         Subject::NamedMetadata(name) => format!("'!{name}'"),
     }
 }

@@ -98,7 +98,7 @@ fn the_recorded_verdicts_are_llvms() {
 
 #[test]
 fn the_parts_agree_with_the_whole() {
-    for case in cases() {
+    for case in cases().into_iter().filter(|it| !it.source.contains("!DI")) {
         let Ok(module) = parse(case.source.as_bytes(), &full()) else { continue };
         let arena = module.arena();
         let parts = arena.functions.iter().try_for_each(|it| check_function(arena, it));

@@ -31,6 +31,7 @@ impl Checker<'_> {
             self.check_position(set, Position::Function)?;
             self.check_exclusions(set, EXCLUSIONS)?;
             let has = |kind| self.attributes.has(set, kind);
+            require!(!has(Alignment), "'align' does not apply to a call as a whole");
             require!(!has(OptimizeNone) || has(NoInline), "'optnone' needs 'noinline'");
             self.number_of(set, AllocKind).map_or(Ok(()), check_alloc_kind)?;
             self.number_of(set, VScaleRange).map_or(Ok(()), |it| self.check_vscale_range(it))?;

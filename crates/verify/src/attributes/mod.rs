@@ -39,7 +39,10 @@ impl<'m> Checker<'m> {
         self.check_value_attributes(of_result, result, Position::Result)?;
 
         let count = parameters.len() + extra.len();
-        require!(sets.len() <= count, "there are attributes past the last parameter");
+        require!(
+            sets.len() <= count || callee == Callee::Intrinsic,
+            "there are attributes past the last parameter"
+        );
         let mut seen = Vec::new();
         for (index, (&set, &ty)) in sets.iter().zip(parameters.iter().chain(extra)).enumerate() {
             self.check_value_attributes(set, ty, Position::Parameter)?;

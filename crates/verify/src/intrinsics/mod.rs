@@ -18,6 +18,17 @@ use crate::checker::Checker;
 use crate::code::{Call, Code};
 use crate::fault::{Check, Fault, Site};
 
+/// How the names of targets' intrinsics start that LLVM may also accept with an older signature.
+#[rustfmt::skip]
+const HAVE_OLD_FORMS: &[&str] = &[
+    "aarch64.neon.addp", "aarch64.neon.bf", "aarch64.sve.addqv", "aarch64.sve.bf",
+    "aarch64.sve.fcvt", "aarch64.sve.ld2", "aarch64.sve.ld3", "aarch64.sve.ld4", "amdgcn.atomic",
+    "amdgcn.ds.f", "amdgcn.flat.atomic", "amdgcn.global.atomic", "amdgcn.swmmac", "amdgcn.wmma",
+    "arm.cde", "arm.mve", "arm.neon.bf", "arm.neon.vld", "arm.neon.vst", "nvvm", "riscv.aes",
+    "riscv.sha", "riscv.sm", "vector.splice", "x86.avx.dp", "x86.avx10.vpdp", "x86.avx2.mpsadbw",
+    "x86.avx2.vpdp", "x86.avx512", "x86.rdtscp", "x86.sse41", "x86.xop",
+];
+
 impl Checker<'_> {
     /// The name of an intrinsic, without `llvm.` or type suffixes, if it has the right type. That
     /// of an unknown one is empty. There is none if LLVM may replace it in a way that is not
@@ -30,7 +41,10 @@ impl Checker<'_> {
             let intrinsic = Intrinsic::lookup(name, self.major);
             let suited =
                 intrinsic.filter(|it| it.overloads(self.types, global.value_type).is_some());
-            if may_be_retired(name, suited.is_some(), self.major) {
+            let is_misused = intrinsic.is_some()
+                && suited.is_none()
+                && !HAVE_OLD_FORMS.iter().any(|it| name.starts_with(it.as_bytes()));
+            if !is_misused && may_be_retired(name, suited.is_some(), self.major) {
                 return Ok(None);
             } else if suited.is_some() || intrinsic.is_none() {
                 return Ok(Some(

@@ -6,12 +6,13 @@ mod functions;
 mod globals;
 mod variables;
 
+use irscore_build::{DebugFault, Effect, check_debug_info};
 use irscore_ir::GlobalKind;
 use irscore_ir::raw::NodeId;
 
 pub(crate) use self::flags::Flags;
 use crate::checker::Checker;
-use crate::fault::{Check, Site, Subject};
+use crate::fault::{Check, Fault, Site, Subject};
 
 impl Checker<'_> {
     pub fn check_module_level(&self) {
@@ -37,6 +38,16 @@ impl Checker<'_> {
         if self.major >= 22 {
             self.check_errno_types();
         }
+    }
+
+    /// The reader has stripped broken debug info, so a fault that is left is one that outlasts that.
+    pub fn check_debug_info(&self) {
+        let Some(DebugFault { span, message, effect }) = check_debug_info(self.arena) else {
+            return;
+        };
+        let fault = Fault::new(format_args!("{message}"));
+        let fault = if effect == Effect::Unknown { fault.into_doubt() } else { fault };
+        self.report(Err(fault), || Site { subject: Subject::DebugInfo, span });
     }
 
     fn check_errno_types(&self) {
