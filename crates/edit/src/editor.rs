@@ -14,7 +14,8 @@ use crate::error::Result;
 use crate::ids::{Serial, Serials};
 use crate::journal::{Change, Touched};
 use crate::references::References;
-use crate::{EditError, guard};
+use crate::prepare::prepare;
+use crate::{EditError, extras, guard};
 
 /// A valid module, and the edits that keep it valid.
 ///
@@ -28,6 +29,7 @@ pub struct Editor<'a> {
     pub(crate) serials: HashMap<SymbolId, Serials>,
     pub(crate) original_serials: Serials,
     pub(crate) references: References,
+    pub(crate) has_entry_values: bool,
     pub(crate) journal: Vec<Change<'a>>,
     /// Each checkpoint that still holds, and the length of the journal then.
     checkpoints: Vec<(Checkpoint, usize)>,
@@ -50,17 +52,15 @@ impl<'a> Editor<'a> {
             let message = "only a module that was read at the full level can be edited".into();
             return Err(Error::new(ErrorKind::Unsupported, Span::default(), message, &[]));
         }
-        guard::whole(&module)?;
-        let arena = module.arena_mut();
-        arena.use_orders.clear();
-        let rarities = arena.functions.iter_mut().filter_map(|it| it.body.rarities.as_mut());
-        rarities.for_each(|it| it.use_orders.clear());
-        crate::extras::intern_names(arena);
+        irscore_verify::verify(&module)?;
+        prepare(module.arena_mut());
+        extras::intern_names(module.arena_mut());
         Ok(Self {
             family: Serial::fresh(),
             serials: HashMap::default(),
             original_serials: Serials::default(),
             references: References::new(module.arena()),
+ has_entry_values: guard::may_have_entry_values(module.arena()),
             journal: Vec::new(),
             checkpoints: Vec::new(),
             scores: Scorekeeper::new(&module),
@@ -105,6 +105,7 @@ impl<'a> Editor<'a> {
             serials: self.serials.clone(),
             original_serials: Serials::default(),
             references: self.references.clone(),
+ has_entry_values: self.has_entry_values,
             journal: Vec::new(),
             checkpoints: Vec::new(),
             scores: self.scores.clone(),

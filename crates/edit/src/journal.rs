@@ -31,6 +31,8 @@ pub(crate) struct Touched {
     /// The globals that changed in a way that those who name them can see.
     pub interfaces: Vec<SymbolId>,
     pub outside_functions: bool,
+    /// Whether something other than a global is among those things.
+    pub has_other_changes: bool,
 }
 
 impl<'a> Editor<'a> {
@@ -131,7 +133,8 @@ impl<'a> Editor<'a> {
                     touched.interfaces.extend(self.has_another_interface(old));
                     touched.outside_functions = true;
                 }
-                Change::Data(_) | Change::Other(_) => touched.outside_functions = true,
+                Change::Data(_) => touched.outside_functions = true,
+ Change::Other(_) => (touched.outside_functions, touched.has_other_changes) = (true, true),
             }
         }
         touched.functions.sort_unstable();

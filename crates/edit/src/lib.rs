@@ -21,6 +21,7 @@ mod inline;
 mod instructions;
 mod journal;
 mod names;
+mod prepare;
 mod references;
 mod signature;
 mod sweep;

@@ -72,7 +72,6 @@ fn forks_share_ids_and_strangers_do_not() {
 }
 
 #[test]
-#[ignore = "needs the verifier"]
 fn an_edit_that_the_verifier_refuses_changes_nothing() {
     let mut editor = editor(SOURCE);
     let later = Replacement::Value(editor.instruction("f", 1).into());
@@ -85,7 +84,6 @@ fn an_edit_that_the_verifier_refuses_changes_nothing() {
 }
 
 #[test]
-#[ignore = "needs the verifier"]
 fn only_a_whole_and_valid_module_can_be_edited() {
     let kind = |source: &str, options| {
         Editor::new(irscore::parse(source.as_bytes(), &options).unwrap()).unwrap_err().kind()
