@@ -1,13 +1,14 @@
 //! Strips debug info, from a function or from the whole module.
 
 use foldhash::HashMap;
-use irscore_ir::raw::{Arena, Entry, Interned, NodeId, NodeValue};
+use irscore_ir::raw::{Arena, Entry, Function, Interned, NodeId, NodeValue, Slot, SymbolId};
 use irscore_ir::{NodeKind, Opcode};
 
 use crate::Editor;
 use crate::constants::{intrinsic_name, reserved_name};
 use crate::draft::{Draft, Instruction};
 use crate::error::Result;
+use crate::ids::{Serial, Serials};
 
 /// The module flags that mean nothing without debug info. The first says that there is any.
 pub(crate) const DEBUG_FLAGS: [&[u8]; 4] =
@@ -18,41 +19,60 @@ impl Editor<'_> {
     ///
     /// To remove a part of it, see [`Editor::extras`].
     pub fn strip_debug_info(&mut self) -> Result {
+        let symbols = self.all_globals().map(|it| it.symbol);
+        let intrinsics = symbols.filter(|&it| is_debug_intrinsic(&self.arena().interned, it));
+        let intrinsics: Vec<_> = intrinsics.map(|it| self.global_id(it)).collect();
         self.operation(|editor| {
-            let arena = editor.arena();
-            let is_intrinsic = |symbol| {
-                reserved_name(&arena.interned, symbol).is_some_and(|it| it.starts_with(b"dbg."))
-            };
-            let intrinsics =
-                editor.all_globals().map(|it| it.symbol).filter(|&it| is_intrinsic(it));
-            let intrinsics: Vec<_> = intrinsics.map(|it| editor.global_id(it)).collect();
+            // With their calls gone, stripping moves no instruction, and so leaves ids as they are.
             editor.remove_globals(&intrinsics)?;
-
-            // The reader's own stripping changes the module in place, so all of it is saved.
-            for position in 0..editor.arena().functions.len() {
-                let same = editor.arena().functions[position].clone();
-                let serials = editor.serials_of(same.global.symbol).clone();
-                let version = crate::ids::Serial::fresh();
-                editor.replace_function(position, same, crate::ids::Serials { version, ..serials });
-            }
-            editor.update(|arena| &mut arena.data, |_| ());
-            editor.update(|arena| &mut arena.metadata, |_| ());
-            irscore_build::strip_debug_info(editor.module.arena_mut());
-
-            let arena = editor.arena();
-            let flags = arena.metadata.named_nodes("llvm.module.flags").iter().copied();
-            let flags: Vec<_> = flags
-                .filter(|&flag| flag_name(arena, flag).is_some_and(|it| DEBUG_FLAGS.contains(&it)))
-                .collect();
-            editor.module.arena_mut().metadata.named.retain_mut(|list| {
-                let len = list.nodes.len();
-                list.nodes
-                    .retain(|node| *list.name != *b"llvm.module.flags" || !flags.contains(node));
-                len == 0 || !list.nodes.is_empty()
-            });
+            editor.save_what_is_stripped();
+            let arena = editor.module.arena_mut();
+            irscore_build::strip_debug_info(arena);
+            drop_debug_flags(arena);
             editor.sweep_nodes();
             Ok(())
         })
+    }
+
+    /// The reader's stripping works in place, so the journal gets copies beforehand.
+    fn save_what_is_stripped(&mut self) {
+        for position in 0..self.arena().functions.len() {
+            let function = &self.arena().functions[position];
+            if may_have_debug_info(function, &self.arena().interned) {
+                let serials = self.serials_of(function.global.symbol).clone();
+                let serials = Serials { version: Serial::fresh(), ..serials };
+                self.replace_function(position, function.clone(), serials);
+            }
+        }
+        self.update(|arena| &mut arena.data, |_| ());
+        self.update(|arena| &mut arena.metadata, |_| ());
+    }
+}
+
+fn is_debug_intrinsic(interned: &Interned<'_>, symbol: SymbolId) -> bool {
+    reserved_name(interned, symbol).is_some_and(|name| name.starts_with(b"dbg."))
+}
+
+fn may_have_debug_info(function: &Function, interned: &Interned<'_>) -> bool {
+    let is_debug = |kind| {
+        matches!(&*interned.strings[kind], b"dbg" | b"DIAssignID" | b"heapallocsite" | b"llvm.loop")
+    };
+    let mut slots = function.body.slots.iter().map(|slot| slot.unpack());
+    function.global.attachments.iter().any(|it| is_debug(it.kind))
+        || !function.body.records.is_empty()
+        || slots.any(|slot| matches!(slot, Slot::AttachmentKind(kind) if is_debug(kind)))
+}
+
+/// The list of flags goes with its last.
+fn drop_debug_flags(arena: &mut Arena<'_>) {
+    let named = &arena.metadata.named;
+    let Some(at) = named.iter().position(|it| *it.name == *b"llvm.module.flags") else { return };
+    let mut flags = named[at].nodes.clone();
+    flags.retain(|&flag| flag_name(arena, flag).is_none_or(|it| !DEBUG_FLAGS.contains(&it)));
+    if flags.is_empty() && !named[at].nodes.is_empty() {
+        arena.metadata.named.remove(at);
+    } else {
+        arena.metadata.named[at].nodes = flags;
     }
 }
 
