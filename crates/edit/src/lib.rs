@@ -23,6 +23,7 @@ mod journal;
 mod names;
 mod prepare;
 mod references;
+mod replaceable;
 mod signature;
 mod sweep;
 mod values;
