@@ -13,8 +13,8 @@ use crate::draft::Draft;
 use crate::error::Result;
 use crate::ids::{Serial, Serials};
 use crate::journal::{Change, Touched};
-use crate::references::References;
 use crate::prepare::prepare;
+use crate::references::References;
 use crate::{EditError, extras, guard};
 
 /// A valid module, and the edits that keep it valid.
@@ -60,7 +60,7 @@ impl<'a> Editor<'a> {
             serials: HashMap::default(),
             original_serials: Serials::default(),
             references: References::new(module.arena()),
- has_entry_values: guard::may_have_entry_values(module.arena()),
+            has_entry_values: guard::may_have_entry_values(module.arena()),
             journal: Vec::new(),
             checkpoints: Vec::new(),
             scores: Scorekeeper::new(&module),
@@ -105,7 +105,7 @@ impl<'a> Editor<'a> {
             serials: self.serials.clone(),
             original_serials: Serials::default(),
             references: self.references.clone(),
- has_entry_values: self.has_entry_values,
+            has_entry_values: self.has_entry_values,
             journal: Vec::new(),
             checkpoints: Vec::new(),
             scores: self.scores.clone(),

@@ -13,7 +13,8 @@ impl Editor<'_> {
     /// Verifies what has changed, and the users of each global that has another interface.
     pub(crate) fn check(&self, touched: &Touched) -> Result {
         let arena = self.arena();
-        let (mut functions, data): (BTreeSet<_>, _) = self.users_of(touched.interfaces.iter().copied());
+        let (mut functions, data): (BTreeSet<_>, _) =
+            self.users_of(touched.interfaces.iter().copied());
         for &symbol in &touched.functions {
             if let Some(Definition::Function(position)) = self.definition(symbol) {
                 functions.insert(position as usize);
@@ -38,7 +39,8 @@ impl Editor<'_> {
         if arena.metadata.named_nodes("llvm.dbg.cu").is_empty() || !is_in_doubt() {
             return Ok(());
         }
-        irscore_build::check_debug_info(arena).map_or(Ok(()), |it| Err(EditError::refused(it.message)))
+        irscore_build::check_debug_info(arena)
+            .map_or(Ok(()), |it| Err(EditError::refused(it.message)))
     }
 }
 
@@ -51,11 +53,13 @@ pub(crate) fn may_have_entry_values(arena: &Arena<'_>) -> bool {
 /// Whether a call between two functions with debug info has none itself.
 fn has_call_without_location(arena: &Arena<'_>, function: &Function) -> bool {
     let is_debug = |it: &Attachment| *arena.interned.strings[it.kind] == *b"dbg";
-    let has_debug_info = |it: &Function| !it.body.blocks.is_empty() && it.global.attachments.iter().any(is_debug);
+    let has_debug_info =
+        |it: &Function| !it.body.blocks.is_empty() && it.global.attachments.iter().any(is_debug);
     let body = &function.body;
     has_debug_info(function)
         && (0..body.instructions.len()).any(|at| {
-            let callee = body.call(at).and_then(|it| arena.function_at(it.callee.pack().constant()?));
+            let callee =
+                body.call(at).and_then(|it| arena.function_at(it.callee.pack().constant()?));
             callee.is_some_and(|callee| has_debug_info(&arena.functions[callee]))
                 && !PackedSlot::attachments(body.slots_of(at)).any(|it| is_debug(&it))
         })

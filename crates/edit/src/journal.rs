@@ -134,7 +134,9 @@ impl<'a> Editor<'a> {
                     touched.outside_functions = true;
                 }
                 Change::Data(_) => touched.outside_functions = true,
- Change::Other(_) => (touched.outside_functions, touched.has_other_changes) = (true, true),
+                Change::Other(_) => {
+                    (touched.outside_functions, touched.has_other_changes) = (true, true)
+                }
             }
         }
         touched.functions.sort_unstable();

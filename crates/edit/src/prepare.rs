@@ -16,10 +16,13 @@ pub(crate) fn prepare(arena: &mut Arena<'_>) {
             body.instructions[at].qualifiers = detail.unwrap_or_default().qualifiers(false);
 
             let attributes = &mut interned.attributes;
-            let (list, sets) = (attributes[call.attributes], attributes.positions_of(call.attributes));
-            if sets.iter().map(|&set| attributes.sets[set].len()).sum::<usize>() != list.positional_count as usize {
+            let (list, sets) =
+                (attributes[call.attributes], attributes.positions_of(call.attributes));
+            if sets.iter().map(|&set| attributes.sets[set].len()).sum::<usize>()
+                != list.positional_count as usize
+            {
                 let sets = sets.to_vec();
-let recounted = Slot::Attributes(attributes.list(list.function, &sets));
+                let recounted = Slot::Attributes(attributes.list(list.function, &sets));
                 let slots = body.slot_range(at);
                 let old = body.slots[slots].iter_mut().filter(|slot| slot.is_like(recounted));
                 old.for_each(|slot| *slot = recounted.pack());

@@ -72,4 +72,3 @@ impl Editor<'_> {
         interned.types.fields(ty).is_some()
     }
 }
-

@@ -1,9 +1,7 @@
 //! The uses of values, and putting other values in their place.
 
 use foldhash::HashMap;
-use irscore_ir::raw::{
-    self, ConstantData, ConstantId, PackedSlot, Slot, Text, TypeId,
-};
+use irscore_ir::raw::{self, ConstantData, ConstantId, PackedSlot, Slot, Text, TypeId};
 use irscore_ir::{GlobalKind, Opcode, Span};
 
 use crate::constants::{self, reserved_name};
