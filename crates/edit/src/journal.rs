@@ -3,6 +3,7 @@
 use std::mem;
 
 use foldhash::HashSet;
+use irscore_ir::Name;
 use irscore_ir::raw::{Arena, Entry, Function, Global, Node, NodeId, SymbolId};
 
 use crate::Editor;
@@ -147,7 +148,11 @@ impl<'a> Editor<'a> {
     fn has_another_interface(&self, old: &Global) -> Option<SymbolId> {
         let new = self.arena().global(self.definition(old.symbol)?);
         let interface = |it: &Global| (it.value_type, it.linkage, it.properties, it.attributes);
-        (interface(old) != interface(new)).then_some(old.symbol)
+        // Other functions can reach the slots that a function's body lets escape.
+        let escape = Name::from_text(b"llvm.localescape".into());
+        let escape = self.arena().interned.names.find(&escape);
+        let has_escapes = escape.is_some_and(|it| self.references.contains(it, old.symbol));
+        (has_escapes || interface(old) != interface(new)).then_some(old.symbol)
     }
 }
 

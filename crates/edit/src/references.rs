@@ -41,6 +41,10 @@ impl References {
         Self { pairs: pairs.into_iter().collect(), nodes }
     }
 
+    pub fn contains(&self, used: SymbolId, user: SymbolId) -> bool {
+        self.pairs.contains(&(used, user))
+    }
+
     pub fn add_function(&mut self, arena: &Arena<'_>, function: &Function) {
         self.add(arena, function.global.symbol, constants_of(function));
     }
