@@ -2,7 +2,7 @@
 
 use std::{fs, io};
 
-use irscore::{ErrorKind, Level, Options, Printer, Release, Report};
+use irscore::{ErrorKind, Level, Options, Printer, Release, Report, ResidualPart};
 
 use crate::fixtures::{self, FIXTURES, assert_no_faults};
 use crate::properties::{for_variants, mutant};
@@ -36,7 +36,15 @@ fn check_round_trip(source: &[u8], options: &Options) {
     irscore::print(&module, &mut once).unwrap();
     let reread = irscore::parse(&once, &full).unwrap();
     let again = Report::of(&reread);
-    assert_eq!((again.parts(), again.residual_parts()), (report.parts(), report.residual_parts()));
+    assert_eq!(again.parts(), report.parts());
+    // A call that LLVM makes anew counts as it was written, and is printed as LLVM makes it.
+    let is_upgraded =
+        module.functions().flat_map(|it| it.parameters()).any(|it| it.span().is_empty());
+    for (after, before) in again.residual_parts().iter().zip(report.residual_parts().iter()) {
+        let may_change =
+            matches!(before.0, ResidualPart::CallAttributes | ResidualPart::Qualifiers);
+        assert!(after == before || (is_upgraded && may_change), "{before:?} became {after:?}");
+    }
     irscore::print(&reread, &mut twice).unwrap();
     let [once, twice] = [&once, &twice].map(|text| String::from_utf8_lossy(text));
     assert_eq!(difference(&twice, &once), None);
