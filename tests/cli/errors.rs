@@ -7,30 +7,30 @@ use insta::assert_snapshot;
 use serde_json::json;
 
 use crate::harness::{Scratch, command};
-use crate::modules::{ADD, BEFORE, BITCODE, BROKEN, INEXACT, RETURN};
+use crate::modules::{ADD, BEFORE, BROKEN, GZIP, INEXACT, RETURN};
 
 fn scratch() -> Scratch {
     let scratch =
         Scratch::with(&[("a.ll", ADD), ("b.ll", RETURN), ("bad.ll", BROKEN), ("new.ll", INEXACT)]);
-    scratch.write("a.bc", BITCODE);
+    scratch.write("a.gz", GZIP);
     scratch
 }
 
 #[test]
 fn bad_inputs_do_not_stop_the_rest() {
-    assert_snapshot!(scratch().irscore("score --total a.ll bad.ll a.bc missing.ll b.ll"));
+    assert_snapshot!(scratch().irscore("score --total a.ll bad.ll a.gz missing.ll b.ll"));
 }
 
 #[test]
 fn the_highest_exit_code_wins() {
     let scratch = scratch();
     let code = |files| scratch.irscore(&format!("score {files} a.ll")).code;
-    assert_eq!(["missing", "bad.ll missing", "missing a.bc bad.ll"].map(code), [2, 3, 4]);
+    assert_eq!(["missing", "bad.ll missing", "missing a.gz bad.ll"].map(code), [2, 3, 4]);
 }
 
 #[test]
 fn json_has_a_row_for_a_bad_input() {
-    let rows = scratch().irscore("score --format json bad.ll a.bc missing a.ll").rows();
+    let rows = scratch().irscore("score --format json bad.ll a.gz missing a.ll").rows();
     let error = json!({"kind": "malformed", "line": 2, "column": 11, "message": "use of undefined value '%y'"});
     assert_eq!(rows[0], json!({"path": "bad.ll", "error": error}));
     assert_eq!([&rows[1]["error"]["kind"], &rows[2]["error"]["kind"]], ["unsupported", "io"]);

@@ -1,5 +1,6 @@
 //! End-to-end tests of the `irscore` command.
 
+mod bitcode;
 mod counts;
 mod diff;
 mod documents;

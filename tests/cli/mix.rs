@@ -158,7 +158,7 @@ fn ir_gives_its_opcodes() {
 fn bad_ir_fails_as_it_does_for_score() {
     let scratch = Scratch::with(&[("bad.ll", "define i32 @f() { ret i32 %x }")]);
     scratch.write("a.bc", b"BC\xC0\xDE\0\0\0\0");
-    for (name, code) in [("bad.ll", 3), ("a.bc", 4), ("missing.ll", 2)] {
+    for (name, code) in [("bad.ll", 3), ("a.bc", 3), ("missing.ll", 2)] {
         for format in ["text", "json"] {
             let [mix, score] = ["mix", "score"]
                 .map(|command| scratch.irscore(&format!("{command} {name} --format {format}")));

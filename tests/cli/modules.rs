@@ -20,8 +20,8 @@ pub const BROKEN: &str = "define i32 @f() {\n  ret i32 %y\n}\n";
 /// No release knows its attribute, so it has no exact score.
 pub const INEXACT: &str = "declare void @f() #0\nattributes #0 = { nounwind newfangled }\n";
 
-/// The start of a bitcode file.
-pub const BITCODE: &[u8] = b"BC\xc0\xde\x35\x14\0\0\x05\0\0\0";
+/// The start of a compressed file, which is not supported.
+pub const GZIP: &[u8] = b"\x1f\x8b\x08\0";
 
 pub const BEFORE: &str = "fixtures/demo/before.ll";
 pub const AFTER: &str = "fixtures/demo/after.ll";

@@ -1,7 +1,7 @@
 //! `irscore test`.
 
 use crate::harness::{Run, Scratch};
-use crate::modules::{ADD, BITCODE, BROKEN, INTERNAL_ADD, RETURN};
+use crate::modules::{ADD, BROKEN, GZIP, INTERNAL_ADD, RETURN};
 
 fn scratch() -> Scratch {
     let padded = format!("; a comment\n{ADD}");
@@ -62,9 +62,9 @@ fn a_number_is_never_taken_for_a_file() {
 fn a_bad_file_is_neither_true_nor_false() {
     let scratch = scratch();
     scratch.write("broken", BROKEN);
-    scratch.write("bitcode", BITCODE);
+    scratch.write("gzip", GZIP);
     let code = |arguments| scratch.irscore(&format!("test {arguments}")).code;
     assert_eq!(["broken -lt add", "add -ne broken", "broken -le 100"].map(code), [3; 3]);
     assert_eq!(["add -lt 2x", "add -less add", "add -lt"].map(code), [2; 3]);
-    assert_eq!(code("bitcode -lt add"), 4);
+    assert_eq!(code("gzip -lt add"), 4);
 }

@@ -22,7 +22,7 @@ Examples:
   irscore crash.ll --top 10           The ten most complex functions
   irscore score --total crash.ll      The bare number
   irscore test new.ll -le old.ll      A condition for a shell script
-  llvm-dis -o - crash.bc | irscore -  Bitcode, through a pipe
+  irscore print crash.bc              Bitcode as text
 
 Exit codes:
   0 done or true, 1 false, 2 usage or I/O error, 3 malformed, 4 unsupported";

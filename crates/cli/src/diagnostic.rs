@@ -41,11 +41,8 @@ impl Failure {
             ErrorKind::Invalid => Kind::Invalid,
             _ => Kind::Unsupported,
         };
-        if let Some(bit) = error.bit() {
-            let diagnostic = Diagnostic { bit: Some(bit), ..Diagnostic::new(error.message()) };
-            return Self { kind, diagnostic: Box::new(diagnostic) };
-        }
         let mut diagnostic = Diagnostic::located(error.message(), error.location(), source);
+        diagnostic.bit = error.bit();
         // Another kind of file is refused whole, and has no line to show.
         if kind == Kind::Unsupported && error.location().span().end() == 0 {
             diagnostic.excerpt = None;
@@ -137,13 +134,17 @@ impl Diagnostic {
         Self::located(note.message(), note.location(), source)
     }
 
-    /// Reasons why a score is not exact, for JSON.
-    pub fn notes(notes: &[Note]) -> Vec<Self> {
-        notes.iter().map(|note| Self::note(note, &[])).collect()
+    /// The reasons why the score of `source` is not exact.
+    pub fn notes(notes: &[Note], source: &[u8]) -> Vec<Self> {
+        let note = |note| Self { excerpt: None, ..Self::note(note, source) };
+        notes.iter().map(note).collect()
     }
 
-    /// A message about a place in `source`.
+    /// A message about a place in `source`. Bitcode has no lines to name.
     pub fn located(message: &str, location: Location, source: &[u8]) -> Self {
+        if irscore::is_bitcode(source) {
+            return Self::new(message);
+        }
         let (line, column) = (location.line(), location.column());
         let excerpt = Excerpt::new(source, location.span().range(), column as usize - 1);
         Self { line: Some(line.into()), column: Some(column.into()), excerpt, ..Self::new(message) }

@@ -50,11 +50,11 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<(), Stop> {
         let inputs = super::expand(&self.paths, &self.globs, input::MODULES, out)?;
-        let is_lone_file = inputs.is_lone_file();
+        let lone_file = inputs.lone_file();
         for outcome in self.reading.each(inputs.list, |it| Ok(self.count(it.path, it.ir()?))) {
             let Some(counted) = out.accept(outcome, self.format)? else { continue };
             match self.format {
-                Format::Text => self.text(out, &counted, is_lone_file),
+                Format::Text => self.text(out, &counted, lone_file.as_ref() == Some(&counted.path)),
                 Format::Json => counted.json(out, json),
                 Format::Csv => {
                     let none = InstructionCounter::new();

@@ -1,13 +1,14 @@
 //! `irscore print`: a module as the chosen release has read it, as text.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use irscore::Level;
 use irscore::edit::{EditError, Editor};
 use irscore::ir::Module;
+use irscore::{Form, Level};
 
 use crate::diagnostic::{Failure, Kind};
+use crate::escape;
 use crate::input::Input;
 use crate::output::{Format, Output, file};
 use crate::selection::Naming;
@@ -16,9 +17,9 @@ use crate::work::Reading;
 
 const EXAMPLES: &str = "\
 Examples:
-  irscore print old.ll -o new.ll                        As LLVM upgrades it
-  irscore print big.ll --function '^f$' --strip-debug   For a bug report
-  irscore print --incomplete piece.ll                   Made into a module";
+  irscore print crash.bc -o crash.ll                   Bitcode as text
+  irscore print big.ll --function '^f$' --strip-debug  Cut down for a bug report
+  irscore print --incomplete piece.ll                  A piece, made into a module";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -88,10 +89,19 @@ impl Args {
 
     fn write(&self, module: &Module<'_>, out: &mut Output) -> io::Result<()> {
         let Some(path) = self.output.as_ref().filter(|path| path.as_os_str() != "-") else {
-            return irscore::print(module, out.by_ref());
+            return text(&self.file, module, out.by_ref());
         };
-        let mut text = Vec::new();
-        irscore::print(module, &mut text)?;
-        file::replace(path, &text).or_else(|error| out.fail(path, &error.into(), Format::Text))
+        let mut bytes = Vec::new();
+        text(&self.file, module, &mut bytes)?;
+        file::replace(path, &bytes).or_else(|error| out.fail(path, &error.into(), Format::Text))
     }
+}
+
+/// Writes the text of a module that was read from `path`. Like llvm-dis, it says where bitcode is from.
+pub fn text(path: &Path, module: &Module<'_>, mut out: impl Write) -> io::Result<()> {
+    if module.form() == Form::Bitcode {
+        let name = if path.as_os_str() == "-" { "<stdin>".into() } else { escape::path(path) };
+        writeln!(out, "; ModuleID = '{name}'")?;
+    }
+    irscore::print(module, out)
 }

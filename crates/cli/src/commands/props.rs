@@ -100,11 +100,14 @@ impl Args {
         }
         let inputs = super::expand(&self.paths, &self.globs, input::MODULES, out)?;
         let (names, is_terminal) = (self.set.names(), io::stdout().is_terminal());
-        // A program that reads the text gets LLVM's bytes and no others.
-        let has_headings = is_terminal && !inputs.is_lone_file();
+        let lone_file = inputs.lone_file();
         for outcome in self.reading.each(inputs.list, |it| self.measure(&it)) {
             let Some(measured) = out.accept(outcome, self.format)? else { continue };
-            if self.format == Format::Text && has_headings {
+            // A program that reads the text gets LLVM's bytes and no others.
+            if self.format == Format::Text
+                && is_terminal
+                && lone_file.as_ref() != Some(&measured.path)
+            {
                 writeln!(out, "==> {} <==", escape::path(&measured.path))?;
             }
             match self.format {

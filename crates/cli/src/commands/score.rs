@@ -48,14 +48,16 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<(), Stop> {
         let inputs = super::expand(&self.paths, &self.globs, input::MODULES, out)?;
-        let is_lone_file = inputs.is_lone_file();
+        let lone_file = inputs.lone_file();
         if self.total {
             out.ignore("--function --top --sort --no-demangle", "with --total")?;
             let mut columns = None;
             for outcome in self.reading.each(inputs.list, |it| Ok(Totals::of(&it))) {
                 let Some(totals) = out.accept(outcome, self.format)? else { continue };
                 match self.format {
-                    Format::Text if is_lone_file => writeln!(out, "{}", totals.score),
+                    Format::Text if lone_file.as_ref() == Some(&totals.path) => {
+                        writeln!(out, "{}", totals.score)
+                    }
                     Format::Text => {
                         writeln!(out, "{}\t{}", totals.score, escape::path(&totals.path))
                     }

@@ -2,6 +2,7 @@
 
 mod directory;
 mod mapping;
+pub mod members;
 mod stream;
 
 use std::borrow::Cow;
@@ -22,7 +23,7 @@ const MAX_SIZE: u64 = u32::MAX as u64;
 /// Files from this size up are mapped. Below it, mapping gains nothing worth its risk.
 const MAP_FROM: u64 = 1 << 20;
 
-/// A file, or standard input.
+/// A file, one of the modules in a file, or standard input.
 #[derive(Clone, Debug)]
 pub struct Input {
     path: PathBuf,
@@ -51,9 +52,9 @@ impl Inputs {
         Ok(inputs)
     }
 
-    /// Whether one file was named. A directory is not that, even if it holds one file.
-    pub fn is_lone_file(&self) -> bool {
-        self.list.len() == 1 && !self.has_directory
+    /// The path, if one file was named. A directory is not that, even if it holds one file.
+    pub fn lone_file(&self) -> Option<PathBuf> {
+        (self.list.len() == 1 && !self.has_directory).then(|| self.list[0].path.clone())
     }
 }
 
@@ -129,9 +130,13 @@ impl Input {
         &self,
         work: impl FnOnce(&[u8]) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        if self.is_stdin() {
+        if self.is_stdin() || self.container().is_some() {
             return work(&self.read()?);
         }
+        self.with_file(work)
+    }
+
+    fn with_file<T>(&self, work: impl FnOnce(&[u8]) -> Result<T, Failure>) -> Result<T, Failure> {
         let (file, size) = self.open()?;
         if size >= MAP_FROM
             && let Ok(mapping) = mapping::Mapping::new(&file)
@@ -148,8 +153,16 @@ impl Input {
         if self.is_stdin() {
             return read_all(io::stdin().lock(), 0);
         }
+        if let Some(file) = self.container() {
+            return Self::new(file).with_file(|it| members::extract(&self.path, file, it));
+        }
         let (file, size) = self.open()?;
         read_all(file, size)
+    }
+
+    /// The file that this is a module of. A file that has the whole path for its name comes first.
+    fn container(&self) -> Option<&Path> {
+        members::containers(&self.path).find(|file| file.is_file() && !self.path.exists())
     }
 
     fn open(&self) -> Result<(File, u64), Failure> {

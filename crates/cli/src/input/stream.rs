@@ -45,6 +45,10 @@ impl Input {
     }
 
     fn reader(&self) -> io::Result<Box<dyn Read>> {
+        if self.container().is_some() {
+            let bitcode = self.read().map_err(|it| io::Error::other(it.diagnostic.message))?;
+            return Ok(Box::new(Cursor::new(bitcode)));
+        }
         Ok(if self.is_stdin() { Box::new(io::stdin()) } else { Box::new(File::open(&self.path)?) })
     }
 

@@ -22,7 +22,7 @@ pub struct Measures<T> {
 
 impl<T> Measures<T> {
     pub fn new(path: &Path, module: &Module<'_>, rows: Vec<(Option<Name<'static>>, T)>) -> Self {
-        let notes = Diagnostic::notes(module.notes());
+        let notes = Diagnostic::notes(module.notes(), module.source());
         Self { path: path.into(), release: module.release(), notes, rows }
     }
 

@@ -1,7 +1,5 @@
 //! Scores that `score --format json` saved, as one side of a comparison.
 
-use std::path::{Path, PathBuf};
-
 use irscore::Release;
 use serde::Deserialize;
 use serde_json::{Deserializer, Value};
@@ -47,29 +45,4 @@ fn outcome(row: Value, release: Release) -> Result<Outcome<Scores>, Failure> {
 fn malformed(error: serde_json::Error) -> Failure {
     let message = format!("this is not as 'irscore score --format json' writes it: {error:.100}");
     Failure::new(Kind::Malformed, message)
-}
-
-/// The directory that was scored, which the rows do not name. It is above all of `paths`; of such
-/// directories, the one below which most are `known` to the other side, and of those the deepest.
-pub fn root(paths: &[&Path], is_known: impl Fn(&Path) -> bool) -> PathBuf {
-    let above_first = paths.first().into_iter().flat_map(|path| path.ancestors().skip(1));
-    let above_all = above_first.filter(|root| paths.iter().all(|path| path.starts_with(root)));
-    let known = |root: &&Path| {
-        std::cmp::Reverse(
-            paths.iter().filter(|it| it.strip_prefix(root).is_ok_and(&is_known)).count(),
-        )
-    };
-    above_all.min_by_key(known).map(Path::to_owned).unwrap_or_default()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_root_is_where_the_other_side_agrees() {
-        let paths = ["ci/out/src/a.ll", "ci/out/src/b.ll"].map(Path::new);
-        assert_eq!(root(&paths, |path| path == "src/b.ll"), Path::new("ci/out"));
-        assert_eq!(root(&paths, |_| false), Path::new("ci/out/src"));
-    }
 }

@@ -91,12 +91,14 @@ pub struct FunctionScores {
 impl Totals {
     pub fn of(loaded: &Loaded<'_>) -> Self {
         match loaded.content {
-            Content::Ir(module) => Self::of_report(loaded.path, &Report::of(module)),
+            Content::Ir(module) => {
+                Self::of_report(loaded.path, &Report::of(module), module.source())
+            }
             Content::Mir(machine) => Self::of_mir(loaded.path, &machine.report),
         }
     }
 
-    pub fn of_report(path: &Path, report: &Report) -> Self {
+    pub fn of_report(path: &Path, report: &Report, source: &[u8]) -> Self {
         let residual_parts = report.residual_parts().iter().map(|(part, n)| (part.name(), n));
         Self {
             path: path.into(),
@@ -109,7 +111,7 @@ impl Totals {
             module_level: report.module_level(),
             parts: named(report.parts()),
             residual_parts: residual_parts.collect(),
-            notes: Diagnostic::notes(report.notes()),
+            notes: Diagnostic::notes(report.notes(), source),
         }
     }
 
@@ -125,7 +127,7 @@ impl Totals {
             module_level: 0,
             parts: named_mir(report.parts()),
             residual_parts: report.residual_parts().iter().map(|(it, n)| (it.name(), n)).collect(),
-            notes: Diagnostic::notes(report.notes()),
+            notes: Diagnostic::notes(report.notes(), &[]),
         }
     }
 
@@ -138,12 +140,14 @@ impl Totals {
 impl Scores {
     pub fn of(loaded: &Loaded<'_>) -> Self {
         match loaded.content {
-            Content::Ir(module) => Self::of_report(loaded.path, &Report::of(module)),
+            Content::Ir(module) => {
+                Self::of_report(loaded.path, &Report::of(module), module.source())
+            }
             Content::Mir(machine) => Self::of_mir(loaded.path, &machine.report),
         }
     }
 
-    fn of_report(path: &Path, report: &Report) -> Self {
+    fn of_report(path: &Path, report: &Report, source: &[u8]) -> Self {
         let function = |it: &FunctionScore| FunctionScores {
             name: it.name().clone(),
             score: it.score(),
@@ -153,7 +157,7 @@ impl Scores {
             opcodes: None,
         };
         let functions = report.functions().iter().map(function).collect();
-        Self { totals: Totals::of_report(path, report), functions }
+        Self { totals: Totals::of_report(path, report, source), functions }
     }
 
     fn of_mir(path: &Path, report: &mir::Report) -> Self {

@@ -1,12 +1,12 @@
 //! The two sides of a comparison, paired module by module.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 use std::collections::HashSet;
 use std::iter;
 use std::path::{Path, PathBuf};
 
 use super::{Scores, baseline};
-use crate::input::{self, Globs, Input};
+use crate::input::{self, Globs, Input, members};
 use crate::status::Stop;
 use crate::work::{Loaded, Outcome, Reading};
 
@@ -20,7 +20,7 @@ pub struct Sides<'a, W> {
     pub work: W,
 }
 
-/// One side: a module, a directory, or a baseline that was saved of either.
+/// One side: a module, an archive, a directory, or a baseline that was saved of any of them.
 pub struct Side<'i> {
     input: &'i Input,
     content: Content,
@@ -30,7 +30,8 @@ enum Content {
     Module(Box<Outcome<Scores>>),
     /// Its files are read as they are wanted.
     Directory(Vec<Input>),
-    Baseline(Vec<Outcome<Scores>>),
+    /// The rows of a baseline, or the modules of an archive.
+    Several(Vec<Outcome<Scores>>),
 }
 
 /// Two namesakes, or a module that the other side lacks.
@@ -55,10 +56,11 @@ impl<W: Fn(&Loaded<'_>) -> Scores + Sync> Sides<'_, W> {
                 input.check_pipe(source)?;
             }
             if let Some(rows) = baseline::read(source, self.reading.llvm) {
-                return rows.map(Content::Baseline);
+                return rows.map(Content::Several);
             }
-            let outcome = self.reading.one(input.path(), source, |it| Ok((self.work)(&it)));
-            Ok(Content::Module(outcome.into()))
+            let outcomes = self.reading.all(input.path(), source, |it| Ok((self.work)(&it)));
+            Ok(<[_; 1]>::try_from(outcomes)
+                .map_or_else(Content::Several, |[it]| Content::Module(it.into())))
         });
         let failed = |failure| Content::Module(Outcome::new(input.path(), Err(failure)).into());
         Side { input, content: content.unwrap_or_else(failed) }
@@ -66,15 +68,16 @@ impl<W: Fn(&Loaded<'_>) -> Scores + Sync> Sides<'_, W> {
 
     /// Every module of a side, in natural order.
     pub fn modules(&self, side: Side<'_>) -> Modules<'_> {
+        let sorted = |mut modules: Vec<Outcome<Scores>>| {
+            modules.sort_by(|a, b| input::natural_order(&a.path, &b.path));
+            modules.into_iter()
+        };
         match side.content {
             Content::Module(outcome) => Box::new(iter::once(*outcome)),
             Content::Directory(files) => {
-                Box::new(self.reading.each(files, |it| Ok((self.work)(&it))))
+                Box::new(self.reading.each_file(files, |it| Ok((self.work)(&it))).flat_map(sorted))
             }
-            Content::Baseline(mut rows) => {
-                rows.sort_by(|a, b| input::natural_order(&a.path, &b.path));
-                Box::new(rows.into_iter())
-            }
+            Content::Several(modules) => Box::new(sorted(modules)),
         }
     }
 
@@ -108,7 +111,7 @@ impl Side<'_> {
     }
 
     fn is_lone(&self) -> bool {
-        self.is_module() || matches!(&self.content, Content::Baseline(rows) if rows.len() == 1)
+        self.is_module() || matches!(&self.content, Content::Several(rows) if rows.len() == 1)
     }
 
     fn has_failed(&self) -> bool {
@@ -122,13 +125,15 @@ impl Side<'_> {
         }
         let (ours, theirs) = (self.input.label(), other.input.label());
         let fault = match &mut self.content {
-            Content::Baseline(rows) => {
+            Content::Several(rows) => {
                 match rows.iter().position(|it| it.path == other.input.path()) {
                     Some(index) => {
                         *rows = vec![rows.swap_remove(index)];
                         return Ok(());
                     }
-                    None => format!("{ours} has several rows, and none for {theirs}"),
+                    None => {
+                        format!("{ours} holds several modules, and {theirs} is not one of them")
+                    }
                 }
             }
             _ => format!("{ours} is a directory and {theirs} is not"),
@@ -140,7 +145,7 @@ impl Side<'_> {
         match &self.content {
             Content::Module(outcome) => vec![&outcome.path],
             Content::Directory(files) => files.iter().map(Input::path).collect(),
-            Content::Baseline(rows) => rows.iter().map(|row| &*row.path).collect(),
+            Content::Several(rows) => rows.iter().map(|row| &*row.path).collect(),
         }
     }
 
@@ -151,11 +156,13 @@ impl Side<'_> {
         }
         let their_root = match other.is_directory() {
             true => other.input.path().into(),
-            false => baseline::root(&other.paths(), |_| false),
+            false => root_of(&other.paths(), |_| false),
         };
-        let known: HashSet<_> =
-            other.paths().into_iter().map(|it| below(it, &their_root)).collect();
-        baseline::root(&self.paths(), |path| known.contains(path))
+        let files = other.paths().into_iter();
+        let known: HashSet<_> = files.map(|it| name(it, &their_root)).collect();
+        root_of(&self.paths(), |path| {
+            members::containers(path).chain([path]).any(|it| known.contains(it))
+        })
     }
 }
 
@@ -163,8 +170,8 @@ impl Side<'_> {
 fn merge(sides: [Modules<'_>; 2], roots: [PathBuf; 2]) -> impl Iterator<Item = Pair> {
     let [mut before, mut after] = sides.map(Iterator::peekable);
     iter::from_fn(move || {
-        let earlier = before.peek().map(|it| below(&it.path, &roots[0]));
-        let later = after.peek().map(|it| below(&it.path, &roots[1]));
+        let earlier = before.peek().map(|it| name(&it.path, &roots[0]));
+        let later = after.peek().map(|it| name(&it.path, &roots[1]));
         let order = match (earlier, later) {
             (Some(earlier), Some(later)) => input::natural_order(earlier, later),
             (Some(_), None) => Ordering::Less,
@@ -176,6 +183,33 @@ fn merge(sides: [Modules<'_>; 2], roots: [PathBuf; 2]) -> impl Iterator<Item = P
     })
 }
 
-fn below<'p>(path: &'p Path, root: &Path) -> &'p Path {
-    path.strip_prefix(root).unwrap_or(path)
+/// The directory or archive that was scored, which its rows do not name. It is above all of `paths`.
+/// Of such places it is the one below which most `is_known` to the other side, and then the deepest.
+fn root_of(paths: &[&Path], is_known: impl Fn(&Path) -> bool) -> PathBuf {
+    let above = |path| members::containers(path).chain(Path::ancestors(path).skip(1));
+    let above_first = paths.first().copied().into_iter().flat_map(above);
+    let above_all = above_first.filter(|root| paths.iter().all(|it| below(it, root).is_some()));
+    let known = |root: &&Path| paths.iter().filter(|it| is_known(name(it, root))).count();
+    above_all.min_by_key(|root| Reverse(known(root))).map(Path::to_owned).unwrap_or_default()
+}
+
+/// What a module is paired by.
+fn name<'p>(path: &'p Path, root: &Path) -> &'p Path {
+    below(path, root).unwrap_or(path)
+}
+
+fn below<'p>(path: &'p Path, root: &Path) -> Option<&'p Path> {
+    path.strip_prefix(root).ok().or_else(|| members::suffix(path, root))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_root_is_where_the_other_side_agrees() {
+        let paths = ["ci/out/lib.a(a.o)", "ci/out/lib.a(b.o)"].map(Path::new);
+        assert_eq!(root_of(&paths, |path| path == "out/lib.a(b.o)"), Path::new("ci"));
+        assert_eq!(root_of(&paths, |_| false), Path::new("ci/out/lib.a"));
+    }
 }

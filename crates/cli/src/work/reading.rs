@@ -4,11 +4,11 @@ use std::path::Path;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use irscore::ir::Module;
-use irscore::{ErrorKind, Level, Note, Options, Release, mir};
+use irscore::{ErrorKind, Level, Member, Note, Options, Release, mir};
 
 use super::{Content, Loaded, Machine, Outcome, Progress, batch, loaded};
-use crate::diagnostic::{Diagnostic, Failure};
-use crate::input::Input;
+use crate::diagnostic::{Diagnostic, Failure, Kind};
+use crate::input::{Input, members};
 
 /// A module with more notes than this has the rest counted instead of shown.
 const MAX_WARNINGS: usize = 10;
@@ -79,17 +79,46 @@ impl Reading {
         inputs: Vec<Input>,
         work: impl Fn(Loaded<'_>) -> Result<T, Failure> + Sync,
     ) -> impl Iterator<Item = Outcome<T>> {
-        let total = inputs.len();
-        let outcomes = batch::run(inputs, self.threads, move |input, threads| {
-            let reading = Self { threads, is_last: total == 1, ..self.clone() };
-            let outcome = input.with_bytes(|source| Ok(reading.one(input.path(), source, &work)));
-            outcome.unwrap_or_else(|failure| Outcome::new(input.path(), Err(failure)))
-        });
-        let counted = outcomes.zip(1..);
-        counted.map(move |(it, done)| Outcome { progress: Some(Progress { done, total }), ..it })
+        self.each_file(inputs, work).flatten()
     }
 
-    /// Runs `work` on the module in `source`, which came from `path`.
+    /// The same, with the outcomes of each input together.
+    pub fn each_file<T: Send>(
+        &self,
+        inputs: Vec<Input>,
+        work: impl Fn(Loaded<'_>) -> Result<T, Failure> + Sync,
+    ) -> impl Iterator<Item = Vec<Outcome<T>>> {
+        let total = inputs.len();
+        let files = batch::run(inputs, self.threads, move |input, threads| {
+            let reading = Self { threads, is_last: total == 1, ..self.clone() };
+            let outcomes = input.with_bytes(|source| Ok(reading.all(input.path(), source, &work)));
+            outcomes.unwrap_or_else(|failure| vec![Outcome::new(input.path(), Err(failure))])
+        });
+        files.zip(1..).map(move |(mut outcomes, done)| {
+            outcomes.iter_mut().for_each(|it| it.progress = Some(Progress { done, total }));
+            outcomes
+        })
+    }
+
+    /// Runs `work` on each module in `source`, which came from `path`. There is an outcome at least.
+    pub fn all<T: Send>(
+        &self,
+        path: &Path,
+        source: &[u8],
+        work: impl Fn(Loaded<'_>) -> Result<T, Failure> + Sync,
+    ) -> Vec<Outcome<T>> {
+        let members = members::inside(source);
+        if members.is_empty() {
+            return vec![self.one(path, source, work)];
+        }
+        // Either the members share out the threads, or the only one has them all.
+        let threads = if members.len() > 1 { 1 } else { self.threads };
+        let reading = Self { threads, is_last: false, ..self.clone() };
+        let read = |it: &Member<'_>| reading.one(&members::path_of(path, it), &it.bitcode(), &work);
+        batch::map(&members, self.threads, read)
+    }
+
+    /// Runs `work` on the only module in `source`, which came from `path`.
     pub fn one<T>(
         &self,
         path: &Path,
@@ -101,7 +130,7 @@ impl Reading {
         let result = if self.is_mir(path, source) {
             self.machine(source, &mut warnings).and_then(|it| lend(Content::Mir(&it)))
         } else {
-            self.module(source, &mut warnings).and_then(|module| {
+            self.module(path, source, &mut warnings).and_then(|module| {
                 let result = lend(Content::Ir(&module));
                 if self.is_last {
                     std::mem::forget(module);
@@ -117,7 +146,7 @@ impl Reading {
         let mut warnings = Vec::new();
         let is_mir = self.is_mir(path, source);
         let result =
-            if is_mir { Err(loaded::not_ir()) } else { self.module(source, &mut warnings) };
+            if is_mir { Err(loaded::not_ir()) } else { self.module(path, source, &mut warnings) };
         Outcome { warnings, ..Outcome::new(path, result) }
     }
 
@@ -150,18 +179,33 @@ impl Reading {
 
     fn module<'s>(
         &self,
+        path: &Path,
         source: &'s [u8],
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Module<'s>, Failure> {
-        let module =
-            irscore::parse(source, &self.options()).map_err(|it| self.refusal(&it, source))?;
+        match (self.input_format, irscore::is_bitcode(source)) {
+            (Some(InputFormat::Ll), true) => Err(Failure::new(Kind::Malformed, "this is not text")),
+            (Some(InputFormat::Bc), false) => {
+                Err(Failure::new(Kind::Malformed, "this is not bitcode"))
+            }
+            _ => Ok(()),
+        }?;
+        let module = irscore::parse(source, &self.options())
+            .map_err(|it| self.refusal(&it, path, source))?;
         warnings.extend(of_notes(module.notes(), source));
         warnings.extend(module.broken_debug_info().map(|note| Diagnostic::note(note, source)));
         Ok(module)
     }
 
-    fn refusal(&self, error: &irscore::Error, source: &[u8]) -> Failure {
+    fn refusal(&self, error: &irscore::Error, path: &Path, source: &[u8]) -> Failure {
         let mut failure = Failure::refusal(error, source);
+        if irscore::is_bitcode(source) {
+            if let [first, _, ..] = &members::inside(source)[..] {
+                let example = members::path_of(path, first);
+                failure.diagnostic.help = Some(format!("name one, as in '{}'", example.display()));
+            }
+            return failure;
+        }
         let may_be_piece =
             !self.incomplete && error.kind() == ErrorKind::Malformed && source.len() <= MAX_PIECE;
         if may_be_piece

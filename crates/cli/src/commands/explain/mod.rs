@@ -10,13 +10,16 @@ use std::io;
 use std::ops::Range;
 use std::path::PathBuf;
 
+use irscore::{Form, Level};
+
 use self::items::Items;
+use crate::diagnostic::Failure;
 use crate::input::Input;
 use crate::output::{Format, Output};
 use crate::rows::Totals;
 use crate::selection::Naming;
 use crate::status::Stop;
-use crate::work::{Content, Loaded, Reading};
+use crate::work::{Content, Reading};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -65,18 +68,32 @@ impl Args {
             Ok(source) => source,
             Err(failure) => return Ok(out.fail(&self.file, &failure, self.format)?),
         };
-        let reading = Reading { code_spans: true, is_last: true, ..self.reading.clone() };
-        let outcome = reading.one(&self.file, &source, |it| Ok(self.print(out, &it)));
+        let level = if irscore::is_bitcode(&source) { Level::Full } else { Level::Summary };
+        let reading = Reading { level, code_spans: true, is_last: true, ..self.reading.clone() };
+        let outcome = reading.one(&self.file, &source, |loaded| {
+            let totals = Totals::of(&loaded);
+            match loaded.content {
+                Content::Mir(machine) => Ok(self.print(out, totals, Items::of_mir(machine))),
+                Content::Ir(module) if module.form() == Form::Text => {
+                    Ok(self.print(out, totals, Items::of_ir(module)))
+                }
+                // Bitcode has no lines, so those that `irscore print` gives it are explained.
+                Content::Ir(module) => {
+                    let mut text = Vec::new();
+                    super::print::text(&self.file, module, &mut text)?;
+                    let options = reading.options().level(Level::Summary).strict(false);
+                    let printed = irscore::parse(&text, &options)
+                        .map_err(|it| Failure::refusal(&it, &text))?;
+                    Ok(self.print(out, totals, Items::of_ir(&printed)))
+                }
+            }
+        });
         out.accept(outcome, self.format)?.transpose()?;
         super::check_matched(&self.naming, out)
     }
 
-    fn print(&self, out: &mut Output, loaded: &Loaded<'_>) -> io::Result<()> {
-        let items = match loaded.content {
-            Content::Ir(module) => Items::of_ir(module),
-            Content::Mir(machine) => Items::of_mir(machine),
-        };
-        let explanation = self.choose(Totals::of(loaded), items);
+    fn print(&self, out: &mut Output, totals: Totals, items: Items<'_>) -> io::Result<()> {
+        let explanation = self.choose(totals, items);
         match self.format {
             Format::Text if self.top.is_some() => text::ranking(out, &explanation, &self.naming),
             Format::Text => text::listing(out, &explanation),

@@ -102,7 +102,7 @@ impl<'o> Page<'o> {
 
     fn finish(mut self, it: &Explanation<'_>) -> io::Result<()> {
         let total = it.totals.score;
-        let hidden = total - it.items.list.iter().map(|item| item.cost).sum::<u64>();
+        let hidden = total.saturating_sub(it.items.list.iter().map(|item| item.cost).sum());
         if hidden > 0 {
             self.row("", hidden, "not shown", [style::FAINT; 3])?;
         }

@@ -142,27 +142,26 @@ impl Args {
         };
         let is_counted =
             |name: &Name<'_>| filter.matches(&name.to_bytes()) && self.naming.matches(name);
-        let outcome = match format {
+        let outcomes = match format {
             Some(format) => {
                 output.ignore(Reading::OPTIONS, "on remarks")?;
-                count_remarks(
-                    &self.path,
-                    Reader::with_format(stream, format).follow_sections(),
-                    is_counted,
-                )
+                let reader = Reader::with_format(stream, format).follow_sections();
+                count_remarks(&self.path, reader, is_counted).map(|outcome| vec![outcome])
             }
             None => stream.with_bytes(|source| {
                 let reading = Reading { is_last: true, ..self.reading.clone() };
-                Ok(reading.one(&self.path, source, |it| Ok(count_opcodes(&it, is_counted))))
+                Ok(reading.all(&self.path, source, |it| Ok(count_opcodes(&it, is_counted))))
             }),
         };
-        match outcome.and_then(|it| Ok((it.result?, it.warnings))) {
-            Ok((mix, warnings)) => {
-                warnings.iter().try_for_each(|warning| output.warn(&self.path, warning))?;
-                self.print(output, &Report { input: &input, source, mix, top: self.top })?;
+        let mut mix = InstructionMix::new();
+        for outcome in outcomes.unwrap_or_else(|it| vec![Outcome::new(&self.path, Err(it))]) {
+            outcome.warnings.iter().try_for_each(|warning| output.warn(&outcome.path, warning))?;
+            match outcome.result {
+                Ok(part) => part.rows().into_iter().for_each(|(name, count)| mix.add(name, count)),
+                Err(failure) => return Ok(self.fail(output, source, &outcome.path, &failure)?),
             }
-            Err(failure) => self.fail(output, source, &self.path, &failure)?,
         }
+        self.print(output, &Report { input: &input, source, mix, top: self.top })?;
         super::check_matched(&self.naming, output)
     }
 
