@@ -10,8 +10,7 @@ use crate::modules::{AFTER, BEFORE, recorded_score};
 
 /// The two demo modules, as llvm-as writes them.
 fn bitcode() -> [Vec<u8>; 2] {
-    ["before.bc", "after.bc"]
-        .map(|it| fs::read(root().join("fixtures/demo").join(it)).unwrap())
+    ["before.bc", "after.bc"].map(|it| fs::read(root().join("fixtures/demo").join(it)).unwrap())
 }
 
 fn scores() -> [u64; 2] {

@@ -18,7 +18,7 @@ pub fn root() -> &'static Path {
 pub fn command(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_irscore"));
     command.args(arguments.split_whitespace()).current_dir(root());
-    for variable in ["IRSCORE_LLVM", "CLICOLOR_FORCE", "NO_COLOR"] {
+    for variable in ["IRSCORE_LLVM", "IRSCORE_VERIFY", "CLICOLOR_FORCE", "NO_COLOR"] {
         command.env_remove(variable);
     }
     command

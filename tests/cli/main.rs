@@ -23,3 +23,4 @@ mod series;
 mod test;
 mod track;
 mod usage;
+mod verify;

@@ -116,6 +116,9 @@ pub struct Diagnostic {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bit: Option<u64>,
     pub message: String,
+    /// A second place that helps to see it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub related: Option<Box<Diagnostic>>,
     /// What to do about it.
     #[serde(skip)]
     pub help: Option<String>,

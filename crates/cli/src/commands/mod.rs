@@ -17,6 +17,7 @@ mod score;
 mod series;
 mod test;
 mod track;
+mod verify;
 
 use std::path::PathBuf;
 
@@ -60,6 +61,7 @@ commands! {
         Series(series): "Show a reduction's history, and find its simplest file",
     }
     "Check and convert" {
+        Verify(verify): "Say whether LLVM's verifier accepts each module",
         Print(print): "Write a module as text, as LLVM has read it",
     }
     "Study a compiler's output" {

@@ -80,7 +80,8 @@ impl Args {
         }
         let locked = file::Locked::open(copy)?;
         let kept = locked.read()?;
-        let lenient = Reading { strict: false, ..self.reading.clone() };
+        let lenient =
+            Reading { strict: false, verify: false, input_format: None, ..self.reading.clone() };
         match lenient.one(copy, &kept, |it| Ok(Totals::of(&it))).result {
             _ if kept.is_empty() => locked.replace(source),
             Ok(best) if best.input != totals.input => Err(io::Error::other(

@@ -16,6 +16,8 @@ const WIDTH: usize = 120;
 pub enum Severity {
     Error,
     Warning,
+    /// It belongs to the one before.
+    Note,
 }
 
 /// `path:line:column: message`, which editors can follow, and then the source line.
@@ -23,6 +25,7 @@ pub fn render(path: &Path, what: &Diagnostic, severity: Severity, screen: Screen
     let (prefix, color, level) = match severity {
         Severity::Error => ("", style::ERROR, Level::ERROR),
         Severity::Warning => ("warning: ", style::WARNING, Level::WARNING),
+        Severity::Note => ("note: ", style::PLAIN, Level::NOTE),
     };
     let mut place = escape::path(path).into_owned();
     place.extend(what.line.iter().chain(&what.column).map(|number| format!(":{number}")));
@@ -41,5 +44,6 @@ pub fn render(path: &Path, what: &Diagnostic, severity: Severity, screen: Screen
         let renderer = if screen.color { Renderer::styled() } else { Renderer::plain() };
         text.extend([&renderer.term_width(WIDTH).render(&[details]), "\n"]);
     }
+    text.extend(what.related.iter().map(|it| render(path, it, Severity::Note, screen)));
     text
 }

@@ -2,7 +2,9 @@
 
 mod batch;
 mod loaded;
+mod options;
 mod reading;
+mod verification;
 
 use std::path::PathBuf;
 
@@ -10,7 +12,8 @@ use crate::diagnostic::{Diagnostic, Failure};
 
 pub use batch::map;
 pub use loaded::{Content, Loaded, Machine};
-pub use reading::Reading;
+pub use options::Reading;
+pub use verification::Findings;
 
 /// What was made of a module, or why nothing was.
 pub struct Outcome<T> {

@@ -1,12 +1,12 @@
-//! The options that say how to read a module, and reading inputs by them.
+//! Reads inputs as text, bitcode or Machine IR, and lends each module to a command's work.
 
 use std::path::Path;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use irscore::ir::Module;
-use irscore::{ErrorKind, Level, Member, Note, Options, Release, mir};
+use irscore::{ErrorKind, Member, Note, mir};
 
-use super::{Content, Loaded, Machine, Outcome, Progress, batch, loaded};
+use super::options::InputFormat;
+use super::{Content, Loaded, Machine, Outcome, Progress, Reading, batch, loaded};
 use crate::diagnostic::{Diagnostic, Failure, Kind};
 use crate::input::{Input, members};
 
@@ -16,63 +16,7 @@ const MAX_WARNINGS: usize = 10;
 /// A refused file up to this size is read again, to learn whether `--incomplete` would help.
 const MAX_PIECE: usize = 4 << 20;
 
-#[derive(Clone, Debug, Default, clap::Args)]
-pub struct Reading {
-    /// Read and score as this release's llvm-reduce does
-    #[arg(long, env = unless_empty("IRSCORE_LLVM"), hide_env_values = true, value_name = "RELEASE")]
-    #[arg(default_value = Release::default().name(), value_parser = release(), display_order = 90)]
-    pub llvm: Release,
-
-    /// Refuse an input whose score would not be exact
-    #[arg(long, display_order = 91)]
-    pub strict: bool,
-
-    /// Read a pasted or dumped piece of a module, and make up or drop what it lacks
-    #[arg(long, display_order = 93)]
-    pub incomplete: bool,
-
-    /// What the input is, where its content does not tell
-    #[arg(long, value_name = "FORMAT", display_order = 94)]
-    pub input_format: Option<InputFormat>,
-
-    /// Use at most N threads [default: one for each core]
-    #[arg(long, value_name = "N", default_value_t, hide_default_value = true, display_order = 95)]
-    pub threads: usize,
-
-    /// How much of the module to keep.
-    #[arg(skip = Level::Summary)]
-    pub level: Level,
-
-    /// Whether to record where each instruction and operand is written.
-    #[arg(skip)]
-    pub code_spans: bool,
-
-    /// Whether the process exits after this module, which frees it faster than dropping does.
-    #[arg(skip)]
-    pub is_last: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum InputFormat {
-    Ll,
-    Bc,
-    Mir,
-}
-
-/// An environment variable that is empty counts as unset.
-fn unless_empty(variable: &'static str) -> Option<&'static str> {
-    std::env::var_os(variable).is_none_or(|value| !value.is_empty()).then_some(variable)
-}
-
-fn release() -> impl TypedValueParser<Value = Release> {
-    PossibleValuesParser::new(Release::ALL.iter().map(|release| release.name()))
-        .try_map(|name| name.parse::<Release>())
-}
-
 impl Reading {
-    /// These options, as the command line spells them.
-    pub const OPTIONS: &str = "--llvm --strict --incomplete --input-format --threads";
-
     /// Runs `work` on each module of `inputs`, on any thread, and yields the outcomes in order.
     pub fn each<T: Send>(
         &self,
@@ -174,6 +118,9 @@ impl Reading {
         warnings.extend(
             self.incomplete.then(|| Diagnostic::new("--incomplete has no effect on Machine IR")),
         );
+        let unverified =
+            "Machine IR cannot be verified without its target; only its syntax is checked";
+        warnings.extend(self.verify.then(|| Diagnostic::new(unverified)));
         Ok(Machine { source, report })
     }
 
@@ -194,6 +141,11 @@ impl Reading {
             .map_err(|it| self.refusal(&it, path, source))?;
         warnings.extend(of_notes(module.notes(), source));
         warnings.extend(module.broken_debug_info().map(|note| Diagnostic::note(note, source)));
+        if self.verify {
+            let findings = self.findings(&module, MAX_WARNINGS)?;
+            warnings.extend(findings.doubts);
+            findings.problems.into_iter().next().map_or(Ok(()), Err)?;
+        }
         Ok(module)
     }
 
@@ -215,13 +167,6 @@ impl Reading {
                 Some("if this is a piece of a module, --incomplete reads it".into());
         }
         failure
-    }
-
-    /// The library's options.
-    pub fn options(&self) -> Options {
-        let options =
-            Options::new().release(self.llvm).strict(self.strict).incomplete(self.incomplete);
-        options.level(self.level).threads(self.threads).code_spans(self.code_spans)
     }
 }
 
