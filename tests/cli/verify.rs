@@ -99,3 +99,14 @@ fn machine_ir_is_never_called_valid() {
     let run = scratch.irscore("score --total --verify a.mir");
     assert!(run.code == 0 && run.stderr.contains("cannot be verified"), "{run}");
 }
+
+#[test]
+fn passes_finds_the_first_invalid_dump() {
+    let dump = |pass, module| {
+        format!("; *** IR Dump After {pass} on [module] ***\n; ModuleID = 'a'\n{module}")
+    };
+    let scratch = Scratch::with(&[("dump", &(dump("Good", ADD) + &dump("Bad", INVALID)))]);
+    assert_eq!(scratch.irscore("passes dump").code, 0);
+    let run = scratch.irscore("passes dump --verify");
+    assert!(run.code == 3 && run.stderr.starts_with("dump:10:3: "), "{run}");
+}

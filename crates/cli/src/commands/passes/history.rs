@@ -10,6 +10,7 @@ use super::banner::{Banner, When};
 use super::dumps::{Contents, Dump};
 use crate::diagnostic::{Failure, Kind};
 use crate::rows::delta;
+use crate::work::Reading;
 
 const UNDUMPED: &str = "passes without a dump";
 
@@ -65,6 +66,8 @@ struct Module {
 
 pub struct History {
     options: Options,
+    /// Whether whole modules must verify. A function alone lacks too much to be judged.
+    verifies: bool,
     steps: u64,
     module: Option<Module>,
     functions: HashMap<String, Function>,
@@ -78,9 +81,10 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(options: Options) -> Self {
+    pub fn new(reading: &Reading) -> Self {
         Self {
-            options,
+            options: reading.options().code_spans(reading.verify),
+            verifies: reading.verify,
             steps: 0,
             module: None,
             functions: HashMap::new(),
@@ -116,7 +120,7 @@ impl History {
         let report = match &self.module {
             // Most passes change nothing.
             Some(last) if last.dump.text == dump.text => last.report.clone(),
-            _ => score(&dump, 0..dump.text.len(), &self.options)?,
+            _ => score(&dump, 0..dump.text.len(), &self.options, self.verifies)?,
         };
         let is_first = self.module.is_none();
         let last = self.module.take().filter(|last| last.dump.module_id() == dump.module_id());
@@ -184,7 +188,7 @@ impl History {
     }
 
     fn add_function(&mut self, dump: &Dump, text: Range<usize>) -> Result<Row, Failure> {
-        let report = score(dump, text.clone(), &self.options.clone().incomplete(true))?;
+        let report = score(dump, text.clone(), &self.options.clone().incomplete(true), false)?;
         let missing = || Failure::new(Kind::Malformed, "a dump of a function has no body");
         let alone = definition(&report).ok_or_else(missing)?;
         let (name, banner) = (name(alone), &dump.banner);
@@ -295,9 +299,17 @@ fn with_attachments(function: &FunctionScore, text: &[u8]) -> u64 {
 }
 
 /// Scores a part of a dump. An error has its line in the whole input.
-fn score(dump: &Dump, part: Range<usize>, options: &Options) -> Result<Report, Failure> {
+fn score(
+    dump: &Dump,
+    part: Range<usize>,
+    options: &Options,
+    verifies: bool,
+) -> Result<Report, Failure> {
     let (before, source) = (&dump.text[..part.start], &dump.text[part]);
-    irscore::score(source, options).map_err(|error| {
+    let module = irscore::parse(source, options);
+    let module =
+        module.and_then(|it| if verifies { irscore::verify(&it).map(|()| it) } else { Ok(it) });
+    module.map(|it| Report::of(&it)).map_err(|error| {
         let mut failure = Failure::refusal(&error, source);
         let lines_before = dump.lines_before + memchr::memchr_iter(b'\n', before).count() as u64;
         failure.diagnostic.line = failure.diagnostic.line.map(|line| line + lines_before);

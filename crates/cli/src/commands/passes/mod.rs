@@ -84,6 +84,7 @@ struct Run<'a> {
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<(), Stop> {
         self.plot.as_deref().map(plot::check_path).transpose()?;
+        out.ignore("--input-format", "on a dump")?;
         if self.top.is_some() {
             out.ignore("--changed", "with --top")?;
         }
@@ -96,7 +97,7 @@ impl Args {
 
         let mut run = Run {
             args: &self,
-            history: History::new(self.reading.options()),
+            history: History::new(&self.reading),
             printer: Printer::new(self.format, &self.naming),
             summary: Summary::default(),
             curve: Curve::default(),
