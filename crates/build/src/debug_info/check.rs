@@ -61,8 +61,8 @@ fn are_sound(index: &Index<'_>, ranks: std::ops::Range<usize>) -> bool {
     let outcome = metadata.try_each(ranks, |rank, node, entries| {
         let it = Item { index, id: metadata.id_at(rank), node, entries };
         memory.is_in_fortran = false;
-        let is_sound = nodes::check(it, &mut memory).is_ok() && !misplaces_location(it);
-        if is_sound { Ok(()) } else { Err(()) }
+        nodes::check(it, &mut memory).map_err(drop)?;
+        if misplaces_location(it) { Err(()) } else { Ok(()) }
     });
     outcome.is_ok()
 }

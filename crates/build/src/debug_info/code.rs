@@ -4,7 +4,7 @@ use irscore_ir::raw::{
     Arena, Attachment, Function, Leaf, NodeId, PackedSlot, RecordKind, Slot, StringId,
 };
 use irscore_ir::tables::debug_classes::Class;
-use irscore_ir::tables::debug_fields::Field;
+
 use irscore_ir::{Linkage, NodeKind, Opcode, Property, Span};
 
 use super::expression::Expression;
@@ -170,9 +170,9 @@ impl<'a> Code<'a> {
             .require(index.is(location, NodeKind::Location), "has a !dbg that is no DILocation")?;
         self.leads_to(place, location, subprogram)?;
         if index.is_marked(location, Mark::IN_ATOM_GROUP)
-            && let Some(own) = self.own_subprogram(location)
+            && let Some(own) = index.own_subprogram(location)
         {
-            let has_keys = index.item(own).is_set(Field::KeyInstructions);
+            let has_keys = index.is_marked(own, Mark::HAS_KEY_INSTRUCTIONS);
             place.require(
                 has_keys,
                 "is in an atom group, but its subprogram has no 'keyInstructions'",
@@ -190,16 +190,6 @@ impl<'a> Code<'a> {
                 place.require(end == subprogram, "has a location outside the function's subprogram")
             }
         }
-    }
-
-    /// The subprogram that a location is written in, wherever that was inlined.
-    #[inline]
-    pub(super) fn own_subprogram(&self, location: NodeId) -> Option<NodeId> {
-        let index = &self.context.index;
-        if !index.is_marked(location, Mark::INLINED) {
-            return index.end_of(location);
-        }
-        index.end_of(index.item(location).get(Field::Scope).node()?)
     }
 
     fn attachment(

@@ -25,7 +25,7 @@ pub enum Effect {
     Strips,
     /// It refuses the module.
     Refuses,
-    /// There is no telling: it may also crash or hang.
+    /// There is no telling. It may keep the debug info or strip it, and it may crash or hang.
     Unknown,
 }
 

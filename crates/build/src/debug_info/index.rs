@@ -1,4 +1,6 @@
-//! What the checks need to know of a node without reading it: five bytes for each.
+//! What the checks need to know of a node without reading it: nine bytes for each.
+//!
+//! Code names nodes all over the module, so reading them there would miss the cache each time.
 
 use std::convert::Infallible;
 
@@ -22,8 +24,8 @@ impl Mark {
     pub(super) const INLINED: Self = Self(1 << Class::BITS);
     /// Of a location.
     pub(super) const IN_ATOM_GROUP: Self = Self(2 << Class::BITS);
-    /// Of a local variable.
-    pub(super) const ARGUMENT: Self = Self(1 << Class::BITS);
+    /// Of a subprogram.
+    pub(super) const HAS_KEY_INSTRUCTIONS: Self = Self(1 << Class::BITS);
     /// Of a compile unit, in `!llvm.dbg.cu`.
     pub(super) const LISTED: Self = Self(1 << Class::BITS);
 
@@ -44,6 +46,8 @@ pub(super) struct Index<'a> {
     classes: Vec<u8>,
     /// Each node's [end](Index::end_of).
     links: Vec<u32>,
+    /// The id of a location's scope, or the number of the argument that a variable stands for.
+    details: Vec<u32>,
 }
 
 impl<'a> Index<'a> {
@@ -51,14 +55,16 @@ impl<'a> Index<'a> {
         let metadata = &arena.metadata;
         let mut classes = vec![0; metadata.rank_limit()];
         let mut links = vec![NO_LINK; metadata.rank_limit()];
-        let chunks = classes.chunks_mut(CHUNK).zip(links.chunks_mut(CHUNK)).enumerate();
-        map_on_threads(chunks, arena.helper_threads + 1, |(chunk, (classes, links))| {
+        let mut details = vec![0; metadata.rank_limit()];
+        let tables = classes.chunks_mut(CHUNK).zip(links.chunks_mut(CHUNK));
+        let chunks = tables.zip(details.chunks_mut(CHUNK)).enumerate();
+        map_on_threads(chunks, arena.helper_threads + 1, |(chunk, ((classes, links), details))| {
             let first = chunk * CHUNK;
             metadata.try_each(first..first + CHUNK, |rank, node, entries| {
-                let (class, next) = classify(arena, metadata.id_at(rank), node, entries);
-                classes[rank - first] = class;
-                links[rank - first] =
-                    next.node().map_or(NO_LINK, |it| metadata.rank(it) as u32 + 1);
+                let row = Row::of(arena, metadata.id_at(rank), node, entries);
+                classes[rank - first] = row.class.bits() | row.marks;
+                links[rank - first] = row.next.map_or(NO_LINK, |it| metadata.rank(it) as u32 + 1);
+                details[rank - first] = row.detail;
                 Ok::<_, Infallible>(())
             })
         });
@@ -67,7 +73,7 @@ impl<'a> Index<'a> {
             classes[metadata.rank(unit)] |= Mark::LISTED.when(is_unit);
         }
         shorten(&mut links);
-        Self { arena, major: arena.release.major(), classes, links }
+        Self { arena, major: arena.release.major(), classes, links, details }
     }
 
     #[inline]
@@ -103,6 +109,21 @@ impl<'a> Index<'a> {
         self.classes[self.arena.metadata.rank(id)] & mark.0 != 0
     }
 
+    /// The number of the argument that a local variable stands for, or 0.
+    #[inline]
+    pub(super) fn argument_number(&self, variable: NodeId) -> u16 {
+        self.details[self.arena.metadata.rank(variable)] as u16
+    }
+
+    /// The subprogram that a location is written in, wherever that was inlined.
+    #[inline]
+    pub(super) fn own_subprogram(&self, location: NodeId) -> Option<NodeId> {
+        if !self.is_marked(location, Mark::INLINED) {
+            return self.end_of(location);
+        }
+        self.end_of(NodeId::new(self.details[self.arena.metadata.rank(location)] as usize))
+    }
+
     /// Where the chain that starts at a node ends, unless it is a cycle.
     ///
     /// What is local leads to its subprogram, an inlined location to the subprogram that it was
@@ -117,37 +138,54 @@ impl<'a> Index<'a> {
     }
 }
 
-/// A node's class with its marks, and the next in its chain.
-#[inline(always)]
-fn classify(arena: &Arena<'_>, id: NodeId, node: &Node, entries: &[Entry]) -> (u8, NodeValue) {
-    use NodeKind::*;
-    let get = |field| Entry::find(entries, field);
-    let plain = Class::of(node.kind).bits();
-    let class = match node.kind {
-        Location => {
-            let plain = plain | Mark::IN_ATOM_GROUP.when(node.is_set(Field::AtomGroup));
-            return match get(Field::InlinedAt) {
-                NodeValue::Null => (plain, get(Field::Scope)),
-                caller => (plain | Mark::INLINED.0, caller),
-            };
+/// What the tables say of one node.
+struct Row {
+    class: Class,
+    marks: u8,
+    /// The next in its chain.
+    next: Option<NodeId>,
+    detail: u32,
+}
+
+impl Row {
+    #[inline(always)]
+    fn of(arena: &Arena<'_>, id: NodeId, node: &Node, entries: &[Entry]) -> Self {
+        use NodeKind::*;
+        let get = |field| Entry::find(entries, field);
+        let named = |field| entries.iter().find(|it| it.field == field)?.node();
+        let plain = Self { class: Class::of(node.kind), marks: 0, next: None, detail: 0 };
+        match node.kind {
+            Location => {
+                let (scope, caller) = (named(Field::Scope), named(Field::InlinedAt));
+                let marks = Mark::INLINED.when(caller.is_some())
+                    | Mark::IN_ATOM_GROUP.when(node.is_set(Field::AtomGroup));
+                let detail = scope.unwrap_or(id).index() as u32;
+                Self { marks, next: caller.or(scope), detail, ..plain }
+            }
+            LocalVariable => {
+                let detail = arena.number_in(get(Field::Arg)).unwrap_or(0) as u32;
+                Self { next: named(Field::Scope), detail, ..plain }
+            }
+            LexicalBlock | LexicalBlockFile | Label | ImportedEntity => {
+                Self { next: named(Field::Scope), ..plain }
+            }
+            DerivedType if size_in(arena, get(Field::Size)) == 0 => {
+                Self { next: named(Field::BaseType), ..plain }
+            }
+            Subprogram if is_definition(entries) => {
+                let marks = Mark::HAS_KEY_INSTRUCTIONS.when(node.is_set(Field::KeyInstructions));
+                Self { marks, ..plain }
+            }
+            Subprogram => Self { class: Class::DECLARATION, ..plain },
+            CompositeType
+                if get(Field::Tag) == NodeValue::Number(DW_TAG_enumeration_type as i64) =>
+            {
+                Self { class: Class::ENUMERATION, ..plain }
+            }
+            Tuple if is_loop(arena, id, entries) => Self { class: Class::LOOP, ..plain },
+            _ => plain,
         }
-        LocalVariable => {
-            return (plain | Mark::ARGUMENT.when(node.is_set(Field::Arg)), get(Field::Scope));
-        }
-        LexicalBlock | LexicalBlockFile | Label | ImportedEntity => {
-            return (plain, get(Field::Scope));
-        }
-        DerivedType if size_in(arena, get(Field::Size)) == 0 => {
-            return (plain, get(Field::BaseType));
-        }
-        Subprogram if !is_definition(entries) => Class::DECLARATION,
-        CompositeType if get(Field::Tag) == NodeValue::Number(DW_TAG_enumeration_type as i64) => {
-            Class::ENUMERATION
-        }
-        Tuple if is_loop(arena, id, entries) => Class::LOOP,
-        kind => Class::of(kind),
-    };
-    (class.bits(), NodeValue::Null)
+    }
 }
 
 /// Whether a subprogram with these entries is a definition. Its flags overrule the older field.

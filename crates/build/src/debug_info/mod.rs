@@ -47,9 +47,8 @@ pub(crate) fn strip_unless_usable(builder: &mut Builder<'_>) -> Result<()> {
             arena.broken_debug_info = Some(Note::new(Location::of(span, arena.source), message));
             strip_debug_info(arena);
         }
-        Effect::Unknown => {
-            builder.note(span, format!("{message}, so LLVM may strip debug info, crash or hang"))
-        }
+        Effect::Unknown => builder
+            .note(span, format!("{message}, so what LLVM does with the debug info is not known")),
         // The fault stays for a verifier to find.
         Effect::Refuses => {}
     }

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use irscore_ir::NodeKind;
 use irscore_ir::raw::{NodeId, NodeValue};
 use irscore_ir::tables::debug_classes::{ANYTHING, Class, Classes};
-use irscore_ir::tables::debug_fields::{FieldRule, fields_of, position_of};
+use irscore_ir::tables::debug_fields::{Field, FieldRule, fields_of, position_of};
 
 use super::expression::Expression;
 use super::fault::{Check, Effect, Subject};
@@ -55,11 +55,11 @@ impl Memory {
         }
     }
 
-    /// Fails unless each element of the tuple `list`, which `it` names as `what`, is in `members`.
+    /// Fails unless each element of the tuple `list`, which `it` names in `field`, is in `members`.
     pub(super) fn require_members(
         &mut self,
         it: Item<'_>,
-        what: &str,
+        field: Field,
         list: NodeId,
         members: Classes,
     ) -> Check {
@@ -71,7 +71,7 @@ impl Memory {
         match values.find(|&value| it.index.class_of(value).is_some_and(|it| !members.contains(it)))
         {
             Some(value) => {
-                it.fail(Effect::Strips, format_args!("has {} among its '{what}'", name(it, value)))
+                it.fail(Effect::Strips, format_args!("has {} among its '{field}'", name(it, value)))
             }
             None => Ok(()),
         }
@@ -86,6 +86,10 @@ pub(super) fn check(it: Item<'_>, memory: &mut Memory) -> Check {
         return Ok(());
     }
     fields(it, memory)?;
+    // Only bitcode can leave the scope out.
+    if matches!(it.node.kind, LexicalBlock | LexicalBlockFile | LocalVariable | Label) {
+        it.require(it.is_set(Field::Scope), "has no 'scope'")?;
+    }
     match it.node.kind {
         Subprogram => scopes::subprogram(it, memory),
         CompileUnit => scopes::unit(it, memory),
@@ -117,20 +121,20 @@ pub(super) fn check(it: Item<'_>, memory: &mut Memory) -> Check {
 fn fields(it: Item<'_>, memory: &mut Memory) -> Check {
     let rules = fields_of(it.node.kind);
     for entry in it.entries {
-        let value = entry.value();
-        if let Some(class) = it.index.class_of(value).filter(|&class| class != Class::NULL)
-            && let Some(position) = position_of(it.node.kind, entry.field)
-        {
-            let FieldRule { field, names, members, .. } = rules[position];
-            if !names.contains(class) {
-                return it.fail(
-                    Effect::Strips,
-                    format_args!("has {} as its '{field}'", name(it, value)),
-                );
-            }
-            if let Some(list) = entry.node().filter(|_| members != ANYTHING) {
-                memory.require_members(it, field.name(), list, members)?;
-            }
+        // Nearly all metadata in a field is a node, which needs no unpacking.
+        let class = match entry.node() {
+            Some(id) => it.index.class(id),
+            None if entry.is_number() => continue,
+            None => it.index.class_of(entry.value()).unwrap_or(Class::NULL),
+        };
+        let Some(position) = position_of(it.node.kind, entry.field) else { continue };
+        let FieldRule { field, names, members, .. } = rules[position];
+        if !names.contains(class) && class != Class::NULL {
+            let value = name(it, entry.value());
+            return it.fail(Effect::Strips, format_args!("has {value} as its '{field}'"));
+        }
+        if let Some(list) = entry.node().filter(|_| members != ANYTHING) {
+            memory.require_members(it, field, list, members)?;
         }
     }
     Ok(())

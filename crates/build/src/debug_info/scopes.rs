@@ -68,7 +68,7 @@ fn retained_nodes(it: Item<'_>, memory: &mut Memory) -> Check {
     match (it.index.major, it.get(Field::RetainedNodes).node()) {
         (16, Some(list)) => {
             let members = ANYTHING.without(Class::of(NodeKind::ImportedEntity));
-            memory.require_members(it, "retainedNodes", list, members)
+            memory.require_members(it, Field::RetainedNodes, list, members)
         }
         (22.., Some(list)) => {
             let mut nodes = it.index.item(list).entries.iter().filter_map(|entry| entry.node());

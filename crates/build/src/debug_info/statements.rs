@@ -46,8 +46,8 @@ impl<'a> Code<'a> {
         self.same_subprogram(place, variable, location)?;
         let index = &self.context.index;
         if let Some(subprogram) = subprogram
-            && index.is_marked(variable, Mark::ARGUMENT)
             && !index.is_marked(location, Mark::INLINED)
+            && index.argument_number(variable) != 0
         {
             self.argument(place, variable, subprogram)?;
         }
@@ -168,7 +168,7 @@ impl<'a> Code<'a> {
     /// A variable or a label must belong to the subprogram of the location that it is given with.
     #[inline]
     fn same_subprogram(&self, place: Place<'_>, local: NodeId, location: NodeId) -> Check {
-        match self.context.index.end_of(local).zip(self.own_subprogram(location)) {
+        match self.context.index.end_of(local).zip(self.context.index.own_subprogram(location)) {
             Some((a, b)) => {
                 place.require(a == b, "has a location in another subprogram than what it describes")
             }
@@ -179,17 +179,19 @@ impl<'a> Code<'a> {
     /// Only one variable may stand for each argument of a function.
     fn argument(&mut self, place: Place<'_>, variable: NodeId, subprogram: NodeId) -> Check {
         let index = &self.context.index;
-        let variable = index.item(variable);
-        let number = usize::from(variable.number(Field::Arg).unwrap_or(0) as u16);
+        let number = usize::from(index.argument_number(variable));
         if self.arguments.len() <= number {
             self.arguments.resize(number + 1, None);
         }
         let Some((other, _)) = self.arguments[number].filter(|&(_, owner)| owner == subprogram)
         else {
-            self.arguments[number] = Some((variable.id, subprogram));
+            self.arguments[number] = Some((variable, subprogram));
             return Ok(());
         };
-        let effect = match self.uniquing.compare(variable, index.item(other), 0) {
+        if other == variable {
+            return Ok(());
+        }
+        let effect = match self.uniquing.compare(index.item(variable), index.item(other), 0) {
             Sameness::Same => return Ok(()),
             Sameness::Unknown => Effect::Unknown,
             Sameness::Different => Effect::Strips,

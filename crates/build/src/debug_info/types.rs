@@ -100,7 +100,7 @@ pub(super) fn composite(it: Item<'_>, memory: &mut Memory) -> Check {
     passing(it)?;
     it.require(!it.has_flags(DIFlagReservedBit4), "has the retired flag DIFlagReservedBit4")?;
     if let Some(list) = it.get(Field::Elements).node().filter(|_| major >= 20) {
-        memory.require_members(it, "elements", list, ANYTHING.without(Class::NULL))?;
+        memory.require_members(it, Field::Elements, list, ANYTHING.without(Class::NULL))?;
     }
     if it.has_flags(DIFlagVector) {
         vector(it)?;

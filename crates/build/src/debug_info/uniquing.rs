@@ -2,9 +2,12 @@
 
 use foldhash::HashSet;
 use irscore_ir::raw::{NodeId, NodeValue, deeper};
+use irscore_ir::tables::debug_classes::Class;
 use irscore_ir::tables::debug_fields::{Field, Holds, fields_of};
 use irscore_ir::{Form, NodeKind};
 
+use super::dwarf::DW_TAG_member;
+use super::index::Index;
 use super::item::Item;
 
 /// In the order in which the answer for one field overrules those for the others.
@@ -99,4 +102,28 @@ impl Uniquing {
 fn definition<'a>(it: Item<'a>) -> Result<&'a [u8], NodeId> {
     let text = &it.index.arena.source[it.node.span.range()];
     text.iter().position(|byte| b"({".contains(byte)).map(|open| &text[open..]).ok_or(it.id)
+}
+
+/// The members that LLVM may replace by another, which it does whatever else they say if they have
+/// one name and belong to a type with an `identifier`. What LLVM has written has none.
+pub(super) fn namesakes(index: &Index<'_>) -> Vec<NodeId> {
+    let mut members = Vec::new();
+    for (id, node, entries) in index.arena.metadata.iter() {
+        let it = Item { index, id, node, entries };
+        let is_member = match node.kind {
+            NodeKind::DerivedType => it.number(Field::Tag) == Some(DW_TAG_member),
+            _ => index.class(id) == Class::DECLARATION && it.is_set(Field::LinkageName),
+        };
+        // A summary does not keep the name. It is the last string that the node spells out.
+        if is_member
+            && let Some(scope) = it.follow(Field::Scope).filter(|it| it.is_set(Field::Identifier))
+            && let Some(name) =
+                definition(it).ok().and_then(|it| it.rsplit(|&it| it == b'"').nth(1))
+        {
+            members.push((scope.id, name, id));
+        }
+    }
+    members.sort_unstable();
+    let groups = members.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1));
+    groups.filter(|it| it.len() > 1).flatten().map(|&(.., id)| id).collect()
 }

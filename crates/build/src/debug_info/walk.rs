@@ -6,11 +6,12 @@
 use irscore_ir::raw::{Function, Global, NodeId, PackedSlot, RecordKind, Slot};
 use irscore_ir::tables::debug_fields::position_of;
 use irscore_ir::tables::intrinsic::Intrinsic;
-use irscore_ir::{GlobalKind, NodeKind};
+use irscore_ir::{Form, GlobalKind, NodeKind};
 
 use super::code::{At, Context, Place};
 use super::fault::{Check, Effect, Subject};
 use super::nodes::{self, Memory};
+use super::uniquing;
 
 /// Whether the nodes that are reached may hold locations.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,10 +34,31 @@ struct Walk<'a> {
 }
 
 pub(super) fn check(context: &Context<'_>) -> Check {
+    let Err(mut fault) = check_all_but(context, &[]) else { return Ok(()) };
+    let namesakes = uniquing::namesakes(&context.index);
+    if !namesakes.is_empty() {
+        check_all_but(context, &namesakes)?;
+        fault.effect = Effect::Unknown;
+        fault.message += ", unless another member of the same name takes its place";
+    }
+    Err(fault)
+}
+
+fn check_all_but(context: &Context<'_>, skipped: &[NodeId]) -> Check {
     let arena = context.index.arena;
-    let is_seen = vec![false; arena.metadata.rank_limit()];
+    let mut is_seen = vec![false; arena.metadata.rank_limit()];
+    skipped.iter().for_each(|&id| is_seen[arena.metadata.rank(id)] = true);
     let mut walk = Walk { context, memory: Memory::default(), is_seen, pending: Vec::new() };
-    arena.functions.iter().try_for_each(|it| walk.function(it))?;
+    for function in &arena.functions {
+        walk.function(function).map_err(|mut fault| {
+            // Bitcode has no lines to point at.
+            if arena.form != Form::Text {
+                fault.message +=
+                    &format!(" (reached from {})", (arena, &function.global).describe().1);
+            }
+            fault
+        })?;
+    }
     for ifunc in arena.data.iter().filter(|it| it.kind == GlobalKind::IFunc) {
         walk.global(ifunc, false)?;
     }

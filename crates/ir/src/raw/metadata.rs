@@ -169,6 +169,12 @@ impl Entry {
         (self.tag == Tag::Node).then_some(Id::new(self.low as usize))
     }
 
+    /// Whether its value is a [`NodeValue::Number`].
+    #[inline(always)]
+    pub fn is_number(self) -> bool {
+        self.tag == Tag::Number
+    }
+
     /// The value of `field` among a node's entries, which is null if there is none.
     #[inline]
     pub fn find(entries: &[Self], field: Field) -> NodeValue {

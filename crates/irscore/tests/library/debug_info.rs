@@ -62,15 +62,20 @@ fn the_warning_points_at_the_node_and_leaves_the_score_exact() {
 }
 
 #[test]
-fn what_can_crash_or_hang_llvm_is_not_exact() {
+fn what_llvm_may_crash_on_hang_on_or_overlook_is_not_exact() {
     for (old, new) in [
         ("DILexicalBlock(scope: !40", "DILexicalBlock(scope: !41"),
         ("inlinedAt: !44", "inlinedAt: !45"),
         ("baseType: !5)", "baseType: !9)"),
         ("expr: !DIExpression()", "expr: !3"),
+        (
+            "elements: !{!6}",
+            r#"identifier: "pair", elements: !{!6,
+               !DIDerivedType(tag: DW_TAG_member, name: "first", scope: !5, baseType: !2)}"#,
+        ),
     ] {
         let report = irscore::score(edited(old, new).as_bytes(), &Options::new()).unwrap();
-        assert!(report.notes()[0].message().contains("crash or hang"), "{new}");
+        assert!(report.notes()[0].message().contains("is not known"), "{new}");
     }
 }
 
