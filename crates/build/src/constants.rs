@@ -126,7 +126,7 @@ impl<'a> Builder<'a> {
         if self.types().shape(ty).is_none() || self.types().scalar(ty) != self.type_of(element) {
             return self.not_a_value_of(ty, span);
         }
-        Ok(self.interned().splat(ty, element))
+        self.fold(span, |it| it.splat(ty, element))
     }
 
     /// `ptrauth` of a pointer and a key, and up to three more operands.

@@ -16,6 +16,15 @@ impl Interned<'_> {
 }
 
 impl Folder<'_, '_> {
+    /// The vector of type `ty` with `element` in every lane.
+    pub fn splat(&mut self, ty: TypeId, element: ConstantId) -> ConstantId {
+        let is_scalable = matches!(self.interned.types.shape(ty), Some((_, true)));
+        if is_scalable && self.is_poison(element) && self.release < Release::Llvm21 {
+            return self.make(ty, ConstantData::Undef);
+        }
+        self.interned.splat(ty, element)
+    }
+
     /// `[]`, which LLVM reads as an undefined value.
     pub fn empty_array(&mut self, ty: TypeId) -> ConstantId {
         let is_poison = self.release >= Release::Llvm20;
@@ -48,9 +57,30 @@ impl Folder<'_, '_> {
             data @ (ConstantData::Null | ConstantData::Undef | ConstantData::Poison) => {
                 Some(self.make(self.interned.types.scalar(self.ty(vector)), data))
             }
-            ConstantData::Splat(element) => Some(element),
-            _ => None,
+            _ => self.splatted(vector),
         }
+    }
+
+    /// The element of a splat, or of a `shufflevector` that spells one out.
+    pub(super) fn splatted(&self, vector: ConstantId) -> Option<ConstantId> {
+        if let ConstantData::Splat(element) = self.data(vector) {
+            return Some(element);
+        }
+        let (it, operands) = self.expression(vector)?;
+        self.broadcast(operands.try_into().ok().filter(|_| it.opcode == Opcode::ShuffleVector)?)
+    }
+
+    /// The element that these operands of a `shufflevector` insert and copy to every lane.
+    fn broadcast(&self, [left, right, mask]: [ConstantId; 3]) -> Option<ConstantId> {
+        let [rest, element, index] = self.insertion(left)?;
+        let is_first = self.is_null(mask) && self.is_null(index);
+        (is_first && self.is_undefined(rest) && self.is_undefined(right)).then_some(element)
+    }
+
+    /// The operands of an `insertelement` that did not fold.
+    fn insertion(&self, vector: ConstantId) -> Option<[ConstantId; 3]> {
+        let (it, operands) = self.expression(vector)?;
+        operands.try_into().ok().filter(|_| it.opcode == Opcode::InsertElement)
     }
 
     /// Builds a vector of type `ty` from what `lane` gives for each index.
@@ -77,7 +107,7 @@ impl Folder<'_, '_> {
         let common = vectors.map(|vector| self.common_lane(vector));
         if common.iter().all(Option::is_some) {
             let element = operation(self, common.map(|lane| lane.expect("just checked")));
-            return Some(self.interned.splat(ty, element));
+            return Some(self.splat(ty, element));
         }
         self.build_lanes(ty, |folder, index| {
             let lanes = vectors.map(|vector| folder.lane(vector, index));
@@ -111,8 +141,9 @@ impl Folder<'_, '_> {
         }
         let (len, scalable) = self.interned.types.shape(self.ty(vector))?;
         let position = self.bits(index)?.unsigned;
-        if position >= len.into() {
-            return if scalable { self.doubt() } else { Some(self.make(ty, ConstantData::Poison)) };
+        let is_past_end = position >= len.into();
+        if is_past_end && !scalable {
+            return Some(self.make(ty, ConstantData::Poison));
         }
         match self.expression(vector) {
             Some((Expression { opcode: Opcode::InsertElement, .. }, &[rest, element, at])) => {
@@ -126,11 +157,10 @@ impl Folder<'_, '_> {
                         *operand = self.extract_element(*operand, index);
                     }
                 }
-                Some(self.element_pointer(ty, it.element_type, it.flags, None, &operands))
+                Some(self.element_pointer(ty, it.element_type, it.flags, it.in_range, &operands))
             }
-            Some(_) => None,
-            // A scalable splat may be written as an expression that LLVM does not see through.
-            None if scalable && !self.is_null(vector) => self.doubt(),
+            _ if is_past_end => None,
+            Some(_) => self.common_lane(vector),
             None => self.common_lane(vector).or_else(|| {
                 let lanes = self.interned.constants.operands(vector);
                 lanes.get(usize::try_from(position).ok()?).copied()
@@ -182,11 +212,19 @@ impl Folder<'_, '_> {
         }
         if self.is_null(mask) {
             let first = self.lane(left, 0);
-            let is_scalable = self.interned.types.shape(ty)?.1;
-            if is_scalable && self.is_undefined(first) {
-                return self.doubt();
-            }
-            return Some(self.interned.splat(ty, first));
+            // A scalable vector is a splat only in the form that LLVM gives one, or prints as one.
+            let is_canonical = self.insertion(left).is_some_and(|[rest, _, index]| {
+                let is_first = self.is_null(index) && self.ty(index) == TypeId::I64;
+                is_first && self.ty(left) == ty && self.is_poison(rest) && self.is_poison(right)
+            });
+            let is_printed_so = self.release >= Release::Llvm20
+                && self.broadcast([left, right, mask]).is_some()
+                && matches!(self.data(first), ConstantData::Bits(_) | ConstantData::WideBits(_));
+            let is_splat = match self.is_undefined(first) {
+                true => self.release >= Release::Llvm21,
+                false => self.is_null(first) || is_canonical || is_printed_so,
+            };
+            return (is_splat || !self.is_scalable(left)).then(|| self.splat(ty, first));
         }
         let (len, _) = self.interned.types.shape(self.ty(left))?;
         self.build_lanes(ty, |folder, at| {

@@ -2,7 +2,7 @@
 
 use super::Folder;
 use crate::raw::{ConstantData, ConstantId, Expression, TypeId};
-use crate::{Flags, Opcode};
+use crate::{Flags, Opcode, Release};
 
 impl Folder<'_, '_> {
     /// A binary operation on integers or vectors of them.
@@ -28,10 +28,16 @@ impl Folder<'_, '_> {
             And => -1,
             _ => 0,
         };
+        // LLVM 20 tells apart the spellings of a scalable splat, though it prints them alike.
+        self.unsure |= opcode == Mul && self.release == Release::Llvm20 && self.is_scalable(left);
         if commutes && self.is_uniform(left, identity) {
             return Some(right);
         }
-        if self.is_uniform(right, identity) {
+        let is_shift = matches!(opcode, Shl | LShr | AShr);
+        // Before 18, LLVM overlooks some zeros.
+        let is_seen =
+            commutes || self.release >= Release::Llvm18 || (opcode == Sub && self.is_number(right));
+        if is_seen && self.is_uniform(right, identity) {
             return Some(left);
         }
         if self.is_poison(left) || self.is_poison(right) {
@@ -44,53 +50,73 @@ impl Folder<'_, '_> {
         }
         if shape.is_some() {
             let each = |folder: &mut Self, lanes| folder.binary(opcode, Flags::EMPTY, lanes);
-            return self.lane_by_lane(ty, operands, each);
+            if let Some(vector) = self.lane_by_lane(ty, operands, each) {
+                return Some(vector);
+            }
         }
         if let Some(computed) = self.compute(opcode, operands) {
             return Some(computed);
+        }
+        if commutes && self.is_number(left) && !self.is_number(right) {
+            return Some(self.binary(opcode, Flags::EMPTY, [right, left]));
         }
         let absorbs = |folder: &mut Self, operand| match opcode {
             Mul | And => folder.is_null(operand),
             Or => folder.is_uniform(operand, -1),
             _ => false,
         };
-        if absorbs(self, right) || (opcode == And && self.masks_alignment(left, right)) {
+        if (shape.is_none() && absorbs(self, right))
+            || (opcode == And && self.masks_alignment(left, right))
+        {
             return Some(if opcode == And { self.uniform(ty, 0) } else { right });
         }
-        if matches!(opcode, Shl | LShr | AShr) && (self.is_null(left) || ty == TypeId::I1) {
+        if is_shift && (self.is_null(left) || ty == TypeId::I1) && shape.is_none() {
             return Some(left);
         }
+        // The releases that have these operations rewrite them in more ways.
+        let inner = self.expression(left).map(|it| it.0.opcode);
+        self.unsure |= self.is_number(right)
+            && matches!(
+                (opcode, inner),
+                (And | AShr, Some(Opcode::ZExt)) | (Xor, Some(Opcode::ICmp | Opcode::FCmp))
+            );
         match self.expression(left) {
             // (a + b) + c becomes a + (b + c) if that is simpler.
             Some((inner, &[a, b])) if commutes && inner.opcode == opcode => {
-                let sum = self.fold_binary(opcode, [b, right]);
-                let sum = sum.filter(|&sum| self.expression(sum).is_none())?;
-                Some(self.binary(opcode, Flags::EMPTY, [a, sum]))
+                let sum = self.binary(opcode, Flags::EMPTY, [b, right]);
+                if self.expression(sum).is_none_or(|it| it.0.opcode != opcode) {
+                    return Some(self.binary(opcode, Flags::EMPTY, [a, sum]));
+                }
             }
-            None if commutes && self.expression(right).is_some() => {
-                self.fold_binary(opcode, [right, left])
+            _ if commutes && !self.is_expression(left) && self.is_expression(right) => {
+                return self.fold_binary(opcode, [right, left]);
             }
-            _ if ty == TypeId::I1 && matches!(opcode, Add | Sub) => {
-                Some(self.binary(Xor, Flags::EMPTY, operands))
-            }
-            _ => None,
+            _ => {}
         }
+        let on_bits = match opcode {
+            Add | Sub => Xor,
+            Mul if self.release < Release::Llvm18 => And,
+            _ => return None,
+        };
+        (ty == TypeId::I1).then(|| self.binary(on_bits, Flags::EMPTY, operands))
     }
 
     /// The result when an operand is undef and neither is poison.
     fn with_undef(&mut self, opcode: Opcode, [left, right]: [ConstantId; 2]) -> ConstantId {
         let ty = self.ty(left);
         let both = left == right;
-        let is_odd = |id| self.interned.constants.small(id).is_some_and(|bits| bits & 1 == 1);
+        let lanes = [left, right].map(|it| self.common_lane(it).unwrap_or(it));
+        let is_odd = |&id| self.interned.constants.small(id).is_some_and(|bits| bits & 1 == 1);
         let data = match opcode {
             Opcode::Xor if both => ConstantData::Null,
             Opcode::Xor | Opcode::Add | Opcode::Sub => ConstantData::Undef,
             Opcode::And | Opcode::Or | Opcode::Mul if both => ConstantData::Undef,
-            Opcode::Mul if is_odd(left) || is_odd(right) => ConstantData::Undef,
+            Opcode::Mul if lanes.iter().any(is_odd) => ConstantData::Undef,
             Opcode::Or => return self.uniform(ty, -1),
             Opcode::Shl | Opcode::LShr | Opcode::AShr if self.is_undefined(right) => {
                 ConstantData::Poison
             }
+            Opcode::Shl | Opcode::LShr | Opcode::AShr if self.is_null(right) => ConstantData::Undef,
             _ => ConstantData::Null,
         };
         self.make(ty, data)

@@ -16,6 +16,13 @@ impl Folder<'_, '_> {
     ) -> ConstantId {
         let ty = self.interned.types.shaped_like(self.ty(operands[0]), TypeId::I1);
         self.fold_compare(opcode, predicate, ty, operands).unwrap_or_else(|| {
+            // An expression goes on the left, and null on the right.
+            let [left, right] = operands;
+            let swaps = (!self.is_expression(left) && self.is_expression(right))
+                || (self.is_null(left) && !self.is_null(right));
+            if swaps && opcode == Opcode::ICmp {
+                return self.compare(opcode, swapped(predicate), [right, left]);
+            }
             let operation = self.operation(opcode, &operands);
             let expression = Expression { predicate: Some(predicate), ..operation };
             self.make(ty, ConstantData::Expression(expression))
@@ -42,6 +49,8 @@ impl Folder<'_, '_> {
             }
             // Undef is taken to be the other integer, or a NaN.
             (opcode == Opcode::ICmp).then_some(Ordering::Equal)
+        } else if opcode == Opcode::ICmp && self.is_null(right) && matches!(predicate, Uge | Ult) {
+            Some(Ordering::Equal)
         } else if ty != TypeId::I1 {
             self.unsure |= matches!(self.interned.types.shape(ty), Some((_, true)));
             let each = |folder: &mut Self, lanes| folder.compare(opcode, predicate, lanes);
@@ -53,8 +62,6 @@ impl Folder<'_, '_> {
         } else if let (Some(a), Some(b)) = (self.bits(left), self.bits(right)) {
             let is_signed = matches!(predicate, Sgt | Sge | Slt | Sle);
             Some(if is_signed { a.signed.cmp(&b.signed) } else { a.unsigned.cmp(&b.unsigned) })
-        } else if self.is_null(right) && matches!(predicate, Uge | Ult) {
-            Some(Ordering::Equal)
         } else {
             let ordering = self.order_addresses(left, right)?;
             let involves_null = self.is_null(left) || self.is_null(right);
@@ -91,8 +98,17 @@ impl Folder<'_, '_> {
         if self.is_null(condition) {
             return otherwise;
         }
-        if self.is_uniform(condition, -1) {
+        if self.is_uniform(self.splatted(condition).unwrap_or(condition), -1) {
             return then;
+        }
+        if let ConstantData::Splat(_) | ConstantData::Aggregate(_) = self.data(condition)
+            && !self.is_scalable(condition)
+        {
+            let lanes = self.interned.constants.operands(condition);
+            self.unsure |= !lanes.iter().all(|&it| self.is_number(it));
+            if let Some(vector) = self.lane_by_lane(ty, operands, Self::select) {
+                return vector;
+            }
         }
         if self.is_poison(condition) {
             return self.make(ty, ConstantData::Poison);
@@ -106,15 +122,19 @@ impl Folder<'_, '_> {
         if self.is_poison(then) {
             return otherwise;
         }
-        if self.ty(condition) != TypeId::I1
-            && self.expression(condition).is_none()
-            && let Some(vector) = self.lane_by_lane(ty, operands, Self::select)
-        {
-            return vector;
-        }
-        self.unsure |= self.is_undefined(then) || self.is_undefined(otherwise);
+        let is_select = |id| self.expression(id).is_some_and(|it| it.0.opcode == Opcode::Select);
+        self.unsure |=
+            [then, otherwise].into_iter().any(|it| self.is_undefined(it) || is_select(it));
         self.keep(Opcode::Select, ty, &operands)
     }
+}
+
+/// The condition of an `icmp` that says the same with its operands swapped.
+fn swapped(predicate: Predicate) -> Predicate {
+    use Predicate::*;
+    let pairs = [(Sgt, Slt), (Sge, Sle), (Ugt, Ult), (Uge, Ule)];
+    let mut both_ways = pairs.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
+    both_ways.find(|pair| pair.0 == predicate).map_or(predicate, |pair| pair.1)
 }
 
 /// Whether `predicate` is true of operands in this order. Only NaNs have none.

@@ -68,9 +68,9 @@ impl Folder<'_, '_> {
             return Some(self.make(ty, data));
         }
         let is_zero = |&index: &ConstantId| self.is_null(index) || self.is_undefined(index);
-        (it.in_range.is_none() && it.indices.iter().all(is_zero)).then(|| {
-            if ty == self.ty(it.base) { it.base } else { self.interned.splat(ty, it.base) }
-        })
+        let is_null = self.release < Release::Llvm18 && self.is_null(it.base);
+        ((it.in_range.is_none() || is_null) && it.indices.iter().all(is_zero))
+            .then(|| if ty == self.ty(it.base) { it.base } else { self.splat(ty, it.base) })
     }
 
     /// Takes one step, and gives whether there was any to take.
@@ -109,12 +109,6 @@ impl Folder<'_, '_> {
         self.interned.types.fields(ty).is_some()
     }
 
-    fn is_number(&self, index: ConstantId) -> bool {
-        use ConstantData::{Bits, Null, WideBits};
-        self.interned.types.is_integer(self.ty(index))
-            && matches!(self.data(index), Null | Bits(_) | WideBits(_))
-    }
-
     /// One `getelementptr` that does the work of `outer` and of its base.
     fn merged(&mut self, outer: &Address) -> Option<Address> {
         let (inner, operands) = self.expression(outer.base)?;
@@ -129,10 +123,14 @@ impl Folder<'_, '_> {
         let (first, mut in_range) = (outer.indices[0], inner.in_range);
         if !self.is_null(first) {
             let is_field = last > 0 && self.is_struct(path[last - 1]);
-            let can_add = match self.release {
-                Release::Llvm18 => self.is_number(indices[last]),
-                _ => self.interned.types.is_integer(self.ty(indices[last])),
-            };
+            // LLVM 18 has no expression that extends an index.
+            let ty = self.ty(indices[last]);
+            let is_wide = self.interned.types.width(ty)
+                >= self.interned.types.width(self.ty(first)).max(Some(64));
+            let can_extend =
+                self.release < Release::Llvm18 || self.expression(indices[last]).is_none();
+            let can_add = self.interned.types.is_integer(ty)
+                && (ty == self.ty(first) || is_wide || can_extend);
             if is_field || !self.is_number(first) || !can_add {
                 return None;
             }
@@ -162,7 +160,11 @@ impl Folder<'_, '_> {
         let (old, path) = (it.indices.clone(), self.path(it.element_type, &it.indices));
         let is_vector = |folder: &Self, index| folder.interned.types.shape(folder.ty(index));
         if old.iter().any(|&index| is_vector(self, index).is_some()) {
-            self.unsure |= old.len() > 1 && self.expression(it.base).is_some();
+            // Vectors are carried too, which shows in a score only if that cancels an index.
+            let constants = &self.interned.constants;
+            let mut lanes = old.iter().chain(old.iter().flat_map(|&it| constants.operands(it)));
+            self.unsure |=
+                old.len() > 1 && lanes.any(|&it| constants.small(it).is_some_and(i64::is_negative));
             return Bounds::Unknown;
         }
         let (mut is_known, mut has_carried) = (old.iter().all(|&it| self.is_number(it)), false);
@@ -178,7 +180,8 @@ impl Folder<'_, '_> {
             let index = self.interned.constants.small(old[at]).or_else(|| self.doubt());
             let index = index.and_then(|index| u64::try_from(index).ok());
             match index {
-                Some(index) if index < len.max(1) => {}
+                Some(index)
+                    if index < len.max(1) || (len == 0 && self.release < Release::Llvm17) => {}
                 Some(index) if len > 0 && (at == 1 || !self.is_struct(path[at - 2])) => {
                     let ty = self.ty(old[at]);
                     let [excess, rest] = [index / len, index % len]
@@ -201,7 +204,8 @@ impl Folder<'_, '_> {
         let is_one_past = self.interned.unsigned(it.indices[0]) == Some(1)
             && it.indices[1..].iter().all(|&index| self.is_null(index));
         (self.is_null(it.indices[0]) || is_one_past)
-            && self.facts(it.base).and_then(|facts| facts.variable_type) == Some(it.element_type)
+            && (self.facts(it.base).and_then(|facts| facts.variable_type))
+                .is_some_and(|ty| ty == it.element_type || self.release < Release::Llvm17)
     }
 
     /// For a vector of addresses, the number of a field is one number and any other index a vector.
@@ -214,7 +218,7 @@ impl Folder<'_, '_> {
             } else if !is_vector {
                 let element = self.ty(*index);
                 let vector = self.interned.types.shaped_like(ty, element);
-                *index = self.interned.splat(vector, *index);
+                *index = self.splat(vector, *index);
             }
         }
     }

@@ -67,6 +67,25 @@ impl<'f, 'a> Folder<'f, 'a> {
         self.data(id) == ConstantData::Null
     }
 
+    /// Whether `id` is a single integer whose value is known.
+    fn is_number(&self, id: ConstantId) -> bool {
+        use ConstantData::{Bits, Null, WideBits};
+        self.interned.types.is_integer(self.ty(id))
+            && matches!(self.data(id), Null | Bits(_) | WideBits(_))
+    }
+
+    fn is_scalable(&self, id: ConstantId) -> bool {
+        matches!(self.interned.types.shape(self.ty(id)), Some((_, true)))
+    }
+
+    /// To LLVM, a scalable splat is a `shufflevector`.
+    fn is_expression(&self, id: ConstantId) -> bool {
+        match self.data(id) {
+            ConstantData::Splat(_) => self.is_scalable(id),
+            data => matches!(data, ConstantData::Expression(_)),
+        }
+    }
+
     fn is_poison(&self, id: ConstantId) -> bool {
         self.data(id) == ConstantData::Poison
     }
