@@ -8,7 +8,7 @@ use irscore_ir::raw::{
 use irscore_ir::tables::intrinsic::Intrinsic;
 use irscore_ir::{Opcode, Span};
 
-use super::old_forms::Change;
+use super::old_forms::{Change, Remake};
 use super::retired::Recipe;
 use super::rewriter::{Callee, Rewriter, Shared};
 use crate::rebuild::{Detached, rebuild};
@@ -19,6 +19,7 @@ use crate::{Builder, Result};
 pub(super) enum CallEdit {
     None,
     Change(Change),
+    Remake(Remake),
     /// It is a `dbg.addr`, which becomes a `dbg.value` of what is at the address.
     Dereference,
     /// It becomes a debug record.
@@ -123,6 +124,10 @@ impl Rewriter<'_, '_, '_> {
             }
             CallEdit::Follow(recipe) => return self.follow(&old, callee?, recipe),
             CallEdit::IntoAtomic(operation) => return self.atomic(&old, operation),
+            CallEdit::Remake(Remake::WithFalse) => {
+                arguments[1].0 = Slot::Constant(self.builder.number(TypeId::I1, 0));
+            }
+            CallEdit::Remake(_) => {}
             CallEdit::Repack => return self.repack(&old, callee?),
             CallEdit::Change(Change::AlignMasked(at)) => return self.masked(&old, callee?, at),
             CallEdit::Change(Change::DropOffset) => {
@@ -147,7 +152,11 @@ impl Rewriter<'_, '_, '_> {
                 attributes = self.aligned_pointers(callee?.1, align);
             }
         }
-        let new = self.new_call(&old, callee?, arguments, attributes);
+        let mut new = self.new_call(&old, callee?, arguments, attributes);
+        if let CallEdit::Remake(Remake::KeepingMetadata) = edit {
+            new.slots.truncate(new.first_attachment());
+            new.slots.extend(&old.slots[old.first_attachment()..]);
+        }
         self.out.emit(&new);
         Some(())
     }

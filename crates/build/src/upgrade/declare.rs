@@ -1,6 +1,9 @@
 //! Adds the declarations that LLVM's reader makes up.
 
-use irscore_ir::raw::{AttributeListId, ConstantId, Definition, Global, Parameter, Text, TypeId};
+use irscore_ir::raw::{
+    AttributeListId, ConstantId, Definition, Global, Parameter, Text, Traits, TypeId,
+};
+use irscore_ir::tables::convention::Convention;
 use irscore_ir::tables::intrinsic::Intrinsic;
 use irscore_ir::{GlobalKind, Name, Span};
 
@@ -12,6 +15,7 @@ pub(super) struct Declaration {
     pub name: Vec<u8>,
     pub ty: TypeId,
     pub attributes: AttributeListId,
+    pub convention: Option<Convention>,
     pub span: Span,
 }
 
@@ -28,12 +32,18 @@ impl Declaration {
         let interned = builder.interned();
         let overloads = intrinsic.overloads(&interned.types, ty)?;
         let name = intrinsic.full_name(interned, &overloads).unwrap_or_else(fallback);
-        Some(Self { name, ty, attributes: intrinsic.attributes(interned, ty), span })
+        Some(Self {
+            name,
+            ty,
+            attributes: intrinsic.attributes(interned, ty),
+            convention: None,
+            span,
+        })
     }
 
     /// The address of the function with this name and type, which is added if there is none.
     pub(super) fn declare(&self, builder: &mut Builder<'_>) -> ConstantId {
-        let &Self { ty, attributes, span, .. } = self;
+        let &Self { ty, attributes, convention, span, .. } = self;
         let pointer = builder.pointer_type(builder.arena.header.layout.program_space);
         let mut name = self.name.clone();
         loop {
@@ -45,7 +55,8 @@ impl Declaration {
                     let unwritten = Span::new(span.start(), span.start());
                     let parameter = |&ty| Parameter { ty, name: Text::EMPTY, span: unwritten };
                     let parameters = types.iter().map(parameter).collect();
-                    let global = Global::new(id, GlobalKind::Function, ty, span);
+                    let mut global = Global::new(id, GlobalKind::Function, ty, span);
+                    global.set_traits(Traits { convention, ..Traits::default() });
                     builder.add_function(Global { attributes, ..global }, parameters);
                     return symbol.address;
                 }

@@ -10,7 +10,7 @@ use irscore_ir::{Name, Span};
 
 use super::calls::{self, CallEdit, Redirect, Redirects};
 use super::declare::Declaration;
-use super::old_forms::{self, Change};
+use super::old_forms::{self, Change, Remake};
 use super::retired::Recipe;
 use super::{amdgpu, debug_calls, lifetime};
 use crate::{Builder, Result};
@@ -38,7 +38,7 @@ enum Upgrade {
 /// Brings every intrinsic and its calls to the form that the release leaves them in.
 pub(super) fn settle(builder: &mut Builder<'_>) -> Result<()> {
     let has_records = builder.arena.functions.iter().any(|it| !it.body.records.is_empty());
-    let all = [declared(builder), undeclared(builder)?].concat();
+    let all = [undeclared(builder)?, declared(builder)].concat();
     // llvm-reduce 19 and 20 keep the form that the input has.
     let uses_records = builder.major() >= 21 || (builder.major() >= 19 && has_records);
     let mut planner = Planner { builder, uses_records, called: None, names: HashMap::default() };
@@ -54,7 +54,7 @@ pub(super) fn settle(builder: &mut Builder<'_>) -> Result<()> {
                 let Written { symbol, ty, span, .. } = written;
                 let name = planner.builder.arena.interned.names[symbol].to_bytes().into_owned();
                 let attributes = attributes.unwrap_or(AttributeListId::EMPTY);
-                let declaration = Declaration { name, ty, attributes, span };
+                let declaration = Declaration { name, ty, attributes, convention: None, span };
                 leaving.push((written, Some(declaration), CallEdit::None));
             }
         }
@@ -77,8 +77,11 @@ fn replace(
     arena.functions.retain(|it| symbols[it.global.symbol.index()].definition.is_some());
     arena.index_definitions();
 
-    let mut redirects = Redirects::default();
+    let (mut redirects, mut first_upgraded) = (Redirects::default(), None);
     for (written, successor, edit) in leaving {
+        if written.position.is_some() {
+            first_upgraded.get_or_insert(builder.arena.functions.len());
+        }
         let callee = successor.map(|it| (it.declare(builder), it.ty));
         let interned = builder.interned();
         let old = interned.symbols[written.symbol.index()].address;
@@ -87,7 +90,13 @@ fn replace(
         let data = callee.map_or(ConstantData::Poison, |(new, _)| interned.constants[new].data);
         interned.constants.table.replace(old, Constant { data, ..interned.constants[old] });
     }
-    calls::redirect(builder, &redirects, has_records)
+    calls::redirect(builder, &redirects, has_records)?;
+    // In text, LLVM is done with each old declaration and its calls before it takes the next.
+    if let Some(first) = first_upgraded {
+        builder.arena.functions[first..].sort_by_key(|it| it.global.span.start());
+        builder.arena.index_definitions();
+    }
+    Ok(())
 }
 
 fn declared(builder: &Builder<'_>) -> Vec<Written> {
@@ -105,7 +114,7 @@ fn declared(builder: &Builder<'_>) -> Vec<Written> {
         .collect()
 }
 
-/// One for each type with which an undeclared intrinsic is called.
+/// One for each type with which an undeclared intrinsic is called, in the order of the names.
 fn undeclared(builder: &Builder<'_>) -> Result<Vec<Written>> {
     let mut uncalled: HashSet<_> = builder.undefined_symbols().collect();
     if uncalled.is_empty() {
@@ -125,6 +134,7 @@ fn undeclared(builder: &Builder<'_>) -> Result<Vec<Written>> {
         let span = Span::new(mention.start(), mention.start());
         found.push(Written { symbol, ty: call.ty, span, position: None });
     }
+    found.sort_by_key(|it| builder.intrinsic_name(it.symbol));
     match uncalled.into_iter().map(|symbol| builder.first_mention(symbol)).min() {
         Some(span) => builder.undefined("value", span),
         None => Ok(found),
@@ -200,8 +210,10 @@ impl Planner<'_, '_> {
         }
         let is_renamed =
             found.as_ref().is_some_and(|(new, _)| new.name[PREFIX.len()..] != old_name);
+        let remake =
+            intrinsic.filter(|_| is_renamed).and_then(|it| old_forms::on_renaming(it.name, major));
         let may_be_retired = intrinsic::may_be_retired(name, found.is_some(), major)
-            || (is_renamed && old_forms::may_be_overlooked(name, major));
+            || remake == Some(Remake::Unknown);
         let is_unknown = found.is_none() && !may_be_retired;
         if is_unknown && written.position.is_none() && major >= 19 {
             return self.refuse_undeclared(written, intrinsic.is_some());
@@ -216,6 +228,16 @@ impl Planner<'_, '_> {
         Ok(match found {
             Some((new, _)) if is_address => Upgrade::Replace(Some(new), CallEdit::Dereference),
             Some((new, CallEdit::None)) if !is_renamed => Upgrade::Keep(Some(new.attributes)),
+            Some((new, CallEdit::None)) => {
+                // Mending a suffix leaves the calling convention alone.
+                let old = written.position.filter(|_| new_name.is_none());
+                let convention =
+                    old.and_then(|at| self.builder.arena.functions[at].global.traits().convention);
+                let edit = remake
+                    .filter(|&it| it != Remake::Unknown)
+                    .map_or(CallEdit::None, CallEdit::Remake);
+                Upgrade::Replace(Some(Declaration { convention, ..new }), edit)
+            }
             Some((new, edit)) => Upgrade::Replace(Some(new), edit),
             // From 21 a wrong signature keeps its written attributes.
             None => Upgrade::Keep(

@@ -19,6 +19,7 @@ pub(super) fn stray_declaration(
         name: [b"llvm.", marker.name, b".i64"].concat(),
         ty: builder.interned().types.function(TypeId::VOID, &[TypeId::I64], false),
         attributes: AttributeListId::EMPTY,
+        convention: None,
         span: Span::new(written.start(), written.start()),
     }
 }

@@ -93,6 +93,34 @@ const RENAMES: &[(u32, &str, &str)] = &[
     (22, "experimental.vector.partial.reduce.add", "vector.partial.reduce.add"),
 ];
 
+/// LLVM chooses how to upgrade a call by its new callee, so a new name can be enough to set it off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Remake {
+    /// The call is made anew.
+    Anew,
+    /// The same, but it keeps all its metadata.
+    KeepingMetadata,
+    /// It is made anew, and its second argument is false.
+    WithFalse,
+    /// It is not modelled.
+    Unknown,
+}
+
+/// Up to which release, what happens to the calls of which intrinsics.
+#[rustfmt::skip]
+const REMAKES: &[(u32, Remake, &str)] = &[
+    (17, Remake::Anew, "invariant.start invariant.end"),
+    (17, Remake::KeepingMetadata, "masked.gather masked.load masked.scatter masked.store"),
+    (18, Remake::Unknown, "aarch64.sve.pmov.to.pred.lane aarch64.sve.pmov.to.pred.lane.zero \
+        aarch64.sve.pmov.to.vector.lane.merging aarch64.sve.pmov.to.vector.lane.zeroing"),
+    (21, Remake::WithFalse, "ctlz cttz"),
+    (22, Remake::Anew, "bitreverse convert.from.fp16 ctpop objectsize thread.pointer"),
+    (22, Remake::Anew, "arm.neon.vst1 arm.neon.vst2 arm.neon.vst3 arm.neon.vst4 \
+        arm.neon.vst2lane arm.neon.vst3lane arm.neon.vst4lane"),
+    (22, Remake::Unknown, "aarch64.neon.bfdot arm.neon.bfdot \
+        aarch64.sve.ld2.sret aarch64.sve.ld3.sret aarch64.sve.ld4.sret"),
+];
+
 /// The name that succeeds `name` in the release `major`. Neither has `llvm.`.
 pub(super) fn new_name(name: &[u8], major: u32) -> Option<Vec<u8>> {
     let mut in_force = RENAMES.iter().filter(|(since, ..)| major >= *since);
@@ -109,9 +137,10 @@ pub(super) fn change(intrinsic: &[u8], arity: usize, major: u32) -> Option<Chang
     row.map(|&(.., change)| change)
 }
 
-/// Whether LLVM may fail to recognise `name` if its suffix is wrong.
-pub(super) fn may_be_overlooked(name: &[u8], major: u32) -> bool {
-    major == 18 && after(name, "aarch64.sve.pmov").is_some()
+/// What the release `major` does to the calls of `intrinsic` when only its name changes.
+pub(super) fn on_renaming(intrinsic: &[u8], major: u32) -> Option<Remake> {
+    let names = |stems: &str| stems.split(' ').any(|stem| stem.as_bytes() == intrinsic);
+    REMAKES.iter().find(|row| major <= row.0 && names(row.2)).map(|row| row.1)
 }
 
 /// Whether `name` is one of the intrinsics that debug records replace.

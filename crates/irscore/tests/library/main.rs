@@ -13,6 +13,7 @@ mod refusals;
 mod rewrite;
 mod saved_files;
 mod spacing;
+mod upgrades;
 
 use irscore::{Diff, Entry, Error, Key, Options, Report, ir};
 
