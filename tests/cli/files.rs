@@ -13,6 +13,7 @@ fn read(scratch: &Scratch, name: &str) -> String {
 fn a_pipe_of_no_bytes_has_failed() {
     let scratch = Scratch::with(&[("a.ll", ADD), ("best.ll", ADD)]);
     let mut lines = vec!["track - --log log --best best.ll", "test - -lt a.ll", "test a.ll -gt -"];
+    lines.push("print - -o best.ll");
     lines.extend(cfg!(target_os = "linux").then_some("test /dev/stdin -le 9"));
     for arguments in lines {
         let run = scratch.irscore(arguments);

@@ -25,7 +25,7 @@ Examples:
   irscore print crash.bc              Bitcode as text
 
 Exit codes:
-  0 done or true, 1 false, 2 usage or I/O, 3 malformed or invalid, 4 unsupported";
+  0 done or true, 1 false, 2 usage or I/O, 3 bad module, 4 unsupported";
 
 /// Tells how complex LLVM IR is, with llvm-reduce's exact score and without LLVM
 #[derive(Parser)]

@@ -65,7 +65,7 @@ commands! {
         Print(print): "Write a module as text, as LLVM has read it",
     }
     "Study a compiler's output" {
-        Passes(passes): "Show the score after each pass, from the IR that a compiler dumped",
+        Passes(passes): "Show the score after each pass, from a compiler's dump",
         Props(props): "Print LLVM's function properties",
         Counts(counts): "Count instructions by category",
         Mix(mix): "Count each machine instruction in remarks, or each opcode in IR",

@@ -17,9 +17,9 @@ use crate::work::Reading;
 
 const EXAMPLES: &str = "\
 Examples:
-  irscore print crash.bc -o crash.ll                   Bitcode as text
-  irscore print big.ll --function '^f$' --strip-debug  Cut down for a bug report
-  irscore print --incomplete piece.ll                  A piece, made into a module";
+  irscore print crash.bc -o crash.ll                 Bitcode as text
+  irscore print a.ll --function '^f$' --strip-debug  Cut down for a report
+  irscore print --incomplete piece.ll                A piece, made whole";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -48,7 +48,9 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<(), Stop> {
         // Printing may wait on a pager for as long as it likes, so the file is not mapped.
-        let source = match Input::new(&self.file).read() {
+        let input = Input::new(&self.file);
+        let read = if self.output.is_some() { Input::read_some } else { Input::read };
+        let source = match read(&input) {
             Ok(source) => source,
             Err(failure) => return Ok(out.fail(&self.file, &failure, Format::Text)?),
         };

@@ -15,9 +15,9 @@ Examples:
   irscore track \"$1\" --log /tmp/run.jsonl --best /tmp/best.ll || true
   irscore series --log /tmp/run.jsonl --plot run.svg
 
-Put it at the end of an interestingness test; with '|| true' it cannot change the
-verdict. Give absolute paths, as C-Vise runs each test in a directory of its own.
-Any number of copies may run at once.";
+Put it at the end of an interestingness test; with '|| true' it cannot change
+the verdict. Give absolute paths, as C-Vise runs each test in a directory of
+its own. Any number of copies may run at once.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -43,8 +43,7 @@ impl Args {
             return Err(Stop::Usage("--log and --best take files, not '-'".into()));
         }
         // The reducer may rewrite the file at any time, so it is read once and never mapped.
-        let input = Input::new(&self.file);
-        let source = match input.read().and_then(|it| input.check_pipe(&it).map(|()| it)) {
+        let source = match Input::new(&self.file).read_some() {
             Ok(source) => source,
             Err(failure) => return Ok(out.fail(&self.file, &failure, Format::Text)?),
         };

@@ -160,6 +160,12 @@ impl Input {
         read_all(file, size)
     }
 
+    /// As [`Self::read`] with [`Self::check_pipe`], for contents that may replace a file.
+    pub fn read_some(&self) -> Result<Vec<u8>, Failure> {
+        let bytes = self.read()?;
+        self.check_pipe(&bytes).map(|()| bytes)
+    }
+
     /// The file that this is a module of. A file that has the whole path for its name comes first.
     fn container(&self) -> Option<&Path> {
         members::containers(&self.path).find(|file| file.is_file() && !self.path.exists())

@@ -17,10 +17,10 @@ use crate::work::{Loaded, Reading};
 
 const EXAMPLES: &str = "\
 Examples:
-  irscore diff crash.ll reduced.ll            By part of the formula and by function
+  irscore diff crash.ll reduced.ll            By part and by function
   irscore diff a.ll b.ll --function '^main$'  Which opcodes came and went
-  irscore diff old/ new/ --match demangled    Two builds of a crate, file by file
-  irscore diff base.jsonl out/                Since 'score --format json' wrote base.jsonl
+  irscore diff old/ new/ --match demangled    Two builds, file by file
+  irscore diff base.jsonl out/                Against saved scores
 
 The exit code is 0 whichever way the score went. To ask, use 'irscore test'.";
 

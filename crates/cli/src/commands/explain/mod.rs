@@ -27,9 +27,9 @@ Examples:
   irscore explain crash.ll --function '^main$'  One function
   irscore explain crash.ll --top 10             What to remove first
 
-An operand costs 1, and then 0 for zero or a label, 1 for one, 2 for undef or poison,
-3 for other data, 4 for a global, 5 for a constant expression, 6 for an argument and
-7 for an instruction.";
+An operand costs 1, and then 0 for zero or a label, 1 for one, 2 for undef or
+poison, 3 for other data, 4 for a global, 5 for a constant expression, 6 for an
+argument and 7 for an instruction.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

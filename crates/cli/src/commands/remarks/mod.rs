@@ -25,9 +25,9 @@ use crate::work::Outcome;
 const EXAMPLES: &str = "\
 Examples:
   clang -O2 -g -c a.c -fsave-optimization-record
-  irscore remarks a.opt.yaml --type missed --pass inline   What was not inlined
-  irscore remarks *.opt.yaml --sort hotness --top 10       The ten hottest
-  irscore remarks build/ --count-by pass                   Remarks for each pass";
+  irscore remarks a.opt.yaml --type missed --pass inline  What was not inlined
+  irscore remarks build/ --sort hotness --top 10          The ten hottest
+  irscore remarks build/ --count-by pass                  Remarks for each pass";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

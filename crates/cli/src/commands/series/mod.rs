@@ -22,12 +22,12 @@ use history::{History, Row, Step};
 
 const EXAMPLES: &str = "\
 Examples:
-  irscore series steps/                              A row for each file
-  cp \"$(irscore series --best steps/)\" best.ll       Keep the simplest
-  irscore series --log run.jsonl --plot run.svg      Draw what 'track' recorded
-  irscore series --log run.jsonl --follow --changed  Watch a reduction gain
+  irscore series steps/                          A row for each file
+  cp \"$(irscore series --best steps/)\" best.ll   Keep the simplest
+  irscore series --log run.jsonl --plot run.svg  Draw what 'track' recorded
+  irscore series --log run.jsonl --follow        Watch a reduction
 
-The best file has the least score, then residual, then bytes; of equals, the first.";
+The best file has the least score, then residual, then bytes.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

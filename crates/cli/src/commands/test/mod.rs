@@ -21,12 +21,12 @@ use crate::work::{Loaded, Reading};
 const EXAMPLES: &str = "\
 Examples:
   irscore test new.ll -lt old.ll                Is it simpler?
-  irscore test --fine new.ll -lt old.ll         ...if only in what the score ignores?
+  irscore test --fine new.ll -lt old.ll         ...if only in its residual?
   irscore test crash.ll -le 100                 Is it small enough to report?
-  irscore test out/ -le base.jsonl --margin 2%  Has it grown since 'score --format json'?
+  irscore test out/ -le base.jsonl --margin 2%  A gate in CI
 
-The exit code is 0 for true and 1 for false. A bad file is 2, 3 or 4, never false.
-In an interestingness test use -le, not -lt: reducers first test the unchanged file.";
+The exit code is 0 for true and 1 for false; a bad file is 2, 3 or 4. In an
+interestingness test use -le, not -lt: reducers first test the unchanged file.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
