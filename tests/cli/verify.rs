@@ -87,6 +87,7 @@ fn broken_debug_info_is_a_warning_unless_strict() {
     for line in ["verify debug.ll", "score debug.ll", "score --verify debug.ll"] {
         let run = scratch.irscore(line);
         assert!(run.code == 0 && run.stderr.contains(": warning: "), "{run}");
+        assert!(run.stderr.contains("read without it"), "{run}");
     }
     let run = scratch.irscore("verify --strict debug.ll");
     assert!(run.code == 3 && !run.stderr.contains(": warning: "), "{run}");

@@ -140,7 +140,10 @@ impl Reading {
         let module = irscore::parse(source, &self.options())
             .map_err(|it| self.refusal(&it, path, source))?;
         warnings.extend(of_notes(module.notes(), source));
-        warnings.extend(module.broken_debug_info().map(|note| Diagnostic::note(note, source)));
+        warnings.extend(module.broken_debug_info().map(|note| Diagnostic {
+            help: Some("LLVM strips broken debug info, so the module is read without it".into()),
+            ..Diagnostic::note(note, source)
+        }));
         if self.verify {
             let findings = self.findings(&module, MAX_WARNINGS)?;
             warnings.extend(findings.doubts);
