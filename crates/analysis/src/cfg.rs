@@ -35,7 +35,7 @@ impl<'m> Cfg<'m> {
     /// Finds the edges of `function`. A declaration gives an empty graph.
     pub fn new(function: Function<'m>) -> Self {
         let count = function.blocks().len();
-        let mut edges = Vec::new();
+        let mut edges = Vec::with_capacity(2 * count);
         for block in function.blocks() {
             edges.extend(block.successors().map(|to| (block.index() as u32, to.index() as u32)));
         }

@@ -5,9 +5,10 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 use irscore_build::Quoted;
+use irscore_ir::Name;
 use irscore_ir::raw::{
-    Arena, AttributeSetId, Attributes, ConstantId, Constants, Global, NodeId, StringId, SymbolId,
-    TypeId, Types,
+    Arena, AttributeListId, AttributeSetId, Attributes, ConstantId, Constants, Global, NodeId,
+    StringId, SymbolId, TypeId, Types,
 };
 
 use crate::attachments::TypeGraph;
@@ -15,11 +16,12 @@ use crate::code::{CallFacts, CallShape};
 use crate::fault::{Check, Fault, Finding, Site};
 use crate::module::Flags;
 use crate::nodes::Uniquing;
+use crate::triple::Machine;
 use crate::types::TypeFacts;
 
 /// The most links that are followed from one use: casts, aliases, parents of pads and the like.
 /// It keeps the time linear. A longer chain passes with a warning.
-const MAX_CHAIN: usize = 256;
+pub(crate) const MAX_CHAIN: usize = 256;
 
 /// One thread's view of a module. Its tables fill on demand, so it costs only what it touches.
 pub(crate) struct Checker<'m> {
@@ -29,7 +31,7 @@ pub(crate) struct Checker<'m> {
     pub attributes: &'m Attributes,
     /// The release's major version.
     pub major: u32,
-    pub is_for_amdgpu: bool,
+    pub machine: Machine,
     pub memos: Memos<'m>,
     findings: RefCell<Vec<Finding>>,
 }
@@ -42,6 +44,7 @@ pub(crate) struct Memos<'m> {
     pub calls: Memo<CallShape, Check<CallFacts>>,
     pub intrinsics: Memo<SymbolId, Check<Option<&'static str>>>,
     pub escaped_counts: Memo<SymbolId, usize>,
+    pub globals: Memo<StringId, Option<&'m Global>>,
     pub type_graph: TypeGraph,
     pub uniquing: Uniquing<'m>,
     pub flags: OnceCell<Flags<'m>>,
@@ -55,7 +58,11 @@ pub(crate) enum Shared {
     ValueAttributes(AttributeSetId, TypeId),
     FunctionAttributes(AttributeSetId),
     StringAttribute(StringId, Option<StringId>),
-    Variants(StringId, TypeId),
+    /// The value of a string attribute, on a function with this many parameters.
+    Variants(StringId, usize),
+    Format(StringId, usize),
+    WideFeatures(StringId),
+    TailParameters(AttributeListId),
     Signature(TypeId),
     /// A node in a role, which may depend on a type.
     Node(NodeId, &'static str, TypeId),
@@ -99,7 +106,7 @@ impl<'m> Checker<'m> {
             constants: &arena.interned.constants,
             attributes: &arena.interned.attributes,
             major: arena.release.major(),
-            is_for_amdgpu: matches!(triple(arena)[0], b"amdgcn" | b"r600"),
+            machine: Machine::of(arena),
             memos: Memos::default(),
             findings: RefCell::default(),
         };
@@ -134,7 +141,7 @@ impl<'m> Checker<'m> {
     /// The global that is called `name`.
     pub fn global_named(&self, name: &'m [u8]) -> Option<&'m Global> {
         let interned = &self.arena.interned;
-        let symbol = interned.names.find(&irscore_ir::Name::from_text(name.into()))?;
+        let symbol = interned.names.find(&Name::from_text(name.into()))?;
         Some(self.arena.global(interned.symbols[symbol.index()].definition?))
     }
 
@@ -145,13 +152,6 @@ impl<'m> Checker<'m> {
     pub fn quote_type(&self, ty: TypeId) -> Quoted<String> {
         Quoted(self.arena.interned.type_text(ty, 32))
     }
-}
-
-/// The parts of the module's triple, such as `["x86_64", "pc", "windows", "msvc"]`.
-pub(crate) fn triple<'m>(arena: &'m Arena<'_>) -> [&'m [u8]; 4] {
-    let triple = arena.header.triple.as_deref().unwrap_or_default();
-    let mut parts = triple.splitn(4, |&byte| byte == b'-');
-    [(); 4].map(|()| parts.next().unwrap_or_default())
 }
 
 pub(crate) fn quote_symbol(arena: &Arena<'_>, symbol: SymbolId) -> Quoted<Vec<u8>> {

@@ -17,9 +17,10 @@ mod intrinsics;
 mod module;
 mod nodes;
 mod problem;
+mod triple;
 mod types;
 
-use irscore_ir::raw::{Arena, Function, map_on_threads};
+use irscore_ir::raw::{Arena, Function, NodeId, map_on_threads};
 use irscore_ir::{Error, ErrorKind, Level, Module, Span};
 
 use crate::checker::Checker;
@@ -84,6 +85,18 @@ pub fn check_function(arena: &Arena<'_>, function: &Function) -> Result<(), Prob
 #[doc(hidden)]
 pub fn check_module_level(arena: &Arena<'_>) -> Result<(), Problem> {
     first_problem(arena, Checker::run(arena, |checker| checker.check_module_level()))
+}
+
+/// Whether these nodes pass as `!tbaa`, which decides if the bitcode reader keeps any. A summary
+/// has all that this needs.
+#[doc(hidden)]
+pub fn are_access_tags_sound(arena: &Arena<'_>, tags: &[NodeId]) -> bool {
+    let findings = Checker::run(arena, |checker| {
+        for &tag in tags {
+            checker.report(checker.check_written_access_tag(tag), || checker.node_site(tag));
+        }
+    });
+    findings.iter().all(|it| it.fault.is_doubt())
 }
 
 fn examine(module: &Module<'_>) -> Result<Vec<Finding>, Error> {

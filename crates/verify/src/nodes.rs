@@ -1,7 +1,9 @@
 //! Reading tuples, and telling which of them LLVM would have made one.
 
+use std::cell::RefCell;
 use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use irscore_ir::NodeKind;
 use irscore_ir::raw::{ConstantId, Entry, NodeId, NodeValue, TypeId, deeper};
 use irscore_ir::tables::debug_fields::Field;
@@ -48,7 +50,7 @@ enum Identity<'m> {
 #[derive(Default)]
 pub(crate) struct Uniquing<'m> {
     representatives: Memo<NodeId, NodeId>,
-    by_members: std::cell::RefCell<foldhash::HashMap<Vec<Identity<'m>>, NodeId>>,
+    by_members: RefCell<HashMap<Vec<Identity<'m>>, NodeId>>,
 }
 
 impl<'m> Checker<'m> {

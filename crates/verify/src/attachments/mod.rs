@@ -6,8 +6,7 @@ mod ranges;
 mod type_graph;
 
 use irscore_ir::Opcode::{self, *};
-use irscore_ir::raw::{Attachment, ConstantData, NodeId, NodeValue, TypeId};
-use irscore_ir::tables::attribute::AttributeKind;
+use irscore_ir::raw::{Align, Attachment, ConstantData, NodeId, NodeValue, TypeId};
 
 pub(crate) use self::ranges::RangeRole;
 pub(crate) use self::type_graph::TypeGraph;
@@ -75,7 +74,7 @@ impl<'m> Code<'_, 'm> {
             }
             b"align" => {
                 on_pointer(&[Load])?;
-                let align = self.lone_i64(node).and_then(irscore_ir::raw::Align::from_bytes);
+                let align = self.lone_i64(node).and_then(Align::from_bytes);
                 require!(
                     align.is_some(),
                     "'!align' must hold one 'i64', a power of two up to 2^32"
@@ -124,13 +123,6 @@ impl<'m> Code<'_, 'm> {
     fn may_access_memory(&self, at: Instruction<'m>) -> bool {
         self.call_at(at.index)
             .is_some_and(|call| self.effects_of(&call) != 0 || !call.bundles.is_empty())
-    }
-
-    /// The bits of `memory` that both a call and its callee allow.
-    pub fn effects_of(&self, call: &crate::code::Call<'m>) -> u64 {
-        const ANY: u64 = 0xFFF;
-        let effects = |list| self.number_of(self.attributes[list].function, AttributeKind::Memory);
-        call.attribute_lists().into_iter().filter_map(effects).fold(ANY, |all, it| all & it)
     }
 }
 

@@ -27,7 +27,7 @@ impl Format {
 
 impl Checker<'_> {
     /// Checks a tag on an instruction, where LLVM's reader also takes a bare scalar type.
-    pub(super) fn check_written_access_tag(&self, id: NodeId) -> Check {
+    pub fn check_written_access_tag(&self, id: NodeId) -> Check {
         self.check_node(id, "tbaa", |tag| {
             if tag.get(0).node().is_some() && tag.len() >= 3 {
                 return self.check_access_tag(id);

@@ -39,10 +39,7 @@ impl<'m> Checker<'m> {
         self.check_value_attributes(of_result, result, Position::Result)?;
 
         let count = parameters.len() + extra.len();
-        require!(
-            sets.len() <= count || callee == Callee::Intrinsic,
-            "there are attributes past the last parameter"
-        );
+        require!(sets.len() <= count, "there are attributes past the last parameter");
         let mut seen = Vec::new();
         for (index, (&set, &ty)) in sets.iter().zip(parameters.iter().chain(extra)).enumerate() {
             self.check_value_attributes(set, ty, Position::Parameter)?;
@@ -116,11 +113,18 @@ impl<'m> Checker<'m> {
         if let AttributeValue::Number(it) = self.value_of(set, kind)? { Some(it) } else { None }
     }
 
-    /// The value of the string attribute `key`, which is empty if it has none.
-    pub fn string_of(&self, set: AttributeSetId, key: &'static str) -> Option<&'m [u8]> {
+    fn string_attribute(&self, set: AttributeSetId, key: &'static str) -> Option<AttributeValue> {
         let key = self.arena.interned.strings.find(&key.as_bytes().into())?;
-        let value = self.attributes.get(set, AttributeKey::String(key))?;
-        Some(string_id(value).map_or(&[], |it| self.string(it)))
+        self.attributes.get(set, AttributeKey::String(key))
+    }
+
+    pub fn has_string(&self, set: AttributeSetId, key: &'static str) -> bool {
+        self.string_attribute(set, key).is_some()
+    }
+
+    /// The value of the string attribute `key`, unless it is missing or empty.
+    fn string_of(&self, set: AttributeSetId, key: &'static str) -> Option<StringId> {
+        string_id(self.string_attribute(set, key)?)
     }
 
     /// Whether a function or a call has `kind` as a whole.

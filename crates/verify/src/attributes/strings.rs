@@ -2,13 +2,14 @@
 
 use irscore_build::Quoted;
 use irscore_ir::GlobalKind;
-use irscore_ir::raw::{AttributeKey, AttributeSetId, AttributeValue, StringId, TypeId};
+use irscore_ir::raw::{AttributeKey, AttributeSetId, StringId, TypeId};
 use irscore_ir::tables::attribute::AttributeKind;
 
 use super::function::ZEROED;
 use super::string_id;
 use crate::checker::{Checker, Shared};
 use crate::fault::Check;
+use crate::triple::Machine;
 
 /// The first and last releases in which a function has at most one attribute of a group.
 #[rustfmt::skip]
@@ -83,7 +84,7 @@ impl Checker<'_> {
                 Ok(())
             })?;
         }
-        let has = |key| self.string_of(set, key).is_some();
+        let has = |key| self.has_string(set, key);
         require!(
             self.major < 19 || !has("sign-return-address-key") || has("sign-return-address"),
             "'sign-return-address-key' needs 'sign-return-address'"
@@ -132,6 +133,7 @@ impl Checker<'_> {
                 value.splitn(2, |&byte| byte == b',').all(is_mode)
             }
             b"vector-function-abi-variant" if major >= 18 => !value.is_empty(),
+            b"modular-format" if major >= 22 => items(value).count() >= 5,
             b"target-features" if major >= 22 && !value.is_empty() => {
                 items(value).all(|it| matches!(it, [b'+' | b'-', ..]))
             }
@@ -145,30 +147,51 @@ impl Checker<'_> {
         if self.major < 18 || self.strings(set).next().is_none() {
             return Ok(());
         }
-        if let Some(key) = self.arena.interned.strings.find(&b"vector-function-abi-variant".into())
-            && let Some(AttributeValue::String(names)) =
-                self.attributes.get(set, AttributeKey::String(key))
-        {
-            self.once(Shared::Variants(names, ty), || {
+        if let Some(names) = self.string_of(set, "vector-function-abi-variant") {
+            self.once(Shared::Variants(names, parameters.len()), || {
                 items(self.string(names)).try_for_each(|it| check_variant(it, parameters.len()))
             })?;
         }
         if let Some(format) = self.string_of(set, "modular-format").filter(|_| self.major >= 22) {
-            let fields: Vec<_> = items(format).take(5).collect();
-            require!(fields.len() == 5, "'modular-format' needs five fields");
-            require!(
-                decimal(fields[2])
-                    .is_some_and(|it| (1..=parameters.len() + usize::from(variadic))
-                        .contains(&(it as usize))),
-                "the third field of 'modular-format' must be the position of a parameter"
-            );
+            let count = parameters.len() + usize::from(variadic);
+            self.once(Shared::Format(format, count), || {
+                let first = items(self.string(format)).nth(2).and_then(decimal);
+                require!(
+                    first.is_some_and(|it| (1..=count).contains(&(it as usize))),
+                    "the third field of 'modular-format' must be the position of a parameter"
+                );
+                Ok(())
+            })?;
         }
+        self.check_vector_features(set, parameters)?;
         self.check_zeroed_variant(set, ty)
+    }
+
+    /// Up to LLVM 21, x86 can have AVX-512 without its widest registers.
+    fn check_vector_features(&self, set: AttributeSetId, parameters: &[TypeId]) -> Check {
+        let is_wide = |&it: &TypeId| {
+            matches!(self.types.shape(it), Some((_, false)))
+                && self.lanes(it) * u64::from(self.lane_width(it)) >= 512
+        };
+        if self.major > 21 || self.machine != Machine::X86 || !parameters.iter().any(is_wide) {
+            return Ok(());
+        }
+        let Some(features) = self.string_of(set, "target-features") else { return Ok(()) };
+        self.once(Shared::WideFeatures(features), || {
+            let has =
+                |feature: &[u8]| items(self.string(features)).any(|it| it.starts_with(feature));
+            require!(
+                !(has(b"+avx512f") && has(b"-evex512")),
+                "a parameter of 512 bits needs the feature 'evex512'"
+            );
+            Ok(())
+        })
     }
 
     fn check_zeroed_variant(&self, set: AttributeSetId, ty: TypeId) -> Check {
         let name = self.string_of(set, "alloc-variant-zeroed").filter(|_| self.major >= 21);
-        let variant = name.and_then(|it| self.global_named(it));
+        let variant =
+            name.and_then(|it| self.memos.globals.get(it, || self.global_named(self.string(it))));
         let Some(variant) = variant.filter(|it| it.kind == GlobalKind::Function) else {
             return Ok(());
         };

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use irscore_ir::Opcode;
 use irscore_ir::raw::{
-    AttributeListId, AttributeValue, Bundle, Detail, Function, Marker, PackedSlot, Slot, TypeId,
+    AttributeListId, AttributeSetId, AttributeValue, Bundle, Detail, Function, Marker, PackedSlot,
+    Slot, TypeData, TypeId,
 };
 use irscore_ir::tables::attribute::AttributeKind::{self, *};
 use irscore_ir::tables::convention::{CONVENTIONS, Convention};
@@ -69,8 +70,7 @@ impl<'m> Code<'_, 'm> {
             Some(Slot::Attributes(list)) => list,
             _ => AttributeListId::EMPTY,
         };
-        let (named, detail) =
-            (callee.constant().and_then(|it| self.function_at(it)), self.detail(at));
+        let (named, detail) = (self.named_callee(at), self.detail(at));
         Call {
             at,
             callee,
@@ -93,6 +93,13 @@ impl<'m> Code<'_, 'm> {
         call.attribute_lists().into_iter().any(|list| self.has_attribute(list, kind))
     }
 
+    /// The bits of `memory` that both a call and its callee allow.
+    pub fn effects_of(&self, call: &Call<'m>) -> u64 {
+        const ANY: u64 = 0xFFF;
+        let effects = |list| self.number_of(self.attributes[list].function, Memory);
+        call.attribute_lists().into_iter().filter_map(effects).fold(ANY, |all, it| all & it)
+    }
+
     pub(super) fn check_call(
         &self,
         at: Instruction<'m>,
@@ -101,41 +108,22 @@ impl<'m> Code<'_, 'm> {
     ) -> Check {
         let call = &self.call(at);
         self.check_inputs(call, |inputs| self.check_operands(at, inputs, block, range))?;
-        let mut name = "";
-        let callee = match call.target {
-            Some(target) if self.is_intrinsic(&target.global) => {
-                let Some(known) = self.identify(target)? else { return Ok(()) };
-                name = known;
-                Callee::Intrinsic
+        let (callee, name) = match self.named_callee(at) {
+            Some(function) if self.is_intrinsic(&function.global) => {
+                let Some(name) = self.identify(function)? else { return Ok(()) };
+                self.check_declared_type(call, function)?;
+                (Callee::Intrinsic, name)
             }
-            Some(_) => Callee::Ordinary,
-            None if matches!(call.callee.unpack(), Slot::InlineAsm(_)) => Callee::InlineAsm,
+            Some(_) => (Callee::Ordinary, ""),
+            None if matches!(call.callee.unpack(), Slot::InlineAsm(_)) => (Callee::InlineAsm, ""),
             None => {
-                self.check_indirect_call(call)?;
                 self.check_operands(at, &[call.callee], block, range)?;
-                Callee::Ordinary
+                (Callee::Ordinary, "")
             }
         };
-        let shape = CallShape { ty: call.ty, lists: call.attribute_lists(), callee };
-        let facts = self.memos.calls.get(shape, || self.check_shape(shape))?;
-        if facts.has_extra_attributes {
-            let fixed = self.types.signature(call.ty).map_or(0, |it| it.1.len());
-            let extra: Vec<_> =
-                call.arguments[fixed..].iter().map(|&it| self.type_of(it)).collect();
-            self.check_attribute_list(call.attributes, call.ty, &extra, callee)?;
-        }
-        if facts.restricts_arguments {
-            self.check_restricted_arguments(call)?;
-        }
-        if self.attributes[call.attributes].function != irscore_ir::raw::AttributeSetId::EMPTY {
-            self.check_call_site_attributes(call)?;
-        }
-        if call.detail != Detail::default() {
-            self.check_callable(call)?;
-            self.check_bundles(call)?;
-            if call.detail.markers.contains(Marker::MustTail) {
-                self.check_tail_call(call)?;
-            }
+        // LLVM holds a `callbr` to none of the rules that other calls share.
+        if at.opcode != Opcode::CallBr {
+            self.check_call_site(call, callee)?;
         }
         match callee {
             Callee::Intrinsic => self.check_intrinsic_call(call, name),
@@ -147,15 +135,50 @@ impl<'m> Code<'_, 'm> {
         }
     }
 
-    fn check_indirect_call(&self, call: &Call<'m>) -> Check {
-        let named = call.callee.constant().and_then(|it| self.function_at(it));
-        if let Some(function) = named.filter(|it| self.is_intrinsic(&it.global)) {
-            let (name, ty) = (self.quote_global(&function.global), self.quote_type(call.ty));
-            let fault =
-                Fault::new(format_args!("the intrinsic {name} is called with another type, {ty}"));
-            return Err(
-                fault.see(Site::global(&function.global, function.header), "it is declared here")
-            );
+    /// The function that a call names, whatever its type.
+    #[inline]
+    fn named_callee(&self, at: Instruction<'m>) -> Option<&'m Function> {
+        self.function_at(at.operands.last()?.constant()?)
+    }
+
+    /// Whether LLVM may replace an instruction, and so drop whatever is wrong with it.
+    pub(super) fn may_be_replaced(&self, at: Instruction<'m>) -> bool {
+        let callee = self.named_callee(at).filter(|_| at.opcode.is_call_like());
+        callee.is_some_and(|it| matches!(self.identify(it), Ok(None)))
+    }
+
+    fn check_declared_type(&self, call: &Call<'m>, intrinsic: &Function) -> Check {
+        if call.target.is_some() {
+            return Ok(());
+        }
+        let (name, ty) = (self.quote_global(&intrinsic.global), self.quote_type(call.ty));
+        let fault =
+            Fault::new(format_args!("the intrinsic {name} is called with another type, {ty}"));
+        Err(fault.see(Site::global(&intrinsic.global, intrinsic.header), "it is declared here"))
+    }
+
+    #[inline]
+    fn check_call_site(&self, call: &Call<'m>, callee: Callee) -> Check {
+        let shape = CallShape { ty: call.ty, lists: call.attribute_lists(), callee };
+        let facts = self.memos.calls.get(shape, || self.check_shape(shape))?;
+        if facts.has_extra_attributes {
+            let fixed = self.types.signature(call.ty).map_or(0, |it| it.1.len());
+            let extra: Vec<_> =
+                call.arguments[fixed..].iter().map(|&it| self.type_of(it)).collect();
+            self.check_attribute_list(call.attributes, call.ty, &extra, callee)?;
+        }
+        if facts.restricts_arguments {
+            self.check_restricted_arguments(call)?;
+        }
+        if self.attributes[call.attributes].function != AttributeSetId::EMPTY {
+            self.check_call_site_attributes(call)?;
+        }
+        if call.detail != Detail::default() {
+            self.check_callable(call)?;
+            self.check_bundles(call)?;
+            if call.detail.markers.contains(Marker::MustTail) {
+                self.check_tail_call(call)?;
+            }
         }
         Ok(())
     }
@@ -187,7 +210,7 @@ impl<'m> Code<'_, 'm> {
                 self.quote_type(ty)
             );
         }
-        let is_tile = self.types[result] == irscore_ir::raw::TypeData::X86Amx;
+        let is_tile = self.types[result] == TypeData::X86Amx;
         require!(!is_tile, "only an intrinsic can return 'x86_amx'");
         Ok(())
     }

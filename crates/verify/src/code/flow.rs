@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 use irscore_analysis::{Cfg, Dominators};
 use irscore_ir::raw::{PackedSlot, Slot};
-use irscore_ir::{Block, Function, Opcode};
+use irscore_ir::{Block, Function, Opcode, Property};
 
 use super::{Code, Instruction};
 use crate::checker::quote_name;
@@ -79,7 +79,9 @@ impl<'m> Code<'_, 'm> {
     /// The block from which on the result of a terminator exists, if it does not on every edge.
     fn continuation(&self, index: usize) -> Option<usize> {
         match self.body.instructions[index].opcode {
-            Opcode::Invoke => self.successors(self.instruction(index)).next(),
+            Opcode::Invoke => {
+                self.instruction(index).operands.iter().nth_back(2).map(|it| it.payload())
+            }
             Opcode::CallBr if self.major <= 16 => self.successors(self.instruction(index)).next(),
             _ => None,
         }
@@ -170,7 +172,13 @@ impl<'m> Code<'_, 'm> {
     #[inline]
     pub(super) fn check_edge(&self, terminator: Instruction<'m>, target: usize) -> Check {
         require!(target != 0, "nothing can branch to the entry block");
-        self.check_unwinding(terminator, target)
+        // Without a personality, any pad is a problem of its own.
+        let may_have_pads = self.function.global.properties.contains(Property::Personality);
+        if may_have_pads || terminator.opcode == Opcode::Invoke {
+            self.check_unwinding(terminator, target)
+        } else {
+            Ok(())
+        }
     }
 
     /// The targets of a terminator, in the order in which they are written.

@@ -5,6 +5,7 @@ use irscore_ir::{Opcode, Qualifier};
 
 use super::{Code, Instruction};
 use crate::fault::Check;
+use crate::triple::Machine;
 
 impl<'m> Code<'_, 'm> {
     pub(super) fn check_alloca(&self, at: Instruction<'m>) -> Check {
@@ -20,7 +21,7 @@ impl<'m> Code<'_, 'm> {
         }
         require!(
             self.major < 21
-                || !self.is_for_amdgpu
+                || self.machine != Machine::AmdGpu
                 || self.types.address_space(at.ty) == Some(AMDGPU_STACK),
             "on AMDGPU, the stack is in address space {AMDGPU_STACK}"
         );

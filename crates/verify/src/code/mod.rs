@@ -15,7 +15,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::{Deref, Range};
 
 use irscore_analysis::{Cfg, Dominators};
-use irscore_ir::raw::{Body, Detail, Function, PackedSlot, Slot, TypeId};
+use irscore_ir::raw::{Body, Detail, Function, Id, PackedSlot, Slot, TypeId};
 use irscore_ir::{Opcode, Qualifier};
 
 pub(crate) use self::calls::{Call, CallFacts, CallShape, convention_name};
@@ -120,7 +120,9 @@ impl<'c, 'm> Code<'c, 'm> {
             self.successors(at).try_for_each(|target| self.check_edge(at, target))?;
         }
         require!(at.ty != TypeId::METADATA, "'{}' cannot give metadata", at.opcode);
-        PackedSlot::attachments(at.rest).try_for_each(|it| self.check_attachment(at, it))
+        let check =
+            PackedSlot::attachments(at.rest).try_for_each(|it| self.check_attachment(at, it));
+        if check.is_err() && self.may_be_replaced(at) { Ok(()) } else { check }
     }
 
     fn check_cases(&self, at: Instruction<'m>) -> Check {
@@ -137,7 +139,12 @@ impl<'c, 'm> Code<'c, 'm> {
     #[inline]
     pub fn instruction(&self, index: usize) -> Instruction<'m> {
         let (raw, slots) = (self.body.instructions[index], self.body.slots_of(index));
-        let (operands, rest) = slots.split_at(PackedSlot::operands(slots).len());
+        // An instruction is looked up from each use, so a long one must not be scanned.
+        let count = match slots.len() {
+            ..16 => PackedSlot::operands(slots).len(),
+            _ => slots.partition_point(|it| it.is_operand()),
+        };
+        let (operands, rest) = slots.split_at(count);
         Instruction { index, opcode: raw.opcode, ty: raw.ty, operands, rest }
     }
 
@@ -163,9 +170,8 @@ impl<'c, 'm> Code<'c, 'm> {
 
     #[inline]
     pub fn detail(&self, at: Instruction<'m>) -> Detail {
-        let slot = at.rest.iter().find(|it| it.is_like(Slot::Detail(irscore_ir::raw::Id::new(0))));
-        slot.map(|it| self.arena.interned.details.get(irscore_ir::raw::Id::new(it.payload())))
-            .unwrap_or_default()
+        let slot = at.rest.iter().find(|it| it.is_like(Slot::Detail(Id::new(0))));
+        slot.map(|it| self.arena.interned.details.get(Id::new(it.payload()))).unwrap_or_default()
     }
 
     #[inline]

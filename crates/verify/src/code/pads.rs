@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use irscore_ir::Opcode::{self, *};
-use irscore_ir::Property;
-use irscore_ir::raw::{ConstantData, PackedSlot, Slot, TypeId};
+use irscore_ir::raw::{ConstantData, PackedSlot, Slot, TypeData, TypeId};
 use irscore_ir::tables::attribute::AttributeKind;
+use irscore_ir::{Property, Qualifier};
 
 use super::{Code, Instruction};
 use crate::checker::follow;
@@ -71,13 +71,13 @@ impl<'m> Code<'_, 'm> {
 
     fn check_landing_pad(&self, at: Instruction<'m>) -> Check {
         require!(
-            !at.operands.is_empty() || self.has_qualifier(at, irscore_ir::Qualifier::Role),
+            !at.operands.is_empty() || self.has_qualifier(at, Qualifier::Role),
             "a 'landingpad' needs a clause or 'cleanup'"
         );
         for clause in at.operands.iter().filter_map(|it| it.constant()).map(|it| self.constants[it])
         {
             let suits = match self.types[clause.ty] {
-                irscore_ir::raw::TypeData::Array { .. } => {
+                TypeData::Array { .. } => {
                     matches!(clause.data, ConstantData::Null | ConstantData::Aggregate(_))
                 }
                 _ => self.types.is_pointer(clause.ty),

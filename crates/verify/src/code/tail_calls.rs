@@ -6,6 +6,7 @@ use irscore_ir::tables::attribute::AttributeKind::{self, *};
 use irscore_ir::tables::convention::Convention;
 
 use super::{Call, Code, convention_name};
+use crate::checker::Shared;
 use crate::fault::Check;
 
 /// The attributes that decide where an argument lies.
@@ -42,20 +43,11 @@ impl<'m> Code<'_, 'm> {
 
         if let name @ ("tailcc" | "swifttailcc") = convention_name(Some(convention), self.major) {
             require!(!ours.2, "a 'musttail' call in '{name}' cannot be variadic");
-            let sets = [caller.attributes, call.attributes]
+            return [caller.attributes, call.attributes]
                 .into_iter()
-                .flat_map(|it| self.parameter_sets(it));
-            for kind in sets.flat_map(|&set| self.keywords(set)) {
-                let is_refused =
-                    matches!(kind, InAlloca | InReg | SwiftError | Preallocated | ByRef);
-                require!(
-                    !is_refused,
-                    "a 'musttail' call in '{name}' and its caller cannot use '{kind}'"
-                );
-            }
-            return Ok(());
+                .try_for_each(|it| self.check_movable(it));
         }
-        if !call.target.is_some_and(|it| self.is_intrinsic(&it.global)) {
+        if self.intrinsic_of(call).is_empty() {
             differ("their parameters", ours.1 == theirs.1)?;
         }
         let count = self
@@ -68,6 +60,21 @@ impl<'m> Code<'_, 'm> {
             "attributes that decide how a parameter is passed",
             (0..count.min(ours.1.len())).all(is_alike),
         )
+    }
+
+    /// A convention that is made for tail calls moves the arguments, which some cannot bear.
+    fn check_movable(&self, list: AttributeListId) -> Check {
+        let check = || {
+            for kind in self.parameter_sets(list).iter().flat_map(|&set| self.keywords(set)) {
+                let is_fixed = matches!(kind, InAlloca | InReg | SwiftError | Preallocated | ByRef);
+                require!(
+                    !is_fixed,
+                    "a 'musttail' call in this convention and its caller cannot use '{kind}'"
+                );
+            }
+            Ok(())
+        };
+        self.once(Shared::TailParameters(list), check)
     }
 
     fn placement(

@@ -6,7 +6,7 @@ use irscore_ir::tables::attribute::AttributeKind;
 use irscore_ir::{Flag, Opcode};
 
 use super::{Code, Instruction};
-use crate::checker::follow;
+use crate::checker::{MAX_CHAIN, follow};
 use crate::constants::{Integer, Through};
 use crate::fault::{Check, Fault};
 
@@ -100,7 +100,9 @@ impl<'m> Code<'_, 'm> {
                 let call = self.call_at(at.index)?;
                 let is_returned =
                     |&it: &usize| self.argument_has(&call, it, AttributeKind::Returned);
-                return (0..call.arguments.len()).find(is_returned).map(|it| call.arguments[it]);
+                return (0..call.arguments.len().min(MAX_CHAIN))
+                    .find(is_returned)
+                    .map(|it| call.arguments[it]);
             }
             _ => false,
         };

@@ -84,10 +84,9 @@ impl<'m> IntrinsicCall<'_, '_, 'm> {
         };
         let count =
             self.memos.escaped_counts.get(owner.global.symbol, || self.escaped_count(owner));
-        self.needs(
-            self.unsigned(2) < count as u64,
-            "the index of a slot that the function lets escape",
-        )
+        // LLVM counts in 32 bits, so -1 passes.
+        let needed = (self.unsigned(2) as u32).wrapping_add(1) as usize;
+        self.needs(needed <= count, "the index of a slot that the function lets escape")
     }
 
     fn escaped_count(&self, function: &'m Function) -> usize {

@@ -1,6 +1,6 @@
 //! The intrinsics that belong to no larger family.
 
-use irscore_ir::raw::{ConstantData, Slot, TypeData, TypeId};
+use irscore_ir::raw::{ConstantData, PackedSlot, Slot, TypeData, TypeId};
 use irscore_ir::tables::attribute::AttributeKind;
 use irscore_ir::{GlobalKind, Opcode, Property};
 
@@ -110,7 +110,7 @@ impl IntrinsicCall<'_, '_, '_> {
     }
 
     fn check_lifetime(&self) -> Check {
-        let is_slot = |it: irscore_ir::raw::PackedSlot| match it.unpack() {
+        let is_slot = |it: PackedSlot| match it.unpack() {
             Slot::Constant(id) => self.constants[id].data == ConstantData::Poison,
             Slot::Instruction(at) => self.body.instructions[at as usize].opcode == Opcode::Alloca,
             _ => false,

@@ -1,7 +1,7 @@
 //! The intrinsics of Arm, AMDGPU and NVPTX that have rules of their own.
 
 use irscore_ir::Opcode;
-use irscore_ir::raw::{Slot, TypeId};
+use irscore_ir::raw::{Function, Slot, TypeId};
 use irscore_ir::tables::attribute::AttributeKind::InReg;
 
 use super::IntrinsicCall;
@@ -124,9 +124,8 @@ impl IntrinsicCall<'_, '_, '_> {
 
     fn check_whole_wave_call(&self) -> Check {
         let callee = self.argument(0).constant().and_then(|it| self.function_at(it));
-        let convention = |it: &&irscore_ir::raw::Function| {
-            convention_name(it.global.traits().convention, self.major)
-        };
+        let convention =
+            |it: &&Function| convention_name(it.global.traits().convention, self.major);
         let Some(callee) = callee.filter(|it| convention(it) == "amdgpu_gfx_whole_wave") else {
             return self.needs(false, "an 'amdgpu_gfx_whole_wave' function");
         };

@@ -1,6 +1,6 @@
 //! `!llvm.module.flags`.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use irscore_build::Quoted;
 use irscore_ir::raw::{NodeId, NodeValue};
 
@@ -18,24 +18,26 @@ const APPEND_UNIQUE: u64 = 6;
 const MAX: u64 = 7;
 const MIN: u64 = 8;
 
-/// The first flag with each name, other than requirements, and its position in the list.
-pub(crate) type Flags<'m> = HashMap<&'m [u8], (usize, NodeId)>;
+/// The first flag with each name, other than requirements.
+pub(crate) type Flags<'m> = HashMap<&'m [u8], NodeId>;
 
 impl<'m> Checker<'m> {
     fn flags(&self) -> &Flags<'m> {
         self.memos.flags.get_or_init(|| {
-            let flags = self.arena.metadata.named_nodes(NAME).iter().enumerate().rev();
-            let named = flags.filter_map(|(position, &id)| {
+            let mut seen = HashSet::default();
+            let flags =
+                self.arena.metadata.named_nodes(NAME).iter().rev().filter(|&&id| seen.insert(id));
+            let named = flags.filter_map(|&id| {
                 let flag = self.tuple(id);
                 self.integer_in(flag.get(0)).filter(|it| it.unsigned != REQUIRE)?;
-                Some((self.string_in(flag.get(1))?, (position, id)))
+                Some((self.string_in(flag.get(1))?, id))
             });
             named.collect()
         })
     }
 
     fn flag(&self, name: &[u8]) -> Option<NodeValue> {
-        self.flags().get(name).map(|&(_, id)| self.tuple(id).get(2))
+        self.flags().get(name).map(|&id| self.tuple(id).get(2))
     }
 
     pub(super) fn has_semantic_interposition(&self) -> bool {
@@ -44,11 +46,21 @@ impl<'m> Checker<'m> {
     }
 
     pub(super) fn check_module_flags(&self) {
-        let mut positions = 0..;
-        self.check_each_of(NAME, |id| self.check_flag(id, positions.next().unwrap_or_default()));
+        let mut seen = HashSet::default();
+        self.check_each_of(NAME, |id| {
+            if seen.insert(id) {
+                return self.check_flag(id);
+            }
+            let behaviour = self.integer_in(self.tuple(id).get(0));
+            require!(
+                behaviour.is_some_and(|it| it.unsigned == REQUIRE),
+                "a module flag is listed twice"
+            );
+            Ok(())
+        });
     }
 
-    fn check_flag(&self, id: NodeId, position: usize) -> Check {
+    fn check_flag(&self, id: NodeId) -> Check {
         let flag = self.tuple(id);
         require!(flag.len() == 3, "a module flag must hold a behaviour, a name and a value");
         let behaviour = self.integer_in(flag.get(0)).map_or(0, |it| it.unsigned);
@@ -61,7 +73,7 @@ impl<'m> Checker<'m> {
         };
         if behaviour == REQUIRE {
             self.check_requirement(flag.get(2))?;
-        } else if let Some(&(_, first)) = self.flags().get(name).filter(|it| it.0 != position) {
+        } else if let Some(&first) = self.flags().get(name).filter(|&&it| it != id) {
             let fault = Fault::new(format_args!("the module flag {} is set twice", Quoted(name)));
             return Err(fault.see(self.node_site(first), "it is first set here"));
         }

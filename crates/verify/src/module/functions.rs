@@ -57,7 +57,7 @@ impl<'m> Checker<'m> {
         require!(!self.any_parameter(function, ElementType), "only a call can have 'elementtype'");
         require!(
             self.major < 20
-                || self.string_of(self.attributes[list].function, "aarch64_zt0_undef").is_none(),
+                || !self.has_string(self.attributes[list].function, "aarch64_zt0_undef"),
             "only a call can be 'aarch64_zt0_undef'"
         );
         require!(

@@ -7,9 +7,10 @@ use irscore_ir::raw::{
 use irscore_ir::{GlobalKind, Linkage, Property};
 
 use crate::attachments::RangeRole;
-use crate::checker::{Checker, triple};
+use crate::checker::Checker;
 use crate::constants::Through;
 use crate::fault::{Check, Fault, Site};
+use crate::triple::is_coff;
 
 impl Checker<'_> {
     pub(super) fn check_global(&self, global: &Global, is_declaration: bool) -> Check {
@@ -113,7 +114,7 @@ impl Checker<'_> {
 
     /// In COFF a comdat is known by the symbol of its name, and a private global has no symbol.
     pub(super) fn check_comdats(&self) {
-        if !self.is_coff() {
+        if !is_coff(self.arena) {
             return;
         }
         let comdats = self.arena.comdats.iter().filter(|it| it.selection.is_some());
@@ -123,21 +124,6 @@ impl Checker<'_> {
                 "in COFF, a comdat cannot be named after a private global"
             ));
             self.report(Err(fault), || Site::global(key, key.span));
-        }
-    }
-
-    fn is_coff(&self) -> bool {
-        let [machine, _, system, environment] = triple(self.arena);
-        let starts =
-            |part: &[u8], all: &[&str]| all.iter().any(|it| part.starts_with(it.as_bytes()));
-        let formats = ["xcoff", "coff", "elf", "goff", "macho", "wasm"];
-        match formats.into_iter().find(|it| environment.ends_with(it.as_bytes())) {
-            Some(format) => format == "coff",
-            None => {
-                (starts(system, &["windows", "win32"]) || self.major >= 18 && system == b"uefi")
-                    && (starts(machine, &["x86_64", "amd64", "arm", "thumb", "aarch64"])
-                        || machine.ends_with(b"86"))
-            }
         }
     }
 }

@@ -7,8 +7,8 @@ mod globals;
 mod variables;
 
 use irscore_build::{DebugFault, Effect, check_debug_info};
-use irscore_ir::GlobalKind;
-use irscore_ir::raw::NodeId;
+use irscore_ir::raw::{Function, NodeId};
+use irscore_ir::{GlobalKind, NodeKind};
 
 pub(crate) use self::flags::Flags;
 use crate::checker::Checker;
@@ -42,12 +42,23 @@ impl Checker<'_> {
 
     /// The reader has stripped broken debug info, so a fault that is left is one that outlasts that.
     pub fn check_debug_info(&self) {
+        if !self.has_debug_info() {
+            return;
+        }
         let Some(DebugFault { span, message, effect }) = check_debug_info(self.arena) else {
             return;
         };
         let fault = Fault::new(format_args!("{message}"));
         let fault = if effect == Effect::Unknown { fault.into_doubt() } else { fault };
         self.report(Err(fault), || Site { subject: Subject::DebugInfo, span });
+    }
+
+    fn has_debug_info(&self) -> bool {
+        let describes = |it: &Function| {
+            !it.body.records.is_empty() || self.name(&it.global).starts_with(b"llvm.dbg.")
+        };
+        self.arena.metadata.iter().any(|(_, node, _)| node.kind != NodeKind::Tuple)
+            || self.arena.functions.iter().any(describes)
     }
 
     fn check_errno_types(&self) {
