@@ -18,24 +18,34 @@ impl Builder<'_> {
         if let Some(whole) = body.instruction_spans.last_mut() {
             *whole = Span::new(whole.start(), span.end());
         }
+        let (name, kind, node) = (kind, Slot::AttachmentKind(kind), Slot::Node(node));
+        let has_others = body.slots.last().is_some_and(|last| last.is_like(node));
+        if !has_others || !self.replace_attachment(name, node, span)? {
+            self.push(kind);
+            self.push(node);
+            self.open.first_slot += 2;
+        }
+        Ok(())
+    }
+
+    /// Gives whether the last instruction had an attachment of this kind.
+    #[inline(never)]
+    fn replace_attachment(&mut self, name: StringId, node: Slot, span: Span) -> Result<bool> {
+        let (body, kind, mut count) = (&mut self.open.body, Slot::AttachmentKind(name), 0);
         let first = body.instructions.last().map_or(0, |it| it.first_slot as usize);
-        let (name, kind, mut count) = (kind, Slot::AttachmentKind(kind), 0);
         let pairs = body.slots[first..].as_rchunks_mut().1.iter_mut().rev();
         for [other, old] in pairs.take_while(|[other, _]| other.is_like(kind)) {
             if *other == kind.pack() {
-                *old = Slot::Node(node).pack();
+                *old = node.pack();
                 self.note_repeated(name, span);
-                return Ok(());
+                return Ok(true);
             }
             count += 1;
         }
         if count == MAX_ATTACHMENTS {
             return unsupported!(span, "an instruction has over {MAX_ATTACHMENTS} attachments");
         }
-        self.push(kind);
-        self.push(Slot::Node(node));
-        self.open.first_slot += 2;
-        Ok(())
+        Ok(false)
     }
 
     /// Of two `!DIAssignID`s, LLVM keeps not the last but the one whose node is defined last.

@@ -109,6 +109,14 @@ common_types! {
     DOUBLE = TypeData::Float(FloatKind::Double),
 }
 
+impl TypeId {
+    /// Whether it is one of the pointer, integer and float types that every table starts with.
+    #[inline(always)]
+    pub fn is_common_value(self) -> bool {
+        (Self::PTR..=Self::DOUBLE).contains(&self)
+    }
+}
+
 impl Types<'_> {
     /// The id of `data`.
     #[inline]
@@ -205,7 +213,7 @@ impl Types<'_> {
     /// Whether `ty` is a single integer.
     #[inline]
     pub fn is_integer(&self, ty: TypeId) -> bool {
-        matches!(self[ty], TypeData::Integer(_))
+        (TypeId::I1..=TypeId::I64).contains(&ty) || matches!(self[ty], TypeData::Integer(_))
     }
 
     /// Whether `ty` is an integer or a vector of them.

@@ -155,8 +155,16 @@ impl Parser<'_> {
     /// An alignment in bytes.
     #[inline(always)]
     pub(super) fn alignment_value(&mut self) -> Result<Align> {
+        let (offset, digit) = (self.offset(), self.peek().wrapping_sub(b'0'));
+        if matches!(digit, 1 | 2 | 4 | 8) && self.input.eat_whole(1) {
+            return Ok(Align(digit.trailing_zeros() as u8));
+        }
+        self.any_alignment_value(offset)
+    }
+
+    #[inline(never)]
+    fn any_alignment_value(&mut self, offset: u32) -> Result<Align> {
         const WANTED: &str = "an alignment: a power of two up to 2^32";
-        let offset = self.offset();
         let mismatch = Mismatch { offset, wanted: Wanted::Thing(WANTED) };
         Align::from_bytes(self.unsigned(WANTED)?)
             .map_or_else(|| mismatch.refuse(self.input.source), Ok)

@@ -37,8 +37,6 @@ struct Tally {
     /// Those whose value is other than nothing.
     set: u32,
     count: u8,
-    /// Whether another field must follow.
-    is_open: bool,
 }
 
 impl Tally {
@@ -46,7 +44,7 @@ impl Tally {
     fn add(&mut self, position: usize, is_set: bool) {
         self.written |= 1 << position;
         self.set |= u32::from(is_set) << position;
-        self.count += 1;
+        self.count = self.count.saturating_add(1);
     }
 }
 
@@ -58,68 +56,80 @@ const fn rule(kind: usize, position: usize) -> &'static FieldRule {
 }
 
 impl Parser<'_> {
-    /// Reads a node that errors about it as a whole call `name`, and pushes its entries.
+    /// Reads the rest of a `node` that errors about it as a whole call `name`, and pushes its entries.
     #[inline(never)]
-    pub(super) fn debug_node(&mut self, distinct: bool, name: Span) -> Result<Node> {
-        let text = &self.input.rest()[1..];
+    pub(super) fn debug_node(&mut self, node: &mut Node, name: Span) -> Result<()> {
+        let (start, text) = (self.offset(), &self.input.rest()[1..]);
         let len = search::word_run(text);
-        let Some(kind) = (len > 0).then(|| KINDS.get(text, len)).flatten() else {
-            return self.unknown_node(distinct);
-        };
-        if kind == NodeKind::ArgList {
-            return malformed!(
-                self.input.here(),
-                "'!{kind}' can only be an argument in a function"
-            );
+        node.kind = (len > 0).then(|| KINDS.get(text, len)).flatten().unwrap_or(NodeKind::Unknown);
+        if node.kind == NodeKind::Unknown {
+            return self.unknown_node(node);
         }
-        let (keyword, base) = (self.take(1 + len), self.stacks.entries.len());
-        if matches!(kind, NodeKind::FixedPointType | NodeKind::SubrangeType) {
-            self.introduced(21, keyword.start());
-        }
-        let mut node = Node { distinct, ..Node::new(kind) };
-        if kind == NodeKind::Expression {
-            return self.expression_elements().map(|()| node);
-        }
-        let written = self.fields(&mut node)?;
-        if let missing @ 1.. = REQUIRED[kind as usize] & !written {
-            let field = fields_of(kind)[missing.trailing_zeros() as usize].field;
-            return malformed!(keyword, "this '!{kind}' lacks the field '{field}'");
-        }
-        if kind != NodeKind::Location {
-            check_whole(
-                &self.builder.arena,
-                &mut node,
-                &self.stacks.entries[base..],
-                written,
-                name,
-            )?;
-        }
-        Ok(node)
-    }
-
-    /// `(name: value, ...)`. Gives the bits of the fields that are written.
-    #[inline(always)]
-    fn fields(&mut self, node: &mut Node) -> Result<u32> {
-        macro_rules! in_order {
+        self.input.advance(1 + len);
+        macro_rules! with_unrolled {
             ($($Kind:ident)*) => {
                 match node.kind {
-                    $(NodeKind::$Kind => self.fields_in_order::<{ NodeKind::$Kind as usize }>()?,)*
-                    _ => Tally { is_open: true, ..Tally::default() },
+                    $(NodeKind::$Kind => return self.fields::<{ NodeKind::$Kind as usize }>(node, name),)*
+                    NodeKind::Expression => return self.expression_elements(),
+                    NodeKind::ArgList => return malformed!(self.since(start), "'!DIArgList' can only be an argument in a function"),
+                    NodeKind::FixedPointType | NodeKind::SubrangeType => self.introduced(21, start),
+                    _ => {}
                 }
             };
         }
+        // With locations, these kinds are nearly all the nodes that compilers write.
+        with_unrolled!(Subprogram LocalVariable DerivedType CompositeType LexicalBlock TemplateTypeParameter SubroutineType ImportedEntity);
+        let (keyword, base) = (self.since(start), self.stacks.entries.len());
         self.expect("(")?;
-        let mut tally = if self.at(")") {
-            Tally::default()
-        } else {
-            // These kinds are nearly all the nodes that compilers write.
-            in_order!(Location Subprogram LocalVariable DerivedType CompositeType LexicalBlock TemplateTypeParameter SubroutineType)
-        };
-        let mut unknown_count = 0u8;
-        while tally.is_open {
-            let rules = fields_of(node.kind);
-            let is_next = |rule: &FieldRule| self.input.at_label(rule.field.name());
-            match rules.iter().position(is_next) {
+        let tally = self.fields_by_name(node.kind, Tally::default())?;
+        self.close_node(node, tally, base, [keyword, name])
+    }
+
+    /// `(name: value, ...)`, in a node of the kind with this number.
+    #[inline(never)]
+    pub(super) fn fields<const KIND: usize>(&mut self, node: &mut Node, name: Span) -> Result<()> {
+        let (end, base) = (self.since(0).end(), self.stacks.entries.len());
+        let keyword = Span::new(end - 1 - const { NodeKind::ALL[KIND].name().len() as u32 }, end);
+        self.expect("(")?;
+        let mut tally = self.fields_in_order::<KIND>()?;
+        if !self.at(")") {
+            tally = self.fields_by_name(NodeKind::ALL[KIND], tally)?;
+        }
+        node.kind = NodeKind::ALL[KIND];
+        self.close_node(node, tally, base, [keyword, name])
+    }
+
+    /// Ends a node whose entries are on the stack from `base`.
+    #[inline(always)]
+    fn close_node(
+        &mut self,
+        node: &mut Node,
+        tally: Tally,
+        base: usize,
+        [keyword, name]: [Span; 2],
+    ) -> Result<()> {
+        use NodeKind::*;
+        let kind = node.kind;
+        (node.set_fields, node.field_count) = (tally.set, tally.count);
+        self.expect(")")?;
+        if let missing @ 1.. = REQUIRED[kind as usize] & !tally.written {
+            let field = fields_of(kind)[missing.trailing_zeros() as usize].field;
+            return malformed!(keyword, "this '!{kind}' lacks the field '{field}'");
+        }
+        if matches!(kind, Location | LocalVariable | DerivedType | LexicalBlock) {
+            return Ok(());
+        }
+        check_whole(&self.builder.arena, node, &self.stacks.entries[base..], tally.written, name)
+    }
+
+    /// Reads the remaining fields, which may come in any order.
+    #[inline(never)]
+    fn fields_by_name(&mut self, kind: NodeKind, mut tally: Tally) -> Result<Tally> {
+        let rules = fields_of(kind);
+        while if tally.count == 0 { !self.at(")") } else { self.eat(",") } {
+            let text = self.input.rest();
+            let name = text.get(..search::word_run(text) + 1).and_then(|it| it.strip_suffix(b":"));
+            match rules.iter().position(|rule| Some(rule.field.name().as_bytes()) == name) {
                 Some(at) => {
                     let (field, label) =
                         (rules[at].field, self.take(rules[at].field.name().len() + 1));
@@ -128,46 +138,51 @@ impl Parser<'_> {
                     tally.add(at, self.field_value(&rules[at])?);
                 }
                 None => self
-                    .unknown_field(node.kind)
-                    .map(|()| unknown_count = unknown_count.saturating_add(1))?,
+                    .unknown_field(kind)
+                    .map(|()| tally.count = tally.count.saturating_add(1))?,
             }
-            tally.is_open = self.eat(",");
         }
-        (node.set_fields, node.field_count) =
-            (tally.set, tally.count.saturating_add(unknown_count));
-        self.expect(")").map(|()| tally.written)
+        Ok(tally)
     }
 
-    /// Reads fields for as long as they come in LLVM's order. With the loop unrolled, each rule is a
-    /// constant and each field has a branch of its own to predict, which is four times as fast.
-    #[inline(never)]
+    /// Reads fields for as long as they come as LLVM prints them. With the loop unrolled, each rule
+    /// is a constant and each field has a branch of its own to predict, which is twice as fast.
+    #[inline(always)]
     fn fields_in_order<const KIND: usize>(&mut self) -> Result<Tally> {
         let mut tally = Tally::default();
         macro_rules! unrolled {
             ($($at:literal)*) => {$(
-                if const { rule(KIND, $at).since == 16 } && self.input.eat_label(const { rule(KIND, $at).field.name() }) {
-                    let rule = const { rule(KIND, $at) };
-                    let is_set = if const { matches!(self::rule(KIND, $at).holds, Holds::Metadata) } {
-                        self.metadata_field(rule)
-                    } else if const { matches!(self::rule(KIND, $at).holds, Holds::Unsigned(_)) } {
-                        self.unsigned_field(rule)
-                    } else {
-                        self.field_value(rule)
+                if const { rule(KIND, $at).since == 16 } {
+                    let (rule, name) = const { (rule(KIND, $at), rule(KIND, $at).field.name()) };
+                    let is_next = match tally.count {
+                        0 => self.input.eat_phrase(["", name, ": "]),
+                        _ => self.input.eat_phrase([", ", name, ": "]),
                     };
-                    tally.add($at, is_set?);
-                    if !self.eat(",") {
-                        return Ok(tally);
+                    if is_next {
+                        let is_set = if const { matches!(self::rule(KIND, $at).holds, Holds::Metadata) } {
+                            self.metadata_field(rule)
+                        } else if const { matches!(self::rule(KIND, $at).holds, Holds::Unsigned(_)) } {
+                            self.unsigned_field(rule)
+                        } else if const { matches!(self::rule(KIND, $at).holds, Holds::String) } {
+                            self.string_field(rule)
+                        } else {
+                            self.field_value(rule)
+                        };
+                        tally.add($at, is_set?);
+                        if !self.at(",") {
+                            return Ok(tally);
+                        }
                     }
                 }
             )*};
         }
         unrolled!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21);
-        Ok(Tally { is_open: true, ..tally })
+        Ok(tally)
     }
 
     /// A kind of node that a later release may have.
     #[cold]
-    fn unknown_node(&mut self, distinct: bool) -> Result<Node> {
+    fn unknown_node(&mut self, node: &mut Node) -> Result<()> {
         let (start, name) = (self.offset(), self.input.token().1);
         if !name.starts_with(b"!DI") {
             return self.expected("a metadata node");
@@ -176,7 +191,6 @@ impl Parser<'_> {
         self.introduced(UPCOMING, start);
         let name = self.verbatim(start + 1);
         self.push_field(Field::KindName, name);
-        let mut node = Node { distinct, ..Node::new(NodeKind::Unknown) };
         self.expect("(")?;
         self.list(")", |parser| {
             node.field_count = node.field_count.saturating_add(1);
@@ -184,8 +198,7 @@ impl Parser<'_> {
                 Kind::Label => parser.unknown_field(NodeKind::Unknown),
                 _ => parser.unknown_value(),
             }
-        })?;
-        Ok(node)
+        })
     }
 
     /// A field that a later release may have.
@@ -227,6 +240,7 @@ impl Parser<'_> {
 }
 
 /// The rules of LLVM's parser that concern more than one field of a node.
+#[inline(never)]
 fn check_whole(
     arena: &Arena<'_>,
     node: &mut Node,

@@ -7,7 +7,7 @@ use irscore_ir::tables::debug_fields::{Field, FieldRule, Holds};
 use irscore_ir::tables::debug_names::{DEBUG_NAMES, DebugName, Family};
 
 use super::Parser;
-use crate::lex::{WordTable, text};
+use crate::lex::{WordTable, search, text};
 
 const SUITABLE: &str = "a value that suits the field";
 
@@ -88,7 +88,7 @@ impl Parser<'_> {
     }
 
     #[inline(always)]
-    fn string_field(&mut self, rule: &FieldRule) -> Result<bool> {
+    pub(super) fn string_field(&mut self, rule: &FieldRule) -> Result<bool> {
         let start = self.offset();
         let Some(written) = self.input.string() else { return self.expected(SUITABLE) };
         if self.keeps(rule) {
@@ -109,10 +109,17 @@ impl Parser<'_> {
 
     #[inline(always)]
     fn check_range(&self, start: u32, rule: &FieldRule, number: i128) -> Result<()> {
+        if (rule.range.0..=rule.range.1).contains(&number) {
+            Ok(())
+        } else {
+            self.out_of_range(start, rule)
+        }
+    }
+
+    #[cold]
+    fn out_of_range(&self, start: u32, rule: &FieldRule) -> Result<()> {
         let FieldRule { field, range: (least, greatest), .. } = *rule;
-        let fits = (least..=greatest).contains(&number);
-        ensure!(fits, self.since(start), "the field '{field}' holds from {least} to {greatest}");
-        Ok(())
+        malformed!(self.since(start), "the field '{field}' holds from {least} to {greatest}")
     }
 
     #[cold]
@@ -143,17 +150,20 @@ impl Parser<'_> {
     }
 
     /// A word of `family` or a number, or for flags several joined by `|`.
+    #[inline(always)]
     fn words(&mut self, family: Family) -> Result<NodeValue> {
-        let (start, mut bits) = (self.offset(), Some(0));
+        let (start, mut bits, mut is_known) = (self.offset(), 0, true);
         loop {
-            let more = match self.peek() {
-                b'0'..=b'9' | b'u' => Some(self.unsigned(SUITABLE)?),
-                _ => self.debug_name(family)?,
-            };
-            bits = bits.zip(more).map(|(bits, more): (u32, u32)| bits | more);
+            match self.peek() {
+                b'0'..=b'9' | b'u' => bits |= self.any_unsigned::<u32>(SUITABLE)?,
+                _ => self.debug_name(family)?.map_or_else(|| is_known = false, |more| bits |= more),
+            }
             if !matches!(family, Family::Flags | Family::SubprogramFlags) || !self.eat("|") {
-                return Ok(bits
-                    .map_or_else(|| self.verbatim(start), |bits| NodeValue::Number(bits.into())));
+                return Ok(if is_known {
+                    NodeValue::Number(bits.into())
+                } else {
+                    self.verbatim(start)
+                });
             }
         }
     }
@@ -161,13 +171,13 @@ impl Parser<'_> {
     /// The number of a word of `family`. Later releases add words to the families with a prefix.
     #[inline(always)]
     fn debug_name(&mut self, family: Family) -> Result<Option<u32>> {
-        let (start, word) = (self.offset(), self.input.word_text());
-        let known = if word.is_empty() { None } else { NAMES.get(self.input.rest(), word.len()) };
-        let has_prefix = || family.prefix().is_some_and(|it| word.starts_with(it.as_bytes()));
-        if !known.map_or_else(has_prefix, |it| it.family == family) {
+        let (start, rest) = (self.offset(), self.input.rest());
+        let len = search::word_run(rest);
+        let known = if len == 0 { None } else { NAMES.get(rest, len) };
+        let has_prefix = || family.prefix().is_some_and(|it| rest.starts_with(it.as_bytes()));
+        if !(known.map_or_else(has_prefix, |it| it.family == family) && self.input.eat_whole(len)) {
             return self.expected(SUITABLE);
         }
-        self.input.advance(word.len());
         self.introduced(known.map_or(UPCOMING, |it| it.since.into()), start);
         Ok(known.map(|it| it.value))
     }

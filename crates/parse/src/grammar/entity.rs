@@ -1,9 +1,9 @@
 //! The top level of a module.
 
 use irscore_build::Result;
+use irscore_ir::DirectiveKind;
 use irscore_ir::raw::{Comdat, ModuleAsm, Slot, UseOrder};
 use irscore_ir::tables::UPCOMING;
-use irscore_ir::{DirectiveKind, Span};
 
 use super::{Parser, syntax};
 
@@ -28,9 +28,6 @@ impl Parser<'_> {
     pub(crate) fn entities_before(&mut self, end: u32) -> Result<()> {
         while self.offset() < end {
             self.entity()?;
-        }
-        if let Some(start) = self.input.block_comment {
-            self.builder.introduced(20, Span::new(start, start + 2), "a block comment");
         }
         Ok(())
     }

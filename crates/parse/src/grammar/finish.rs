@@ -7,7 +7,7 @@ use irscore_ir::{Module, Name, Span};
 
 use super::Parser;
 use super::locals::label_at;
-use crate::lex::{Cursor, Kind};
+use crate::lex::{Cursor, Kind, block_comment_in, text};
 
 /// What is needed to find the blocks that constants name.
 #[derive(Default)]
@@ -59,28 +59,42 @@ impl<'a> Parser<'a> {
             return self.builder.undefined(what, span);
         }
         self.resolve_block_references()?;
+        self.note_block_comment();
         self.builder.finish()
     }
 
     /// Recording where each node is first used would slow every module for the sake of this error.
     fn first_undefined_node(&self) -> Option<Span> {
         self.builder.has_undefined_nodes().then_some(())?;
-        let mut input = Cursor::new(self.input.source, 0);
-        loop {
-            let (start, (kind, text)) = (input.offset(), input.token());
-            input.advance(text.len());
-            let number = match (kind, text) {
-                (Kind::End, _) => return Some(Span::default()),
-                (Kind::Number, [b'!', digits @ ..]) => crate::lex::text::decimal(digits),
-                (_, b"!") if let Some((number, len)) = input.decimal() => {
-                    input.advance(len);
-                    number.try_into().ok()
-                }
-                _ => None,
-            };
-            if number.is_some_and(|number| self.builder.is_undefined_node(number)) {
-                return Some(input.since(start));
+        let (source, mut bang) = (self.input.source, None);
+        let found = Cursor::new(source, 0).tokens().find_map(|(kind, span)| {
+            let text = &source[span.range()];
+            let (start, digits) =
+                match (kind, std::mem::replace(&mut bang, (text == b"!").then_some(span))) {
+                    (Kind::Number, _) => (span.start(), text.strip_prefix(b"!")?),
+                    (Kind::Integer, Some(bang)) => (bang.start(), text),
+                    _ => return None,
+                };
+            self.builder
+                .is_undefined_node(text::decimal(digits)?)
+                .then(|| Span::new(start, span.end()))
+        });
+        Some(found.unwrap_or_default())
+    }
+
+    /// Releases before 20 have no block comments. The cursor passes them like any other blank.
+    fn note_block_comment(&mut self) {
+        let source = self.input.source;
+        if self.builder.major() >= 20 || memchr::memmem::find(source, b"/*").is_none() {
+            return;
+        }
+        let (mut end, last) = (0, Span::new(source.len() as u32, source.len() as u32));
+        for span in Cursor::new(source, 0).tokens().map(|(_, span)| span).chain([last]) {
+            if let Some(at) = block_comment_in(&source[end as usize..span.start() as usize]) {
+                let start = end + at as u32;
+                return self.builder.introduced(20, Span::new(start, start + 2), "a block comment");
             }
+            end = span.end();
         }
     }
 

@@ -65,10 +65,14 @@ impl Parser<'_> {
     /// The name or number after the `%` that is next, which it takes.
     #[inline(always)]
     fn local_name(&mut self) -> Result<LocalName> {
-        if let Some(number) = self.sigil_number()? {
+        if let Some(number) = self.input.eat_short_number(b'%') {
             return Ok(LocalName::Number(number));
         }
-        let Some(len) = self.input.name_length(1) else { return self.expected("a value") };
+        let Some(len) = self.input.name_length(1) else {
+            return self
+                .sigil_number()?
+                .map_or_else(|| self.expected("a value"), |it| Ok(LocalName::Number(it)));
+        };
         let span = self.take(1 + len);
         Ok(LocalName::Text(Span::new(span.start() + 1, span.end())))
     }

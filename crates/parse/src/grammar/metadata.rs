@@ -15,18 +15,15 @@ use crate::lex::{Kind, search, text};
 
 impl<'a> Parser<'a> {
     /// `!0 = distinct !{...}`.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn node_definition(&mut self) -> Result<()> {
         let start = self.offset();
         let (number, name) = (self.node_number()?, self.since(start));
         self.expect("=")?;
-        let distinct = self.eat("distinct");
-        let node = self.node_contents(distinct, name)?;
-        let is_new = self.builder.define_node(
-            number,
-            Node { span: self.since(start), ..node },
-            &self.stacks.entries,
-        );
+        let mut node = Node { distinct: self.eat("distinct"), ..Node::new(NodeKind::Tuple) };
+        self.node_contents(&mut node, name)?;
+        node.span = self.since(start);
+        let is_new = self.builder.define_node(number, node, &self.stacks.entries);
         ensure!(is_new, name, "redefinition of metadata {}", self.builder.quote(name));
         self.stacks.entries.clear();
         Ok(())
@@ -35,16 +32,20 @@ impl<'a> Parser<'a> {
     /// `!0`, where the two may stand apart.
     #[inline(always)]
     fn node_number(&mut self) -> Result<u32> {
+        if let Some(number) = self.input.eat_short_number(b'!') {
+            Ok(number)
+        } else {
+            self.rare_node_number()
+        }
+    }
+
+    #[cold]
+    fn rare_node_number(&mut self) -> Result<u32> {
         if self.at("!")
             && let Some(number) = self.sigil_number()?
         {
             return Ok(number);
         }
-        self.detached_node_number()
-    }
-
-    #[cold]
-    fn detached_node_number(&mut self) -> Result<u32> {
         if self.at_metadata_name() || !self.eat("!") {
             return self.expected("a metadata node");
         }
@@ -69,15 +70,13 @@ impl<'a> Parser<'a> {
 
     /// `!{...}` or `!DIThing(...)`, which errors call `name`. Pushes its entries.
     #[inline(always)]
-    fn node_contents(&mut self, distinct: bool, name: Span) -> Result<Node> {
-        if self.at_metadata_name() {
-            return self.debug_node(distinct, name);
+    fn node_contents(&mut self, node: &mut Node, name: Span) -> Result<()> {
+        if self.eat("!DILocation") {
+            return self.fields::<{ NodeKind::Location as usize }>(node, name);
+        } else if self.at_metadata_name() {
+            return self.debug_node(node, name);
         }
-        if !self.eat("!") {
-            return self.expected("a metadata node");
-        }
-        self.tuple_elements()?;
-        Ok(Node { distinct, ..Node::new(NodeKind::Tuple) })
+        if self.eat("!") { self.tuple_elements() } else { self.expected("a metadata node") }
     }
 
     /// `{...}`. Pushes its elements.
@@ -91,11 +90,8 @@ impl<'a> Parser<'a> {
     /// What a node can hold, as the value of `field`.
     #[inline(always)]
     pub(super) fn metadata_or_null(&mut self, field: Field) -> Result<Entry> {
-        match self.input.short_digits(1) {
-            Some((number, len)) if self.at("!") => {
-                self.input.advance(len);
-                Ok(Entry::new(field, NodeValue::Node(self.builder.use_node(number))))
-            }
+        match self.input.eat_short_number(b'!') {
+            Some(number) => Ok(Entry::new(field, NodeValue::Node(self.builder.use_node(number)))),
             _ => self.rare_metadata().map(|value| Entry::new(field, value)),
         }
     }
@@ -130,13 +126,11 @@ impl<'a> Parser<'a> {
 
     /// A reference to a node, or a node written in place.
     #[inline(always)]
-    fn node(&mut self) -> Result<NodeId> {
-        if self.at("!")
-            && let Some(number) = self.sigil_number()?
-        {
-            return Ok(self.builder.use_node(number));
+    pub(super) fn node(&mut self) -> Result<NodeId> {
+        match self.input.eat_short_number(b'!') {
+            Some(number) => Ok(self.builder.use_node(number)),
+            None => self.rare_node(),
         }
-        self.rare_node()
     }
 
     #[inline(never)]
@@ -146,9 +140,9 @@ impl<'a> Parser<'a> {
             return self.node_number().map(|number| self.builder.use_node(number));
         }
         let (start, base) = (self.offset(), self.stacks.entries.len());
-        let node =
-            self.nested(|parser| parser.node_contents(false, Span::new(start, start + 1)))?;
-        let node = Node { span: self.since(start), ..node };
+        let mut node = Node::new(NodeKind::Tuple);
+        self.nested(|parser| parser.node_contents(&mut node, Span::new(start, start + 1)))?;
+        node.span = self.since(start);
         let id = self.builder.arena.metadata.add_loose(node, &self.stacks.entries[base..]);
         self.stacks.entries.truncate(base);
         Ok(id)
@@ -156,11 +150,11 @@ impl<'a> Parser<'a> {
 
     /// Reads an argument of a call or of a debug record, which may wrap a local value, and pushes
     /// it in the builder. Expressions and lists belong to it, and are far too many to be nodes.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn metadata_argument(&mut self) -> Result<()> {
         let slot = if !self.at("!") {
             self.typed_operand()?.slot
-        } else if let Some(number) = self.sigil_number()? {
+        } else if let Some(number) = self.input.eat_short_number(b'!') {
             Slot::Node(self.builder.use_node(number)).pack()
         } else if self.eat("!DIExpression") {
             self.expression_argument()?
@@ -222,7 +216,9 @@ impl<'a> Parser<'a> {
     fn attachment_kind(&mut self, key: Option<u128>, len: usize) -> Result<StringId> {
         let start = self.offset();
         let name = self.metadata_name("an attachment, such as '!dbg !0'")?;
+        let is_location = *name == *b"dbg";
         let kind = self.builder.interned().strings.intern(name);
+        self.location_kind = self.location_kind.or(is_location.then_some(kind));
         Ok(key
             .filter(|_| self.since(start).range().len() == len)
             .map_or(kind, |key| self.recent_kinds.set(key, kind)))
@@ -262,6 +258,11 @@ impl<'a> Parser<'a> {
         for position in 0..kind.operand_count() {
             if position > 0 {
                 self.expect(",")?;
+            }
+            if let Some(number) = self.input.eat_short_number(b'!') {
+                let node = self.builder.use_node(number);
+                self.builder.push_metadata(Slot::Node(node).pack());
+                continue;
             }
             // Only a value's place and an address may be other than a node.
             let is_place = kind != RecordKind::Label && matches!(position, 0 | 4);

@@ -49,6 +49,8 @@ pub(crate) struct Parser<'a> {
     scope: Scope<'a>,
     depth: u32,
     stacks: Stacks,
+    /// The kind `dbg`, once it has been met.
+    location_kind: Option<StringId>,
     /// By their text.
     recent_kinds: Recent<StringId, 32>,
     /// The attributes of calls in a summary, by their group and their number.
@@ -80,6 +82,7 @@ impl<'a> Parser<'a> {
             scope: Scope::default(),
             depth: 0,
             stacks: Stacks::default(),
+            location_kind: None,
             recent_kinds: Recent::default(),
             recent_lists: Recent::default(),
         }
@@ -109,9 +112,7 @@ impl<'a> Parser<'a> {
 
     /// Skips to a token elsewhere.
     pub(crate) fn seek(&mut self, offset: u32) {
-        let block_comment = self.input.block_comment;
         self.input = Cursor::new(self.input.source, offset);
-        self.input.block_comment = block_comment;
         self.builder.is_out_of_order = true;
     }
 
@@ -223,7 +224,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes the next token if it is a sigil and a number, and gives the number.
-    #[inline(always)]
+    #[inline]
     fn sigil_number(&mut self) -> Result<Option<u32>> {
         match self.input.short_digits(1) {
             Some((number, len)) => {

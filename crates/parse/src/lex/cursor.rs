@@ -6,41 +6,10 @@
 
 use irscore_ir::Span;
 
+use super::blank::{self, BLANK, LABEL, SPACE, WORD, is};
 use super::token::{Kind, first_token};
 use super::words::{WORDS, Word};
 use super::{scan, search, text};
-
-/// What a byte can be, as bits.
-mod class {
-    /// White space. To LLVM that includes NUL.
-    pub const SPACE: u8 = 1;
-    /// The start of a comment.
-    pub const COMMENT: u8 = 2;
-    /// Part of a word or a number.
-    pub const WORD: u8 = 4;
-    /// No part of a word, but it may make a label or a float of what it follows.
-    pub const LABEL: u8 = 8;
-}
-
-static CLASSES: [u8; 256] = {
-    let (mut classes, mut byte) = ([0; 256], 0);
-    while byte < 256 {
-        classes[byte] = match byte as u8 {
-            b' ' | b'\t' | b'\r' | b'\n' | 0 => class::SPACE,
-            b';' | b'/' => class::COMMENT,
-            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => class::WORD,
-            b'-' | b'.' | b'$' | b':' => class::LABEL,
-            _ => 0,
-        };
-        byte += 1;
-    }
-    classes
-};
-
-#[inline(always)]
-fn is(byte: u8, classes: u8) -> bool {
-    CLASSES[usize::from(byte)] & classes != 0
-}
 
 /// Whether a token that is spelled so ends only where a word would.
 #[inline(always)]
@@ -57,18 +26,15 @@ pub(crate) struct Cursor<'a> {
     consumed: u32,
     /// The byte at `at`, or zero at the end.
     next: u8,
-    /// Where the first block comment that was passed starts. Not every release reads them.
-    pub block_comment: Option<u32>,
 }
 
+// What is not inlined takes and gives plain numbers, so that a cursor can stay in registers.
 impl<'a> Cursor<'a> {
     /// The first token at or after `offset`.
-    #[inline(never)]
+    #[inline]
     pub(crate) fn new(source: &'a [u8], offset: u32) -> Self {
-        let mut cursor =
-            Self { source, at: offset, consumed: offset, next: 0, block_comment: None };
-        cursor.skip_blank();
-        cursor
+        let (at, next) = blank::next_token(source, offset);
+        Self { source, at, consumed: offset, next }
     }
 
     /// Where the next token starts.
@@ -105,7 +71,7 @@ impl<'a> Cursor<'a> {
     /// The `len` bytes that start `skip` bytes into the next token, unless the source ends first.
     #[inline(always)]
     fn bytes(&self, skip: usize, len: usize) -> Option<&'a [u8]> {
-        let start = self.at as usize + skip;
+        let start = self.at as usize + skip as u32 as usize;
         self.source.get(start..start + len)
     }
 
@@ -113,8 +79,7 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub(crate) fn advance(&mut self, len: usize) {
         if !self.advance_plainly(len, 0) {
-            self.consumed = self.at + len as u32;
-            self.skip_blank();
+            *self = Self::new(self.source, self.at + len as u32);
         }
     }
 
@@ -122,46 +87,14 @@ impl<'a> Cursor<'a> {
     /// next token at once, which does not start with a byte of these `classes`.
     #[inline(always)]
     fn advance_plainly(&mut self, len: usize, classes: u8) -> bool {
-        const BLANK: u8 = class::SPACE | class::COMMENT;
         let end = self.at + len as u32;
         (self.at, self.next) = match self.bytes(len, 2) {
-            Some(&[b' ' | b'\t', next]) if !is(next, BLANK) => (end + 1, next),
+            Some(&[gap, next]) if is(gap, SPACE) && !is(next, BLANK) => (end + 1, next),
             Some(&[next, _]) if !is(next, BLANK | classes) => (end, next),
             _ => return false,
         };
         self.consumed = end;
         true
-    }
-
-    /// Moves past the blank that follows the last token. Most often that ends a line.
-    #[inline(never)]
-    fn skip_blank(&mut self) {
-        let at = self.consumed + u32::from(self.source.get(self.consumed as usize) == Some(&b'\r'));
-        (self.at, self.next) = match self.source.get(at as usize..at as usize + 4) {
-            Some(&[b'\n', b' ', b' ', next @ (b'%' | b'a'..=b'z')]) => (at + 3, next),
-            Some(&[b'\n', b'!', ..]) => (at + 1, b'!'),
-            _ => return self.skip_any_blank(),
-        };
-    }
-
-    #[inline(never)]
-    fn skip_any_blank(&mut self) {
-        let mut rest = &self.source[self.consumed as usize..];
-        loop {
-            let len = match *rest {
-                [b' ', b' ', ..] => search::space_run(rest),
-                [byte, ..] if is(byte, class::SPACE) => 1,
-                [b';', ..] => search::line_length(rest),
-                [b'/', b'*', ..] if let Some(len) = block_comment_length(rest) => {
-                    self.block_comment.get_or_insert((self.source.len() - rest.len()) as u32);
-                    len
-                }
-                _ => break,
-            };
-            rest = &rest[len..];
-        }
-        self.at = (self.source.len() - rest.len()) as u32;
-        self.next = rest.first().copied().unwrap_or(0);
     }
 
     /// The kind and the text of the next token.
@@ -175,21 +108,37 @@ impl<'a> Cursor<'a> {
         Span::new(self.at, self.at + self.token().1.len() as u32)
     }
 
+    /// The span of each token from here on, and its kind.
+    pub(crate) fn tokens(mut self) -> impl Iterator<Item = (Kind, Span)> {
+        std::iter::from_fn(move || {
+            let (start, (kind, text)) = (self.at, self.token());
+            self.advance(text.len());
+            (kind != Kind::End).then(|| (kind, self.since(start)))
+        })
+    }
+
     /// Whether the word or number in the next `len` bytes is a whole token.
     #[inline(always)]
     fn ends_after(&self, len: usize) -> bool {
         match self.source.get(self.at as usize + len) {
-            Some(&byte) if is(byte, class::WORD | class::LABEL) => {
-                is(byte, class::LABEL) && self.token().1.len() == len
+            Some(&byte) if is(byte, WORD | LABEL) => {
+                is(byte, LABEL) && has_length(self.rest(), len)
             }
             _ => true,
         }
     }
 
+    /// Looks two bytes further than it must, so that one check of bounds serves `advance` too.
     #[inline(always)]
     fn starts_with(&self, spelling: &str) -> bool {
         let bytes = spelling.as_bytes();
-        self.next == bytes[0] && (bytes.len() == 1 || self.bytes(0, bytes.len()) == Some(bytes))
+        if self.next != bytes[0] || bytes.len() == 1 {
+            return self.next == bytes[0];
+        }
+        match self.bytes(0, bytes.len() + 2) {
+            Some(text) => text.starts_with(bytes),
+            None => starts_near_end(self.rest(), bytes),
+        }
     }
 
     /// Whether the next token is spelled so.
@@ -211,45 +160,62 @@ impl<'a> Cursor<'a> {
         true
     }
 
-    /// Whether `name` and a colon are next.
+    /// Takes several tokens in one step if they are next, and spaced just as `pieces` spell them.
+    /// The last piece ends with a space.
     #[inline(always)]
-    pub(crate) fn at_label(&self, name: &str) -> bool {
-        self.starts_with(name) && self.bytes(name.len(), 1) == Some(b":")
-    }
-
-    /// Takes `name` and a colon if they are next.
-    #[inline(always)]
-    pub(crate) fn eat_label(&mut self, name: &str) -> bool {
-        let is_next = self.at_label(name);
+    pub(crate) fn eat_phrase(&mut self, [a, b, c]: [&str; 3]) -> bool {
+        let len = a.len() + b.len() + c.len();
+        let Some(text) = self.bytes(0, len + 1) else { return false };
+        // Of the phrases that are tried in one place, it is the middle pieces that differ.
+        let is_next = text[a.len()..].starts_with(b.as_bytes())
+            && text.starts_with(a.as_bytes())
+            && text[..len].ends_with(c.as_bytes())
+            && !is(text[len], BLANK);
         if is_next {
-            self.advance(name.len() + 1);
+            self.at += len as u32;
+            (self.consumed, self.next) = (self.at - 1, text[len]);
         }
         is_next
+    }
+
+    /// Takes `sigil` and up to seven digits if they are next, and gives their value.
+    #[inline(always)]
+    pub(crate) fn eat_short_number(&mut self, sigil: u8) -> Option<u32> {
+        if self.next != sigil {
+            return None;
+        }
+        let (number, len) = self.short_digits(1)?;
+        self.advance(len);
+        Some(number)
     }
 
     /// Takes the word or number in the next `len` bytes, if it is a whole token.
     #[inline(always)]
     pub(crate) fn eat_whole(&mut self, len: usize) -> bool {
-        self.advance_plainly(len, class::WORD | class::LABEL) || self.eat_whole_otherwise(len)
-    }
-
-    #[inline(never)]
-    fn eat_whole_otherwise(&mut self, len: usize) -> bool {
+        if self.advance_plainly(len, WORD | LABEL) {
+            return true;
+        }
         let is_whole = self.ends_after(len);
         if is_whole {
-            self.consumed = self.at + len as u32;
-            self.skip_blank();
+            *self = Self::new(self.source, self.at + len as u32);
         }
         is_whole
     }
 
-    /// The first byte of the token after the punctuation that is next.
+    /// Takes a comma, unless the token after it starts with `byte`.
     #[inline(always)]
-    pub(crate) fn peek_second(&self) -> u8 {
-        match self.bytes(1, 2) {
-            Some(&[b' ', next]) if !is(next, class::SPACE | class::COMMENT) => next,
-            _ => Self::new(self.source, self.at + 1).next,
+    pub(crate) fn eat_comma_unless(&mut self, byte: u8) -> bool {
+        if self.next != b',' {
+            return false;
         }
+        let Some(&[b' ', next @ (b'!' | b'%' | b'0'..=b'9' | b'['..=b'{')]) = self.bytes(1, 2)
+        else {
+            return Self::new(self.source, self.at + 1).next != byte && self.eat(",");
+        };
+        if next != byte {
+            (self.consumed, self.at, self.next) = (self.at + 1, self.at + 2, next);
+        }
+        next != byte
     }
 
     /// The word that is next, or nothing.
@@ -269,7 +235,7 @@ impl<'a> Cursor<'a> {
     /// What the word that is next means, and its length.
     #[inline(always)]
     pub(crate) fn word(&self) -> (Word, usize) {
-        self.short_word().unwrap_or_else(|| self.long_word())
+        if let Some(found) = self.short_word() { found } else { self.long_word() }
     }
 
     #[inline(never)]
@@ -345,16 +311,15 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// The length of the block comment that starts `text`, if it is closed.
-fn block_comment_length(text: &[u8]) -> Option<usize> {
-    // As in LLVM, a star hides the next character, so `**/` closes nothing.
-    let mut len = "/*".len();
-    loop {
-        len += search::run_before(text.get(len..)?, b'*') + 2;
-        if *text.get(len - 1)? == b'/' {
-            return Some(len);
-        }
-    }
+#[cold]
+fn starts_near_end(text: &[u8], start: &[u8]) -> bool {
+    text.starts_with(start)
+}
+
+/// Whether the token that starts `text` has `len` bytes.
+#[cold]
+fn has_length(text: &[u8], len: usize) -> bool {
+    first_token(text).1 == len
 }
 
 #[cfg(test)]
@@ -362,13 +327,7 @@ mod tests {
     use super::*;
 
     fn texts(source: &str) -> Vec<&str> {
-        let mut cursor = Cursor::new(source.as_bytes(), 0);
-        let next = || {
-            let text = &source[cursor.here().range()];
-            cursor.advance(text.len());
-            Some(text).filter(|text| !text.is_empty())
-        };
-        std::iter::from_fn(next).collect()
+        Cursor::new(source.as_bytes(), 0).tokens().map(|(_, span)| &source[span.range()]).collect()
     }
 
     #[test]

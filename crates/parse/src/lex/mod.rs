@@ -1,5 +1,6 @@
 //! Bytes to tokens: the cursor that the grammar reads through, and what it is made of.
 
+mod blank;
 mod cursor;
 mod scan;
 pub(crate) mod search;
@@ -8,6 +9,7 @@ pub(crate) mod text;
 mod token;
 mod words;
 
+pub(crate) use blank::block_comment_in;
 pub(crate) use cursor::Cursor;
 pub(crate) use table::WordTable;
 pub(crate) use token::Kind;

@@ -10,6 +10,7 @@ use crate::lex::Word;
 
 impl Parser<'_> {
     /// `fneg`, `freeze`, or a binary operation.
+    #[inline(never)]
     pub(super) fn arithmetic(&mut self, opening: Opening) -> Result<TypeId> {
         let left = self.typed_operand()?;
         if !opening.opcode.is_binary() {
@@ -20,6 +21,7 @@ impl Parser<'_> {
         self.builder.binary(self.head_of(opening), left, right)
     }
 
+    #[inline(never)]
     pub(super) fn comparison(&mut self, opening: Opening) -> Result<TypeId> {
         let (predicate, left) = (self.predicate(opening.opcode)?, self.typed_operand()?);
         self.expect(",")?;
@@ -39,6 +41,7 @@ impl Parser<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn cast(&mut self, opening: Opening) -> Result<TypeId> {
         let mut detail = Detail::default();
         if opening.opcode == Opcode::AddrSpaceCast {
@@ -51,6 +54,7 @@ impl Parser<'_> {
     }
 
     /// `select`, or an operation on the lanes of a vector.
+    #[inline(never)]
     pub(super) fn lane_operation(&mut self, opening: Opening) -> Result<TypeId> {
         let (first, second) = (self.any_operand()?, self.next_operand()?);
         if opening.opcode == Opcode::ExtractElement {
@@ -61,6 +65,7 @@ impl Parser<'_> {
     }
 
     /// `extractvalue` or `insertvalue`.
+    #[inline(never)]
     pub(super) fn member_operation(&mut self, opening: Opening) -> Result<TypeId> {
         let aggregate = self.any_operand()?;
         let inserted =
@@ -79,6 +84,7 @@ impl Parser<'_> {
         )
     }
 
+    #[inline(never)]
     pub(super) fn phi(&mut self, opening: Opening) -> Result<TypeId> {
         let ty = self.ty()?;
         self.stacks.operands.clear();
@@ -97,6 +103,7 @@ impl Parser<'_> {
         self.builder.phi(self.head_of(opening), ty, &self.stacks.operands, &self.stacks.blocks)
     }
 
+    #[inline(never)]
     pub(super) fn variadic_argument(&mut self, opening: Opening) -> Result<TypeId> {
         let list = self.any_operand()?;
         self.expect(",")?;

@@ -8,6 +8,7 @@ use super::Opening;
 use crate::grammar::Parser;
 
 impl Parser<'_> {
+    #[inline(never)]
     pub(super) fn ret(&mut self, opening: Opening) -> Result<TypeId> {
         let start = self.offset();
         let ty = self.type_or_void()?;
@@ -32,6 +33,7 @@ impl Parser<'_> {
         self.list("]", Self::push_destination)
     }
 
+    #[inline(never)]
     pub(super) fn branch(&mut self, opening: Opening) -> Result<TypeId> {
         if self.at("label") {
             let target = self.destination()?;
@@ -45,6 +47,7 @@ impl Parser<'_> {
         self.builder.leave(self.head_of(opening), &[condition, taken, other])
     }
 
+    #[inline(never)]
     pub(super) fn switch(&mut self, opening: Opening) -> Result<TypeId> {
         let condition = self.any_operand()?;
         self.expect(",")?;
@@ -61,6 +64,7 @@ impl Parser<'_> {
     }
 
     /// `unreachable`, `resume` or `indirectbr`.
+    #[inline(never)]
     pub(super) fn other_exit(&mut self, opening: Opening) -> Result<TypeId> {
         self.stacks.operands.clear();
         if opening.opcode != Opcode::Unreachable {
@@ -74,6 +78,7 @@ impl Parser<'_> {
         self.builder.leave(self.head_of(opening), &self.stacks.operands)
     }
 
+    #[inline(never)]
     pub(super) fn landing_pad(&mut self, opening: Opening) -> Result<TypeId> {
         let ty = self.ty()?;
         let detail =
@@ -97,6 +102,7 @@ impl Parser<'_> {
     }
 
     /// The instructions of Windows-style exception handling.
+    #[inline(never)]
     pub(super) fn funclet(&mut self, opening: Opening) -> Result<TypeId> {
         let returns = matches!(opening.opcode, Opcode::CleanupRet | Opcode::CatchRet);
         self.expect(if returns { "from" } else { "within" })?;

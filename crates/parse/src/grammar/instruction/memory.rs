@@ -9,6 +9,7 @@ use crate::grammar::Parser;
 use crate::grammar::combinators::one_of;
 
 impl Parser<'_> {
+    #[inline(never)]
     pub(super) fn alloca(&mut self, opening: Opening) -> Result<TypeId> {
         let markers = self.marker(Marker::InAlloca, Markers::EMPTY);
         let mut detail =
@@ -27,6 +28,7 @@ impl Parser<'_> {
         self.builder.alloca(self.head_of(opening), ty, size, pointer, &detail)
     }
 
+    #[inline(never)]
     pub(super) fn load(&mut self, opening: Opening) -> Result<TypeId> {
         let (is_atomic, markers) = (self.eat("atomic"), self.volatility(Markers::EMPTY));
         let ty = self.ty()?;
@@ -35,6 +37,7 @@ impl Parser<'_> {
         self.builder.load(self.head_of(opening), ty, pointer, &detail)
     }
 
+    #[inline(never)]
     pub(super) fn store(&mut self, opening: Opening) -> Result<TypeId> {
         let (is_atomic, markers) = (self.eat("atomic"), self.volatility(Markers::EMPTY));
         let value = self.typed_operand()?;
@@ -59,8 +62,9 @@ impl Parser<'_> {
 
     #[inline(always)]
     fn access_alignment(&mut self, detail: &mut Detail) -> Result<()> {
-        while self.continues() {
-            self.expect("align")?;
+        while self.input.eat_phrase([", ", "align", " "])
+            || (self.continues() && self.expect("align").map(|()| true)?)
+        {
             detail.align = Some(self.alignment_value()?);
         }
         Ok(())
@@ -82,6 +86,7 @@ impl Parser<'_> {
     }
 
     /// `fence`, `cmpxchg` or `atomicrmw`.
+    #[inline(never)]
     pub(super) fn atomic(&mut self, opening: Opening) -> Result<TypeId> {
         if opening.opcode == Opcode::Fence {
             let detail = self.scoped_ordering()?;
@@ -107,6 +112,7 @@ impl Parser<'_> {
         self.builder.compare_exchange(self.head_of(opening), operands, &detail)
     }
 
+    #[inline(never)]
     pub(super) fn element_pointer(&mut self, opening: Opening) -> Result<TypeId> {
         let ty = self.ty()?;
         self.expect(",")?;

@@ -6,7 +6,7 @@ mod control;
 mod memory;
 
 use irscore_build::{Head, Operand, Result, flag_since};
-use irscore_ir::raw::{Marker, Markers, Slot, TypeId};
+use irscore_ir::raw::{Attachment, Marker, Markers, Slot, TypeId};
 use irscore_ir::{Flag, Flags, Opcode, Span};
 
 use super::Parser;
@@ -22,7 +22,8 @@ struct Opening {
 
 impl Parser<'_> {
     /// Reads one instruction.
-    #[inline(always)]
+    // Inlined into a loop, it would have the address of every field hoisted onto the stack.
+    #[inline(never)]
     pub(super) fn instruction(&mut self) -> Result<Opcode> {
         let start = self.offset();
         let name = self.defined_local()?;
@@ -38,9 +39,14 @@ impl Parser<'_> {
         };
         let index = self.builder.body().instructions.len() as u32;
         let ty = self.operation(start, opcode, markers)?;
-        while self.eat(",") {
+        while self.at(",") {
             let first = self.offset();
-            let attachment = self.attachment()?;
+            let attachment = match self.location_kind {
+                Some(kind) if self.input.eat_phrase([", ", "!dbg", " "]) => {
+                    Attachment { kind, node: self.node()? }
+                }
+                _ => self.expect(",").and_then(|()| self.attachment())?,
+            };
             self.builder.attach(attachment, self.since(first))?;
         }
         if ty != TypeId::VOID {
@@ -176,6 +182,6 @@ impl Parser<'_> {
     /// Takes a comma that more of the instruction follows, as opposed to an attachment.
     #[inline(always)]
     fn continues(&mut self) -> bool {
-        self.at(",") && self.input.peek_second() != b'!' && self.eat(",")
+        self.input.eat_comma_unless(b'!')
     }
 }
