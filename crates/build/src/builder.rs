@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display};
 
-use foldhash::HashMap;
-use irscore_ir::raw::{Arena, ConstantId, Interned, PackedSlot, TypeId, Types};
+use foldhash::{HashMap, HashSet};
+use irscore_ir::raw::{Arena, ConstantId, Id, InlineAsm, Interned, PackedSlot, TypeId, Types};
 use irscore_ir::{Directive, DirectiveKind, Form, Level, Span};
 
 use crate::attributes::Group;
@@ -31,9 +31,13 @@ pub struct Builder<'a> {
     pub(crate) first_mentions: Vec<Span>,
     /// For each named struct, its first use for as long as it is undefined.
     pub(crate) undefined_structs: Vec<Option<Span>>,
+    /// Each named struct that has been defined, and where.
+    pub(crate) defined_structs: Vec<(TypeId, Span)>,
     pub(crate) field_depths: FieldDepths,
     /// For each type, whether it is known to have a size.
     pub(crate) sized_types: Vec<bool>,
+    /// Each asm whose constraints have been checked against a type.
+    pub(crate) checked_asm: HashSet<(Id<InlineAsm>, TypeId)>,
     /// What it has in common with the builder that it is a fork of.
     pub(crate) shared: Shared,
     /// The slot of `!DIExpression()`, which most debug records hold.

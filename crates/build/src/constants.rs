@@ -73,6 +73,16 @@ impl<'a> Builder<'a> {
         if !self.has_values(ty) || ty == TypeId::LABEL || ty == TypeId::METADATA {
             return self.not_a_value_of(ty, span);
         }
+        if let (TypeData::Target { name, .. }, ConstantData::Null) = (self.types()[ty], data) {
+            match &*self.arena.interned.strings[name] {
+                b"aarch64.svcount" => self.introduced(18, span, "a zero of this type"),
+                b"riscv.vector.tuple" => self.introduced(20, span, "a zero of this type"),
+                b"spirv.Image" => self.retired(17, span, "a zero of this type"),
+                b"spirv.Padding" => self.retired(21, span, "a zero of this type"),
+                name if name.starts_with(b"spirv.") => {}
+                _ => return self.not_a_value_of(ty, span),
+            }
+        }
         Ok(self.interned().constants.intern(ty, data))
     }
 

@@ -13,6 +13,8 @@ impl<'a> Builder<'a> {
     pub fn finish(mut self) -> Result<Module<'a>> {
         self.check_size()?;
         self.check_definitions()?;
+        self.check_structs_end()?;
+        self.check_equivalents()?;
         self.arena.metadata.seal();
         self.merge_named_metadata();
         self.merge_groups()?;

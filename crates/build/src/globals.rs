@@ -1,7 +1,8 @@
 //! Functions, variables, aliases and ifuncs.
 
 use irscore_ir::raw::{
-    Body, ConstantId, Definition, Function, Global, Parameter, SymbolId, TypeId,
+    Body, ConstantData, ConstantId, Definition, Function, Global, Parameter, SymbolId, TypeData,
+    TypeId,
 };
 use irscore_ir::{Name, Span};
 
@@ -46,6 +47,7 @@ impl<'a> Builder<'a> {
     pub fn check_variable_type(&self, ty: TypeId, span: Span) -> Result<()> {
         let is_valid =
             self.has_values(ty) && ![TypeId::LABEL, TypeId::METADATA, TypeId::TOKEN].contains(&ty);
+        let is_valid = is_valid && self.types()[ty] != TypeData::X86Amx;
         ensure!(is_valid, span, "a variable cannot hold {}", self.quote_type(ty));
         Ok(())
     }
@@ -66,6 +68,26 @@ impl<'a> Builder<'a> {
             Some(Definition::Function(position as u32));
         self.arena.functions.push(Function { global, header, parameters, body: Body::default() });
         position
+    }
+
+    /// Refuses a `dso_local_equivalent` of what has turned out to be no function.
+    pub(crate) fn check_equivalents(&self) -> Result<()> {
+        for constant in self.arena.interned.constants.table.items() {
+            if let ConstantData::DsoLocalEquivalent(address) = constant.data
+                && let Some(global) = self.arena.definition(address).map(|at| self.arena.global(at))
+            {
+                let (is_function, name) = (
+                    self.types().signature(global.value_type).is_some(),
+                    self.quote_symbol(global.symbol),
+                );
+                ensure!(
+                    is_function,
+                    global.span,
+                    "{name} is no function, so it has no 'dso_local_equivalent'"
+                );
+            }
+        }
+        Ok(())
     }
 
     /// Where a symbol was first seen.

@@ -1,6 +1,6 @@
 //! Types that are made of others.
 
-use irscore_ir::raw::{NamedStruct, TypeData, TypeId};
+use irscore_ir::raw::{NamedStruct, StringId, TypeData, TypeId};
 use irscore_ir::{DirectiveKind, Name, Span};
 
 use crate::{Builder, Result};
@@ -28,6 +28,10 @@ impl<'a> Builder<'a> {
     /// An array type.
     pub fn array_type(&mut self, len: u64, element: TypeId, span: Span) -> Result<TypeId> {
         self.check_member_type(element, span)?;
+        ensure!(self.types()[element] != TypeData::X86Amx, span, "an array cannot hold 'x86_amx'");
+        if matches!(self.types().shape(element), Some((_, true))) {
+            self.introduced(18, span, "an array of scalable vectors");
+        }
         Ok(self.interned().types.intern(TypeData::Array { len, element }))
     }
 
@@ -46,6 +50,29 @@ impl<'a> Builder<'a> {
         ensure!(fits, span, "a vector cannot hold {}", self.quote_type(element));
         ensure!(len > 0, span, "a vector needs at least one element");
         Ok(self.interned().types.intern(TypeData::Vector { len, scalable, element }))
+    }
+
+    /// A target type. From LLVM 20, some that it knows must have certain parameters.
+    pub fn target_type(
+        &mut self,
+        name: StringId,
+        types: &[TypeId],
+        integers: &[u32],
+        span: Span,
+    ) -> Result<TypeId> {
+        let wanted = match &*self.arena.interned.strings[name] {
+            _ if self.major() < 20 => None,
+            b"aarch64.svcount" => Some((0, 0)),
+            b"riscv.vector.tuple" => Some((1, 1)),
+            b"amdgcn.named.barrier" => Some((0, 1)),
+            _ => None,
+        };
+        if let Some((a, b)) = wanted.filter(|&it| it != (types.len(), integers.len())) {
+            return malformed!(span, "this target type takes {a} types and {b} integers");
+        }
+        let table = &mut self.interned().types;
+        let (parameters, integers) = (table.lists.intern(types), table.integers.intern(integers));
+        Ok(table.intern(TypeData::Target { name, parameters, integers }))
     }
 
     /// Refuses a type that no function can return.
@@ -108,10 +135,56 @@ impl<'a> Builder<'a> {
         self.require_order()?;
         if let TypeData::Named(index) = self.types()[ty] {
             self.undefined_structs[index as usize] = None;
+            self.defined_structs.push((ty, span));
             self.interned().types.named[index as usize].body = body;
         }
         self.directive(DirectiveKind::Type, span);
         Ok(())
+    }
+
+    /// From LLVM 20, refuses a struct that contains itself.
+    pub(crate) fn check_structs_end(&self) -> Result<()> {
+        #[derive(Clone, Copy, PartialEq)]
+        enum Visit {
+            NotYet,
+            Open,
+            Done,
+        }
+        let types = self.types();
+        if self.major() < 20 || types.named.is_empty() {
+            return Ok(());
+        }
+        let mut visits = vec![Visit::NotYet; types.table.items().len()];
+        for &(root, span) in &self.defined_structs {
+            let mut pending = vec![(root, Visit::Open)];
+            while let Some((ty, visit)) = pending.pop() {
+                match (visit, visits[ty.index()]) {
+                    (Visit::Open, Visit::Done) => {}
+                    (Visit::Open, Visit::Open) => {
+                        return malformed!(
+                            span,
+                            "this has no end: {} contains itself",
+                            self.quote_type(ty)
+                        );
+                    }
+                    (Visit::Open, Visit::NotYet) => {
+                        visits[ty.index()] = Visit::Open;
+                        pending.push((ty, Visit::Done));
+                        pending.extend(self.members(ty).iter().map(|&it| (it, Visit::Open)));
+                    }
+                    _ => visits[ty.index()] = Visit::Done,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The types that an array or a struct holds.
+    fn members(&self, ty: TypeId) -> &[TypeId] {
+        match &self.types()[ty] {
+            TypeData::Array { element, .. } => std::slice::from_ref(element),
+            _ => self.types().fields(ty).unwrap_or_default(),
+        }
     }
 
     /// Refuses a type whose values take no known room in memory.
@@ -141,6 +214,12 @@ impl<'a> Builder<'a> {
             match types.unnamed(part) {
                 Array { element, .. } => pending.push((element, false)),
                 Struct { fields, .. } => {
+                    // Scalable vectors can be in a struct only if they are all of it, and alike.
+                    let all = &types.lists[fields];
+                    let scales = all.iter().any(|&it| matches!(types.shape(it), Some((_, true))));
+                    let is_sized = !scales
+                        || (self.arena.release.major() >= 17 && all.iter().all(|&it| it == all[0]));
+                    ensure!(is_sized, span, "{} has no size", self.quote_type(part));
                     pending.extend(types.lists[fields].iter().map(|&it| (it, false)))
                 }
                 _ if self.options.incomplete && self.is_undefined_struct(part) => {}

@@ -49,14 +49,19 @@ impl Builder<'_> {
         ty: TypeId,
         span: Span,
     ) -> Result<()> {
-        ensure!(suits, span, "'{opcode}' cannot take {} here", self.quote_type(ty));
-        Ok(())
+        if suits { Ok(()) } else { self.unsuitable_operand(opcode, ty, span) }
+    }
+
+    #[cold]
+    fn unsuitable_operand(&self, opcode: Opcode, ty: TypeId, span: Span) -> Result<()> {
+        malformed!(span, "'{opcode}' cannot take {} here", self.quote_type(ty))
     }
 
     /// Whether a value can have this type.
     #[inline]
     pub fn has_values(&self, ty: TypeId) -> bool {
-        !matches!(self.types()[ty], TypeData::Void | TypeData::Function { .. })
+        ty.is_common_value()
+            || !matches!(self.types()[ty], TypeData::Void | TypeData::Function { .. })
     }
 
     /// Checks the operands of arithmetic or a comparison.
@@ -232,6 +237,12 @@ impl Builder<'_> {
     ) -> Result<TypeId> {
         let is_pointer = base.ty == TypeId::PTR || self.types().address_space(base.ty).is_some();
         self.check_operand(is_pointer, Opcode::GetElementPtr, base.ty, base.span)?;
+        if !stride.is_common_value()
+            && let Some([first, ..]) = self.types().fields(stride)
+        {
+            let scales = matches!(self.types().shape(*first), Some((_, true)));
+            self.check_operand(!scales, Opcode::GetElementPtr, stride, base.span)?;
+        }
         let (mut result, mut pointee) = (base.ty, Some(stride));
         for (position, &index) in indices.iter().enumerate() {
             if !self.types().is_integer(index.ty) {

@@ -39,6 +39,9 @@ impl Builder<'_> {
                 self.quote_type(site.ty)
             );
         };
+        if let Slot::InlineAsm(asm) = site.callee.slot.unpack() {
+            self.check_asm(asm, site.ty, site.callee.span)?;
+        }
         self.check_fast_math(head, result)?;
         self.push_operands(operands);
         self.push_operand(site.callee);

@@ -1,6 +1,7 @@
 //! Instructions that address, read or write memory.
 
-use irscore_ir::raw::{AtomicOperation, Detail, Ordering, Slot, TypeId};
+use irscore_ir::raw::{AtomicOperation, Detail, Ordering, Slot, TypeData, TypeId};
+use irscore_ir::tables::UPCOMING;
 use irscore_ir::{Opcode, Span};
 
 use super::{Head, Operand};
@@ -18,6 +19,9 @@ impl Builder<'_> {
         detail: &Detail,
     ) -> Result<TypeId> {
         self.check_accessed(head, ty, detail)?;
+        use TypeData::{Label, Metadata, Token, X86Amx};
+        let fits = !matches!(self.types()[ty], Label | Metadata | Token | X86Amx);
+        self.check_operand(fits, head.opcode, ty, head.span)?;
         let size = size.unwrap_or_else(|| {
             let one = self.number(TypeId::I32, 1);
             Operand { slot: Slot::Constant(one).pack(), ty: TypeId::I32, span: Span::default() }
@@ -120,6 +124,11 @@ impl Builder<'_> {
             _ => types.is_integral(value.ty),
         };
         self.check_operand(suits, head.opcode, value.ty, value.span)?;
+        if self.types().shape(value.ty).is_some() {
+            let is_arithmetic = operation != Exchange && self.types().is_floating(value.ty);
+            let since = if is_arithmetic { 19 } else { UPCOMING };
+            self.introduced(since, head.span, format_args!("'{operation}' of a vector"));
+        }
         self.introduced(operation.since(), head.span, format_args!("'{operation}'"));
         self.push_operands(&[pointer, value]);
         self.add_detailed(head, value.ty, detail)

@@ -1,5 +1,6 @@
 //! The body of a function: its blocks, and how an instruction is laid out.
 
+mod asm;
 mod call;
 mod compute;
 mod control;

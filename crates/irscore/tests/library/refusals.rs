@@ -122,6 +122,25 @@ fn broken_structure() {
 }
 
 #[test]
+fn what_does_not_fit_together() {
+    assert_refused(&[
+        (r#"F { call void ^asm "", "r"()  ret void }"#, "0 outputs and 1 inputs"),
+        (r#"F { call i32 ^asm "", "r,=r"(i32 0)  ret void }"#, "from outputs to inputs"),
+        (r#"F { call void ^asm "", "0"(i32 0)  ret void }"#, "cannot be read"),
+        ("^%t = type { [1 x %t] }", "contains itself"),
+        ("@g = global ptr dso_local_equivalent @h  ^@h = global i8 0", "is no function"),
+        (r#"@g = global target("x") ^zeroinitializer"#, "is not a value"),
+        (r#"@g = external global target^("aarch64.svcount", 1)"#, "0 types and 0 integers"),
+        ("F { getelementptr { <vscale x 1 x i8> }, ptr ^%p, i32 1  ret void }", "cannot take"),
+        ("F { getelementptr ^%struct.P, ptr %p, i32 1  ret void }", "undefined type '%struct.P'"),
+        ("declare i8 ^@f(ptr sret(i8))", "must return 'void'"),
+        ("@g = external global [2 x ^x86_amx]", "cannot hold"),
+        ("@g = addrspace(^\"far\") global i8 0", "no address space"),
+        ("define ^\x1B[32mi32\x1B[0m @f()", "colour"),
+    ]);
+}
+
+#[test]
 fn broken_debug_info() {
     assert_refused(&[
         ("!0 = ^!DILocation(line: 1)", "lacks the field 'scope'"),

@@ -82,6 +82,9 @@ impl Parser<'_> {
             span,
             "only a call can be 'builtin'"
         );
+        let has_two_results = result != TypeId::VOID
+            && sets.has(sets.of_parameter(attributes, 0), AttributeKind::StructRet);
+        ensure!(!has_two_results, span, "a function with an 'sret' parameter must return 'void'");
         let mut global = Global {
             linkage,
             properties,

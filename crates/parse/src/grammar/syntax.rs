@@ -99,11 +99,17 @@ pub(super) fn use_list_indices(input: Cursor<'_>) -> Parsed<'_, Vec<u32>> {
 
 /// `^0 = gv: (...)`. When LLVM reads a module alone, it too checks only a summary's outline.
 pub(super) fn summary_entry(input: Cursor<'_>) -> Parsed<'_, ()> {
+    // Here, unlike in a label, a colon may stand apart.
+    let tag = |name: &'static str| {
+        let word = take(Wanted::Thing("a kind of summary"), move |it| {
+            it.rest().starts_with(name.as_bytes()).then_some(((), name.len()))
+        });
+        (word, token(":"))
+    };
     let number = select("a summary", |kind, _| (kind == Kind::Number).then_some(()));
-    let counted = (token("flags:").or(token("blockcount:")), cut(unsigned::<u64>("a number")));
-    let tag =
-        alt((token("typeidCompatibleVTable:"), token("typeid:"), token("module:"), token("gv:")));
-    preceded((number, token("=")), counted.map(drop).or(preceded(tag, anything_in_parentheses)))
+    let counted = (tag("flags").or(tag("blockcount")), cut(unsigned::<u64>("a number")));
+    let kind = alt((tag("gv"), tag("module"), tag("typeid")));
+    preceded((number, token("=")), counted.map(drop).or(preceded(kind, anything_in_parentheses)))
         .parse(input)
 }
 

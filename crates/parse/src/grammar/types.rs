@@ -213,6 +213,7 @@ impl<'a> Parser<'a> {
 
     /// `("name", i32, 1)`, after `target`.
     fn target_type(&mut self) -> Result<TypeId> {
+        let start = self.offset();
         self.expect("(")?;
         let name = self.interned_string()?;
         let (mut parameters, mut integers) = (Vec::new(), Vec::new());
@@ -224,10 +225,7 @@ impl<'a> Parser<'a> {
             }
         }
         self.expect(")")?;
-        let types = &mut self.builder.interned().types;
-        let (parameters, integers) =
-            (types.lists.intern(&parameters), types.integers.intern(&integers));
-        Ok(types.intern(TypeData::Target { name, parameters, integers }))
+        self.builder.target_type(name, &parameters, &integers, self.since(start))
     }
 
     fn named_type(&mut self) -> Result<TypeId> {
