@@ -25,7 +25,8 @@ fn what_is_missing_is_declared_or_dropped() {
     // The function and its block; an address from an argument, zero and two other numbers; a call
     // of a global on a global, with one attachment; and the return of an instruction.
     let f = 2 + (1 + 7 + 1 + 4 + 4) + (1 + 5 + 5 + 1) + (1 + 8);
-    assert_eq!(scores[..3], [("f".into(), f), ("unwind".into(), 1), ("g".into(), 1)]);
+    let own: Vec<_> = scores.into_iter().filter(|(name, _)| !name.starts_with("llvm.")).collect();
+    assert_eq!(own, [("f".into(), f), ("unwind".into(), 1), ("g".into(), 1)]);
     assert_eq!(report.module_level(), 1);
     assert!(!report.is_exact());
 }
