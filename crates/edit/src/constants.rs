@@ -168,6 +168,7 @@ impl Editor<'_> {
                 self.replace_datum(position, global);
             }
         }
+        let mut emptied = HashSet::default();
         for id in self.references.nodes.clone() {
             let (&node, old) = self.arena().metadata.get(id);
             let old = old.to_vec();
@@ -188,8 +189,11 @@ impl Editor<'_> {
             let new: Vec<_> = old.iter().map(&mut substitute).collect();
             if new != old {
                 self.replace_node(id, node, &new);
-                self.detach_emptied(id)?;
+                emptied.extend(matches!(new[..], [only] if only.value() == NodeValue::Null).then_some(id));
             }
+        }
+        if !emptied.is_empty() {
+            self.drop_associations(&emptied)?;
         }
         let functions = functions.into_iter().filter(|&position| {
             let constants: Vec<_> = constants_of(&self.arena().functions[position]).collect();

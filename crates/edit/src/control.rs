@@ -1,6 +1,5 @@
 //! Edits of control flow.
 
-use foldhash::{HashMap, HashSet};
 use irscore_ir::raw::{Interned, Slot, TypeId};
 use irscore_ir::{Opcode, Value};
 
@@ -209,111 +208,5 @@ impl Draft {
         it.layout = Serial::fresh();
         // There is a weight for each edge.
         it.retain_attachments(interned, |kind| kind != b"prof");
-    }
-
-    /// For each block, the source of each edge that enters it.
-    fn predecessors(&self) -> Vec<Vec<u32>> {
-        let mut predecessors = vec![Vec::new(); self.blocks.len()];
-        for from in self.live_blocks() {
-            self.terminator(from)
-                .edges()
-                .for_each(|(_, to)| predecessors[to as usize].push(from as u32));
-        }
-        predecessors
-    }
-
-    /// Makes the phis that take a value from a key of `moved` take it from that key's value.
-    pub fn rename_incoming(&mut self, moved: &HashMap<u32, u32>) {
-        for fact in self.instructions.iter_mut().flat_map(|it| &mut it.facts) {
-            if let Slot::IncomingBlock(from) = fact {
-                *from = moved.get(from).copied().unwrap_or(*from);
-            }
-        }
-    }
-
-    pub fn join_predecessors(&mut self, blocks: &[usize]) {
-        let predecessors = self.predecessors();
-        let mut followers = HashMap::default();
-        for &block in blocks {
-            let Some(&from) = predecessors[block].first() else { continue };
-            let branch = self.terminator(from as usize);
-            if matches!(branch.opcode, Opcode::Br | Opcode::Switch)
-                && branch.edges().count() == predecessors[block].len()
-                && predecessors[block].iter().all(|&it| it == from)
-            {
-                followers.insert(from as usize, block);
-            }
-        }
-        // Starting where each chain does leaves a circle alone, which only dead code can be.
-        let followers_only: HashSet<_> = followers.values().copied().collect();
-        let (mut moved, mut values) = (HashMap::default(), HashMap::default());
-        for head in (0..self.blocks.len()).filter(|it| !followers_only.contains(it)) {
-            let mut last = head;
-            while let Some(&next) = followers.get(&last) {
-                for at in self.phis(next) {
-                    let value = self.instructions[at].operands[0];
-                    let value = values.get(&value).copied().unwrap_or(value);
-                    values.insert(Slot::Instruction(at as u32), value);
-                    self.instructions[at].is_removed = true;
-                }
-                let branch = self.blocks[head].terminator();
-                self.instructions[branch].is_removed = true;
-                let code = std::mem::take(&mut self.blocks[next].code);
-                self.blocks[head].code.extend(code);
-                self.blocks[next].is_removed = true;
-                moved.insert(next as u32, head as u32);
-                last = next;
-            }
-        }
-        self.rename_incoming(&moved);
-        // A phi can take the value of one in a chain that was joined later.
-        self.replace_values(|value| {
-            std::iter::successors(values.get(&value), |it| values.get(it))
-                .take(values.len())
-                .last()
-                .copied()
-        });
-    }
-
-    fn bypass(&mut self, blocks: &[usize]) {
-        let mut predecessors = self.predecessors();
-        for &block in blocks {
-            let &[only] = &self.blocks[block].code[..] else { continue };
-            let branch = &self.instructions[only as usize];
-            let (Opcode::Br, &[Slot::Block(target)]) = (branch.opcode, &branch.operands[..]) else {
-                continue;
-            };
-            if block == 0 || target as usize == block || self.blocks[block].is_removed {
-                continue;
-            }
-            let (sources, phis) = (&predecessors[block], self.phis(target as usize));
-            // A phi has one value for a block, and cannot take an invoke's result from its own.
-            let conflicts = |from: &u32| {
-                let it = self.terminator(*from as usize);
-                it.opcode == Opcode::CallBr || it.edges().any(|(_, to)| to == target)
-            };
-            if !phis.is_empty() && sources.iter().any(conflicts) {
-                continue;
-            }
-            for at in phis {
-                let phi = &mut self.instructions[at];
-                let spread = |(value, from): (Slot, u32)| match from as usize == block {
-                    true => sources.iter().map(|&source| (value, source)).collect(),
-                    false => vec![(value, from)],
-                };
-                let incoming: Vec<_> = phi.incoming().flat_map(spread).collect();
-                phi.set_incoming(&incoming);
-            }
-            let sources = std::mem::take(&mut predecessors[block]);
-            for &from in &sources {
-                let labels =
-                    &mut self.instructions[self.blocks[from as usize].terminator()].operands;
-                let own = labels.iter_mut().filter(|it| **it == Slot::Block(block as u32));
-                own.for_each(|label| *label = Slot::Block(target));
-            }
-            predecessors[target as usize].retain(|&from| from as usize != block);
-            predecessors[target as usize].extend(sources);
-            self.remove_block(block);
-        }
     }
 }

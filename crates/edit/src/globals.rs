@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use irscore_ir::raw::{
-    Body, ConstantData, ConstantId, Definition, DllStorage, Function, Global, NodeId, NodeValue,
+    Body, ConstantData, ConstantId, Definition, DllStorage, Function, Global, NodeId,
     SymbolId, Text, Traits, TypeData,
 };
 use irscore_ir::{GlobalKind, Linkage, Properties, Property};
@@ -218,14 +218,9 @@ impl Editor<'_> {
         self.take_out(&empty.collect());
     }
 
-    /// Takes `!associated` from the globals for which it named one that is gone.
-    pub(crate) fn detach_emptied(&mut self, node: NodeId) -> Result {
-        let arena = self.arena();
-        if !matches!(arena.metadata.get(node).1, [only] if only.value() == NodeValue::Null) {
-            return Ok(());
-        }
-        let holders =
-            self.all_globals().filter(|it| it.attachments.iter().any(|it| it.node == node));
+    /// Takes `!associated` from the globals for which it is one of these nodes.
+    pub(crate) fn drop_associations(&mut self, nodes: &HashSet<NodeId>) -> Result {
+        let holders = self.all_globals().filter(|it| it.attachments.iter().any(|it| nodes.contains(&it.node)));
         let holders: Vec<_> = holders.map(|it| self.global_id(it.symbol)).collect();
         let extras = holders.iter().flat_map(|&it| self.extras(it.into()).unwrap_or_default());
         let associations: Vec<_> = extras.filter(|&it| self.name_of(it) == "associated").collect();

@@ -4,6 +4,7 @@
 //! function that it was made from stays good until the draft is packed.
 
 mod mend;
+mod merge;
 mod pack;
 
 use irscore_ir::raw::{
@@ -139,7 +140,7 @@ impl Instruction {
     }
 
     pub fn set_incoming(&mut self, incoming: &[(Slot, u32)]) {
-        if incoming.len() != self.operands.len() {
+        if !self.incoming().eq(incoming.iter().copied()) {
             self.layout = Serial::fresh();
         }
         let slots = incoming.iter().map(|&(value, from)| (value, Slot::IncomingBlock(from)));

@@ -162,7 +162,8 @@ impl Extra {
 /// ```
 impl Editor<'_> {
     /// What `owner` can lose. What LLVM requires there or would put back, such as the attributes
-    /// of an intrinsic, is left out. Those of a function do not include those of its instructions.
+    /// of an intrinsic, is left out, but for a few that only the verifier can tell are needed.
+    /// Those of a function do not include those of its instructions.
     pub fn extras(&self, owner: Owner) -> Result<Vec<Extra>> {
         let all = match owner {
             Owner::Module => self.module_extras(),
