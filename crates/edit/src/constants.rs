@@ -189,7 +189,9 @@ impl Editor<'_> {
             let new: Vec<_> = old.iter().map(&mut substitute).collect();
             if new != old {
                 self.replace_node(id, node, &new);
-                emptied.extend(matches!(new[..], [only] if only.value() == NodeValue::Null).then_some(id));
+                emptied.extend(
+                    matches!(new[..], [only] if only.value() == NodeValue::Null).then_some(id),
+                );
             }
         }
         if !emptied.is_empty() {

@@ -2,8 +2,8 @@
 
 use foldhash::{HashMap, HashSet};
 use irscore_ir::raw::{
-    Body, ConstantData, ConstantId, Definition, DllStorage, Function, Global, NodeId,
-    SymbolId, Text, Traits, TypeData,
+    Body, ConstantData, ConstantId, Definition, DllStorage, Function, Global, NodeId, SymbolId,
+    Text, Traits, TypeData,
 };
 use irscore_ir::{GlobalKind, Linkage, Properties, Property};
 
@@ -220,7 +220,9 @@ impl Editor<'_> {
 
     /// Takes `!associated` from the globals for which it is one of these nodes.
     pub(crate) fn drop_associations(&mut self, nodes: &HashSet<NodeId>) -> Result {
-        let holders = self.all_globals().filter(|it| it.attachments.iter().any(|it| nodes.contains(&it.node)));
+        let holders = self
+            .all_globals()
+            .filter(|it| it.attachments.iter().any(|it| nodes.contains(&it.node)));
         let holders: Vec<_> = holders.map(|it| self.global_id(it.symbol)).collect();
         let extras = holders.iter().flat_map(|&it| self.extras(it.into()).unwrap_or_default());
         let associations: Vec<_> = extras.filter(|&it| self.name_of(it) == "associated").collect();

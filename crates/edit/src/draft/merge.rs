@@ -75,7 +75,8 @@ impl Draft {
     /// Removes those of `blocks` that only branch, and leads their edges on to where they did.
     pub fn bypass(&mut self, blocks: &[usize]) {
         let mut predecessors = self.predecessors();
-        let edges = (0..).zip(&predecessors).flat_map(|(to, all)| all.iter().map(move |&from| (from, to)));
+        let edges =
+            (0..).zip(&predecessors).flat_map(|(to, all)| all.iter().map(move |&from| (from, to)));
         let mut edges: HashSet<(u32, u32)> = edges.collect();
         // For each block that goes, where it led and what led to it.
         let mut bypassed = HashMap::<u32, (u32, Vec<u32>)>::default();
@@ -86,15 +87,20 @@ impl Draft {
             block
         };
         for &block in blocks.iter().filter(|&&block| block > 0) {
-            let Some(target) = self.bare_target(block).map(|it| onward(&bypassed, it)) else { continue };
+            let Some(target) = self.bare_target(block).map(|it| onward(&bypassed, it)) else {
+                continue;
+            };
             let sources = predecessors[block].iter().copied();
             let sources: Vec<_> = sources.filter(|it| !bypassed.contains_key(it)).collect();
             // A phi has one value for each block, however many edges come from there.
             let conflicts = |&from: &u32| {
-                edges.contains(&(from, target)) || self.terminator(from as usize).opcode == Opcode::CallBr
+                edges.contains(&(from, target))
+                    || self.terminator(from as usize).opcode == Opcode::CallBr
             };
             let first = &self.instructions[self.blocks[target as usize].code[0] as usize];
-            if target as usize == block || first.opcode == Opcode::Phi && sources.iter().any(conflicts) {
+            if target as usize == block
+                || first.opcode == Opcode::Phi && sources.iter().any(conflicts)
+            {
                 continue;
             }
             edges.extend(sources.iter().map(|&from| (from, target)));
