@@ -65,10 +65,13 @@ impl Abbreviation {
     #[inline(always)]
     pub fn read<'a>(&self, bits: &mut Bits<'a>, record: &mut Record<'a>) -> Result<(), Error> {
         record.code = self.code.read(bits);
-        record.operands.extend(self.scalars.iter().map(|scalar| scalar.read(bits)));
+        let values = &mut record.operands;
+        for scalar in &self.scalars {
+            values.push(scalar.read(bits));
+        }
         match self.tail {
             Tail::None => {}
-            Tail::Array(element) => element.read_array(bits, &mut record.operands)?,
+            Tail::Array(element) => element.read_array(bits, values)?,
             Tail::Blob => {
                 let len = bits.variable(6);
                 record.blob = Some(bits.take_aligned(len)?.bytes());
@@ -111,21 +114,34 @@ impl Scalar {
         match self {
             Self::Literal(value) => value,
             Self::Fixed(width) => bits.fixed(width),
+            // By far the commonest width gets its shifts and masks as constants.
+            Self::Variable(6) => bits.variable(6),
             Self::Variable(width) => bits.variable(width),
             Self::Char6 => CHAR6[bits.fixed(6) as usize].into(),
         }
     }
 
-    /// Each encoding gets a loop of its own.
+    /// Each encoding gets a loop of its own. With `extend`, the position would leave its register.
     #[inline(always)]
     fn read_array(self, bits: &mut Bits, values: &mut Vec<u64>) -> Result<(), Error> {
         match self {
-            Self::Literal(_) => return Err(bits.error("an array's elements take no bits")),
-            Self::Fixed(width) => values.extend((0..bits.count(width)?).map(|_| bits.fixed(width))),
-            Self::Variable(width) => {
-                values.extend((0..bits.count(width)?).map(|_| bits.variable(width)));
-            }
-            Self::Char6 => values.extend((0..bits.count(6)?).map(|_| Self::Char6.read(bits))),
+            Self::Literal(_) => Err(bits.error("an array's elements take no bits")),
+            Self::Fixed(width) => self.read_elements(width, bits, values),
+            Self::Variable(6) => Self::Variable(6).read_elements(6, bits, values),
+            Self::Variable(width) => self.read_elements(width, bits, values),
+            Self::Char6 => self.read_elements(6, bits, values),
+        }
+    }
+
+    #[inline(always)]
+    fn read_elements(
+        self,
+        least_width: u32,
+        bits: &mut Bits,
+        values: &mut Vec<u64>,
+    ) -> Result<(), Error> {
+        for _ in 0..bits.count(least_width)? {
+            values.push(self.read(bits));
         }
         Ok(())
     }

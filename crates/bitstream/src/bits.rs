@@ -21,6 +21,9 @@ impl<'a> Bits<'a> {
     /// The widest field that the format allows.
     pub const MAX_WIDTH: u32 = 32;
 
+    /// What is left of a word that starts at the last bit of a byte.
+    const PEEKED_WIDTH: u32 = 57;
+
     /// Reads `stream` from the byte at `offset`.
     pub fn new(stream: &'a [u8], offset: usize) -> Self {
         let (position, end) = (offset as u64 * 8, stream.len() as u64 * 8);
@@ -55,19 +58,42 @@ impl<'a> Bits<'a> {
     #[inline(always)]
     pub fn fixed(&mut self, width: u32) -> u64 {
         debug_assert!(width <= Self::MAX_WIDTH);
+        let value = self.peek() & ((1 << width) - 1);
+        self.position += u64::from(width);
+        value
+    }
+
+    /// The next [`PEEKED_WIDTH`](Self::PEEKED_WIDTH) bits or more.
+    #[inline(always)]
+    fn peek(&self) -> u64 {
         let offset = (self.position / 8) as usize;
         let word = match self.stream.get(offset..offset + 8).and_then(|word| word.as_array()) {
             Some(&word) => u64::from_le_bytes(word),
             None => last_word(self.stream, offset),
         };
-        let value = (word >> (self.position % 8)) & ((1 << width) - 1);
-        self.position += u64::from(width);
-        value
+        word >> (self.position % 8)
     }
 
     /// Reads chunks of `width` bits, two or more, whose top bit says that another follows.
     #[inline(always)]
     pub fn variable(&mut self, width: u32) -> u64 {
+        // How many chunks a number has is hard to predict, so up to four are read without a branch.
+        if width <= Self::PEEKED_WIDTH / 4 {
+            let (word, top, payload) = (self.peek(), 1 << (width - 1), (1 << (width - 1)) - 1);
+            let tops = top | top << width;
+            let last_tops = !word & (tops | tops << (2 * width));
+            if last_tops != 0 {
+                self.position += u64::from(last_tops.trailing_zeros() + 1);
+                let chunks = word & (last_tops ^ (last_tops - 1));
+                let part = |at: u32| chunks >> at & payload << (at * (width - 1));
+                return part(0) | part(1) | part(2) | part(3);
+            }
+        }
+        self.long_variable(width)
+    }
+
+    #[inline(always)]
+    fn long_variable(&mut self, width: u32) -> u64 {
         let more = 1 << (width - 1);
         let mut chunk = self.fixed(width);
         let (mut value, mut shift) = (chunk & !more, 0);

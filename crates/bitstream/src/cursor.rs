@@ -55,19 +55,25 @@ impl<'a> Cursor<'a> {
     }
 
     /// Reads the next entry, taking in any definitions of abbreviations on the way.
+    #[inline(always)]
     pub fn next(&mut self, record: &mut Record<'a>) -> Result<Entry<'a>, Error> {
         loop {
             record.bit = self.bits.position();
             match self.bits.fixed(self.id_width) {
                 END_BLOCK => return self.end().map(|()| Entry::End),
                 ENTER_BLOCK => return Block::read(&mut self.bits).map(Entry::Block),
-                DEFINE_ABBREVIATION => self.own.push(Abbreviation::define(&mut self.bits)?),
+                DEFINE_ABBREVIATION => self.define()?,
                 id => return self.record(id, record).map(|()| Entry::Record),
             }
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
+    fn define(&mut self) -> Result<(), Error> {
+        Abbreviation::define(&mut self.bits).map(|it| self.own.push(it))
+    }
+
+    #[inline(never)]
     fn record(&mut self, id: u64, record: &mut Record<'a>) -> Result<(), Error> {
         record.operands.clear();
         record.blob = None;
