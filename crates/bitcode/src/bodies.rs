@@ -87,6 +87,7 @@ impl<'a> Reader<'a> {
         for ((helper, mut codes), run) in helpers.into_iter().zip(results).zip(&runs[1..]) {
             let count = &mut self.tables.metadata.node_count;
             self.builder.adopt_codes(helper.builder, &mut codes, first_node..*count, runs.len());
+            self.access_tags.absorb(helper.access_tags, first_node, *count - first_node);
             *count += helper.tables.metadata.node_count - first_node;
             self.float_atomics.extend(helper.float_atomics);
             self.has_orphans |= helper.has_orphans;

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 
 use irscore_ir::{Error, ErrorKind, Span};
 use object::read::archive::ArchiveFile;
-use object::{FileKind, Object, ObjectSection};
+use object::{FileKind, Object, ObjectSection, archive};
 
 use crate::stream::{self, ModuleBlocks};
 
@@ -48,7 +48,14 @@ impl fmt::Debug for Member<'_> {
 
 /// Whether `source` starts as bitcode does, or as an object or an archive, which may hold some.
 pub fn is_bitcode(source: &[u8]) -> bool {
-    stream::has_magic(source) || source.starts_with(ELF_MAGIC) || FileKind::parse(source).is_ok()
+    stream::has_magic(source)
+        || is_archive(source)
+        || source.starts_with(ELF_MAGIC)
+        || FileKind::parse(source).is_ok()
+}
+
+fn is_archive(source: &[u8]) -> bool {
+    source.starts_with(&archive::MAGIC) || source.starts_with(&archive::THIN_MAGIC)
 }
 
 /// The modules in a bitcode file, an object or an archive, in order. There is at least one.
@@ -60,8 +67,7 @@ pub fn is_bitcode(source: &[u8]) -> bool {
 /// If `source` is damaged, or holds no bitcode.
 pub fn members(source: &[u8]) -> Result<Vec<Member<'_>>, Error> {
     let mut found = Vec::new();
-    let is_archive = FileKind::parse(source) == Ok(FileKind::Archive);
-    if is_archive {
+    if is_archive(source) {
         let archive = ArchiveFile::parse(source).map_err(damaged_archive)?;
         if archive.is_thin() {
             return Err(unsupported("this is a thin archive; name the files that it lists"));
@@ -82,7 +88,7 @@ pub fn members(source: &[u8]) -> Result<Vec<Member<'_>>, Error> {
     }
     let object =
         if source.starts_with(ELF_MAGIC) { "an ELF object file" } else { "an object file" };
-    let what = if is_archive { "an archive" } else { object };
+    let what = if is_archive(source) { "an archive" } else { object };
     Err(unsupported(format_args!(
         "this is {what} with no LLVM IR in it; compile with `-flto` or `-fembed-bitcode`"
     )))

@@ -21,7 +21,6 @@ mod producer;
 mod reader;
 mod stream;
 mod types;
-mod unused;
 mod upgrade;
 
 use irscore_build::Options;
@@ -29,14 +28,21 @@ use irscore_build::limits::MAX_SOURCE_BYTES;
 use irscore_ir::{Error, Module};
 
 pub use container::{Member, is_bitcode, members};
+pub use upgrade::TagCheck;
 
 /// Reads the only module in `source`, which [`is_bitcode`].
-pub fn parse<'a>(source: &'a [u8], options: &Options) -> Result<Module<'a>, Error> {
+///
+/// LLVM's reader asks its verifier about `!tbaa`, and `check` stands in for that.
+pub fn parse<'a>(
+    source: &'a [u8],
+    options: &Options,
+    check: TagCheck,
+) -> Result<Module<'a>, Error> {
     if source.len() > MAX_SOURCE_BYTES {
         return Err(container::unsupported("the input is larger than 4 GiB"));
     }
     match &members(source)?[..] {
-        [only] => module::read(source, &only.module, options),
+        [only] => module::read(source, &only.module, options, check),
         several => Err(container::unsupported(format_args!(
             "this holds {} modules, and only one can be read at a time",
             several.len()

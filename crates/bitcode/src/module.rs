@@ -12,7 +12,7 @@ use crate::globals::{self, Globals};
 use crate::reader::{NOWHERE, Reader, Tables};
 use crate::record::bytes;
 use crate::stream::ModuleBlocks;
-use crate::unused;
+use crate::upgrade::TagCheck;
 
 /// The numbers of the blocks in a module.
 pub(crate) mod blocks {
@@ -49,17 +49,19 @@ pub(crate) fn read<'a>(
     source: &'a [u8],
     blocks: &ModuleBlocks<'a>,
     options: &Options,
+    check: TagCheck,
 ) -> std::result::Result<Module<'a>, Error> {
     let mut reader = Reader::new(Builder::new(source, Form::Bitcode, options), Tables::default());
     let major = reader.builder.major();
-    reader.module(blocks, options).map_err(|failure| {
+    let read = reader.module(blocks, options).and_then(|()| reader.finish(check));
+    read.map_err(|failure| {
         let error = reader.tables.producer.explain(failure.locate(&[]), major);
         error.at_bit(blocks.first_bit(source) + reader.bit)
     })
 }
 
 impl<'a> Reader<'a> {
-    fn module(&mut self, blocks: &ModuleBlocks<'a>, options: &Options) -> Result<Module<'a>> {
+    fn module(&mut self, blocks: &ModuleBlocks<'a>, options: &Options) -> Result<()> {
         if let Some(block) = blocks.identification {
             self.identification(block)?;
         }
@@ -78,23 +80,35 @@ impl<'a> Reader<'a> {
 
         // What is wrong from here on is wrong with the module as a whole.
         self.bit = blocks.module.bits().start;
-        self.find_addressed_blocks()?;
+        self.find_addressed_blocks()
+    }
+
+    /// Gives the module without what LLVM would not print, since nothing uses it any more.
+    fn finish(&mut self, check: TagCheck) -> Result<Module<'a>> {
+        self.upgrade_module(check)?;
+        // With typed pointers, some structs were only ever pointed to.
         let has_typed_pointers = !self.tables.pointer_parts.is_empty();
-        self.tables =
-            Tables { producer: mem::take(&mut self.tables.producer), ..Tables::default() };
-        self.upgrade_module()?;
         let has_debug_info =
             self.builder.arena.metadata.iter().any(|it| it.1.kind != NodeKind::Tuple);
-        let is_current = self.tables.producer.major() == Some(self.builder.major());
+        let producer = mem::take(&mut self.tables).producer;
+        let may_be_upgraded = producer.major() != Some(self.builder.major());
+        self.tables.producer = producer;
+
         let mut module = mem::take(&mut self.builder).finish()?;
         let arena = module.arena_mut();
         let may_be_stripped =
             has_debug_info && arena.metadata.named_nodes("llvm.dbg.cu").is_empty();
-        if self.has_orphans || may_be_stripped || !is_current {
-            unused::remove_nodes(arena);
+        if self.has_orphans || may_be_upgraded || may_be_stripped {
+            for node in arena.unused_nodes() {
+                arena.metadata.get_mut(node).0.is_removed = true;
+            }
         }
+        arena.directives.sort_by_key(|directive| directive.kind());
         if has_typed_pointers {
-            unused::remove_structs(arena);
+            let unused = arena.unused_structs();
+            unused.iter().for_each(|&at| arena.interned.types.named[at].is_removed = true);
+            let first = arena.directives.partition_point(|it| it.kind() < DirectiveKind::Type);
+            arena.directives.drain(first..first + unused.len());
         }
         Ok(module)
     }

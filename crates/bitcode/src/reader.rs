@@ -14,6 +14,7 @@ use crate::function::OpenFunction;
 use crate::metadata::MetadataTable;
 use crate::producer::Producer;
 use crate::record::{bytes, lookup};
+use crate::upgrade::AccessTags;
 
 /// Bitcode has no text.
 pub(crate) const NOWHERE: Span = Span::new(0, 0);
@@ -62,6 +63,7 @@ pub(crate) struct Reader<'a> {
     pub builder: Builder<'a>,
     pub tables: Tables,
     pub function: OpenFunction,
+    pub access_tags: AccessTags,
     /// Whether an upgrade has dropped a use of a node.
     pub has_orphans: bool,
     /// Where the record starts that is being read.

@@ -34,7 +34,7 @@ mod upgrade;
 mod use_orders;
 
 pub use builder::Builder;
-pub use code::{CallSite, Code, Head, Operand, attach_all};
+pub use code::{CallSite, Code, Head, Operand, attach_all, detach_all};
 pub use constants::Expression;
 pub use debug_info::{DebugFault, Effect, check_debug_info, strip_debug_info};
 pub use failure::{Failure, Quoted, Result};

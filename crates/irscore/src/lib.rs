@@ -91,7 +91,7 @@ pub mod ir {
 /// if [`Options::strict`] is set and the module would have notes.
 pub fn parse<'a>(source: &'a [u8], options: &Options) -> Result<ir::Module<'a>, Error> {
     match is_bitcode(source) {
-        true => irscore_bitcode::parse(source, options),
+        true => irscore_bitcode::parse(source, options, irscore_verify::are_access_tags_sound),
         false => irscore_parse::parse(source, options),
     }
 }

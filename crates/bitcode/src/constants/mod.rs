@@ -106,7 +106,9 @@ impl<'a> Reader<'a> {
         let bits = fields.next()?;
         let options = (AsmOption::ALL.iter().zip(0..))
             .fold(AsmOptions::EMPTY, |set, (&it, bit)| set.with(it, bits >> bit & 1 != 0));
-        let text = self.intern_characters(fields.counted()?);
+        let mut text = bytes(fields.counted()?);
+        crate::upgrade::upgrade_marker(&mut text);
+        let text = self.intern(text);
         let constraints = self.intern_characters(fields.counted()?);
         let asm = self.builder.interned().asm.intern(InlineAsm { text, constraints, options });
         self.tables.values.push(Value::new(Slot::InlineAsm(asm), TypeId::PTR));

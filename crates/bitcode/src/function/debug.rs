@@ -32,7 +32,7 @@ impl Reader<'_> {
             self.function.last_location = Some(self.unique_location(stored)?);
         }
         let Some(node) = self.function.last_location else { return Ok(()) };
-        let kind = self.tables.metadata.dbg.unwrap_or_else(|| self.intern(b"dbg"));
+        let kind = self.dbg();
         self.builder.attach(Attachment { kind, node }, NOWHERE)
     }
 

@@ -2,10 +2,10 @@
 
 use std::mem;
 
-use foldhash::HashMap;
-use irscore_build::{Expression, Head, Operand, Result};
+use foldhash::{HashMap, HashSet};
+use irscore_build::{Code, Expression, Head, Operand, Result};
 use irscore_ir::Opcode;
-use irscore_ir::raw::{Body, ConstantData, Detail, Slot, TypeId};
+use irscore_ir::raw::{Body, ConstantData, Detail, PackedSlot, Slot, TypeId};
 
 use super::instruction::plain;
 use crate::constants::{Compound, Form};
@@ -14,11 +14,16 @@ use crate::reader::{NOWHERE, Reader, Value};
 /// The positions of a block and of one that it leads to.
 type Edge = (u32, u32);
 
-/// What a `phi` takes must be computed on the way to it, in a new block.
+/// What is made up in the function that is being read.
 #[derive(Default)]
-pub(super) struct Edges {
-    /// The edge, the position of the `phi`, and the [`Slot::Forward`] that stands for the result.
-    uses: Vec<(Edge, usize, usize)>,
+pub(super) struct Expansions {
+    /// What a `phi` takes must be computed on the way to it, in a new block. These are the edge,
+    /// and the [`Slot::Forward`] that stands for the result.
+    on_edges: Vec<(Edge, usize)>,
+    /// For each such edge, the position of the last `phi` that took a value from it.
+    last_phis: HashMap<Edge, usize>,
+    /// The new instructions and blocks, and what LLVM calls each.
+    names: Vec<(PackedSlot, &'static str)>,
 }
 
 impl Reader<'_> {
@@ -63,7 +68,7 @@ impl Reader<'_> {
             (&[left, right], _) if opcode.is_binary() => builder.binary(head, left, right),
             _ => builder.lane_operation(head, operands),
         }?;
-        builder.check_type(result, ty, NOWHERE).map(|()| self.last_result(ty))
+        builder.check_type(result, ty, NOWHERE).map(|()| self.made_up(ty, "constexpr"))
     }
 
     /// Inserts `elements` into a poison value, one by one.
@@ -79,45 +84,82 @@ impl Reader<'_> {
                 let head = plain(Opcode::InsertValue);
                 self.builder.member_operation(head, whole, Some(element), &[(index, NOWHERE)])?;
             }
-            whole = self.last_result(ty);
+            whole = self.made_up(ty, "constexpr.ins");
         }
         Ok(whole)
     }
 
-    fn last_result(&self, ty: TypeId) -> Operand {
+    fn made_up(&mut self, ty: TypeId, name: &'static str) -> Operand {
+        let result = self.last_result(ty);
+        self.function.expansions.names.push((result.slot, name));
+        result
+    }
+
+    /// Names what was made up. A name that is taken gets a number, from one count for all.
+    pub(super) fn name_expansions(&mut self, code: &Code) {
+        let wanted = mem::take(&mut self.function.expansions.names);
+        if wanted.is_empty() || !self.builder.is_full() {
+            return;
+        }
+        let body = self.builder.body();
+        let names =
+            body.block_names.iter().chain(&body.instruction_names).chain(&code.parameter_names);
+        let mut taken: HashSet<_> =
+            names.map(|&it| self.builder.arena.bytes(it).to_vec()).collect();
+        let mut count = 0;
+        for (local, stem) in wanted {
+            let mut name = stem.as_bytes().to_vec();
+            while !taken.insert(name.clone()) {
+                count += 1;
+                name = format!("{stem}{count}").into_bytes();
+            }
+            let name = self.builder.arena.text(name.into());
+            self.builder.name_local(local, name);
+        }
+    }
+
+    pub(super) fn last_result(&self, ty: TypeId) -> Operand {
         let position = self.builder.body().instructions.len() as u32 - 1;
         Value::new(Slot::Instruction(position), ty).operand()
     }
 
     /// What the next instruction, a `phi`, takes from the block `from` for the value `number`.
-    #[cold]
-    pub(super) fn expand_on_edge(&mut self, from: u32, number: u64, ty: TypeId) -> Operand {
-        let body = self.builder.body();
-        let edge = (from, body.blocks.len() as u32 - 1);
-        self.function.edges.uses.push((
-            edge,
-            body.instructions.len(),
-            self.function.forwards.len(),
-        ));
-        self.forward(number, ty)
+    ///
+    /// A block can lead to another twice, but a new block between them does so only once.
+    #[inline(always)]
+    pub(super) fn incoming(
+        &mut self,
+        from: u32,
+        number: u64,
+        ty: TypeId,
+    ) -> Result<Option<Operand>> {
+        let (body, expansions) = (self.builder.body(), &mut self.function.expansions);
+        let (edge, phi) = ((from, body.blocks.len() as u32 - 1), body.instructions.len());
+        if expansions.last_phis.get_mut(&edge).is_some_and(|last| mem::replace(last, phi) == phi) {
+            return Ok(None);
+        }
+        if self.tables.values.get(number as usize).is_none_or(|it| it.slot.is_operand()) {
+            return self.value(number, ty).map(Some);
+        }
+        expansions.last_phis.insert(edge, phi);
+        expansions.on_edges.push((edge, self.function.forwards.len()));
+        Ok(Some(self.forward(number, ty)))
     }
 
     /// Adds a block after all others for each edge that needs one, and gives their positions.
     pub(super) fn add_edge_blocks(&mut self) -> Result<HashMap<Edge, u32>> {
         let (mut uses, mut detours) =
-            (mem::take(&mut self.function.edges.uses), HashMap::default());
+            (mem::take(&mut self.function.expansions.on_edges), HashMap::default());
+        self.function.expansions.last_phis = HashMap::default();
         uses.sort_unstable();
         for on_edge in uses.chunk_by(|a, b| a.0 == b.0) {
-            let edge = on_edge[0].0;
-            detours.insert(edge, self.builder.body().blocks.len() as u32);
+            let (edge, block) = (on_edge[0].0, self.builder.body().blocks.len() as u32);
+            detours.insert(edge, block);
+            self.function.expansions.names.push((Slot::Block(block).pack(), "phi.constexpr"));
             self.builder.block(0);
-            // A `phi` can name a block twice, and then takes the same value.
-            for of_phi in on_edge.chunk_by(|a, b| a.1 == b.1) {
-                let Operand { slot, ty, .. } =
-                    self.expand(self.function.forwards[of_phi[0].2].0)?;
-                for &(.., forward) in of_phi {
-                    self.function.forwards[forward].0 = self.tables.values.len() as u64;
-                }
+            for &(_, forward) in on_edge {
+                let Operand { slot, ty, .. } = self.expand(self.function.forwards[forward].0)?;
+                self.function.forwards[forward].0 = self.tables.values.len() as u64;
                 self.tables.values.push(Value { slot, ty });
             }
             self.builder.leave(plain(Opcode::Br), &[self.label(edge.1.into())?])?;

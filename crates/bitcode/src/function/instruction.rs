@@ -1,7 +1,7 @@
 //! The records of instructions.
 
 use irscore_build::{Head, Operand, Result, flag_since};
-use irscore_ir::raw::{Detail, Marker, Markers, Slot, TypeId};
+use irscore_ir::raw::{Detail, Marker, Markers, TypeId};
 use irscore_ir::{Flags, Opcode};
 
 use crate::operation;
@@ -88,7 +88,11 @@ impl Reader<'_> {
             CAST => {
                 let (value, [to, opcode]) = (self.operand(fields)?, fields.array()?);
                 let head = self.head(operation::cast(opcode)?, fields.or_zero());
-                self.builder.cast(head, value, self.ty(to)?, &Detail::default())
+                let to = self.ty(to)?;
+                if head.opcode == Opcode::BitCast && self.changes_space(value.ty, to) {
+                    return self.cast_through_integer(value, to);
+                }
+                self.builder.cast(head, value, to, &Detail::default())
             }
             RETURN => {
                 let value = (!fields.is_empty()).then(|| self.operand(fields)).transpose()?;
@@ -227,18 +231,31 @@ impl Reader<'_> {
         self.with_operands(|reader, values| {
             for &[distance, block] in incoming {
                 let number = reader.number_at(signed(distance).cast_unsigned());
-                blocks.push(reader.label(block)?.slot);
-                values.push(match reader.tables.values.get(number as usize) {
-                    Some(it) if it.slot.is_like(Slot::Number(0)) => {
-                        reader.expand_on_edge(block as u32, number, ty)
-                    }
-                    _ => reader.value(number, ty)?,
-                });
+                let label = reader.label(block)?;
+                if let Some(value) = reader.incoming(block as u32, number, ty)? {
+                    values.push(value);
+                    blocks.push(label.slot);
+                }
             }
             let result = reader.builder.phi(head, ty, values, &blocks);
             reader.function.incoming = blocks;
             result
         })
+    }
+
+    fn changes_space(&self, from: TypeId, to: TypeId) -> bool {
+        let spaces = [from, to].map(|ty| self.builder.types().address_space(ty));
+        matches!(spaces, [Some(from), Some(to)] if from != to)
+    }
+
+    /// A `bitcast` between address spaces, as when LLVM 14 did not store that of an `alloca`.
+    #[cold]
+    fn cast_through_integer(&mut self, pointer: Operand, to: TypeId) -> Result<TypeId> {
+        self.builder.cast(plain(Opcode::PtrToInt), pointer, TypeId::I64, &Detail::default())?;
+        // LLVM counts both when it numbers the instructions.
+        let integer = self.last_result(TypeId::I64);
+        self.function.positions.push(integer.slot.payload() as u32);
+        self.builder.cast(plain(Opcode::IntToPtr), integer, to, &Detail::default())
     }
 
     /// Two operands of one type.

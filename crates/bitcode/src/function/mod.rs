@@ -39,7 +39,7 @@ pub(crate) struct OpenFunction {
     positions: Vec<u32>,
     /// For each [`Slot::Forward`], the number of the value and the type that it was used as.
     forwards: Vec<(u64, TypeId)>,
-    edges: expand::Edges,
+    expansions: expand::Expansions,
     /// The bundles of the next call, and their inputs.
     bundles: Vec<Bundle>,
     bundle_inputs: Vec<Operand>,
@@ -148,6 +148,7 @@ impl<'a> Reader<'a> {
             self.builder.check_type(value.ty, ty, NOWHERE)?;
         }
         let detours = self.add_edge_blocks()?;
+        self.name_expansions(code);
         let (forwards, values) = (&self.function.forwards, &self.tables.values);
         let resolve = |id: u32| values[forwards[id as usize].0 as usize].slot;
         code.body = self.builder.end_body(NOWHERE, resolve)?;
@@ -167,9 +168,7 @@ impl<'a> Reader<'a> {
             for &pair in pairs {
                 let attachment = reader.attachment(pair)?;
                 match position {
-                    Some(at) if reader.has_wrong_weights(at as usize, attachment) => {
-                        reader.has_orphans = true
-                    }
+                    Some(position) if !reader.admit(position as usize, attachment) => {}
                     Some(position) => reader.function.attachments.push((position, attachment)),
                     None => code.attachments.push(attachment),
                 }

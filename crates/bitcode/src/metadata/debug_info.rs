@@ -94,6 +94,11 @@ impl Reader<'_> {
             }
             NodeKind::Namespace if len == 3 => &[flags & 2],
             NodeKind::Label => &[flags & 2, (len > 6 && row[6] != u64::MAX).into()],
+            // Earlier readers mix up the getter and the setter.
+            NodeKind::ObjCProperty if self.builder.major() < 22 => {
+                row.swap(4, 5);
+                &[]
+            }
             NodeKind::Generic => &[(len > 4).into()],
             NodeKind::StringType if len == 8 => {
                 row[5..9].rotate_right(1);

@@ -53,6 +53,14 @@ pub(crate) enum Item {
     },
 }
 
+/// A file lists all kinds of attachment. A name is interned only if it is used, since much work is
+/// spared for a module that lacks it.
+#[derive(Clone)]
+enum Kind {
+    Unused(Vec<u8>),
+    Used(StringId),
+}
+
 /// The metadata of the module, and after it that of one function.
 #[derive(Clone, Default)]
 pub(crate) struct MetadataTable {
@@ -62,10 +70,10 @@ pub(crate) struct MetadataTable {
     pub listed_values: Vec<u64>,
     /// How many nodes there are. Each gets the next number.
     pub node_count: u32,
-    /// The names of attachments, by number.
-    kinds: HashMap<u64, StringId>,
-    /// The name `dbg`, if it is among them.
-    pub dbg: Option<StringId>,
+    /// The kinds of attachment, by number.
+    kinds: Vec<Option<Kind>>,
+    /// The name `dbg`, once a location has needed it.
+    dbg: Option<StringId>,
     /// How many weights each list of `branch_weights` has.
     pub weight_counts: HashMap<NodeId, usize>,
     locations: location::Locations,
@@ -136,13 +144,12 @@ impl<'a> Reader<'a> {
 
     /// Forgets the metadata of a function that has these attachments.
     pub fn end_function_metadata(&mut self, attachments: &[Attachment]) -> Result<()> {
+        let dbg = self.tables.metadata.locations.has_recent().then(|| self.dbg());
         let metadata = &mut self.tables.metadata;
         metadata.own.clear();
         metadata.listed_values.clear();
         // A location leads to one subprogram, so only functions without one can share it.
-        if metadata.locations.has_recent()
-            && attachments.iter().all(|it| Some(it.kind) != metadata.dbg)
-        {
+        if dbg.is_some_and(|dbg| attachments.iter().all(|it| it.kind != dbg)) {
             metadata.locations.keep_those_of(metadata.shared.len() as u64);
             return self.builder.require_order();
         }
@@ -167,14 +174,21 @@ impl<'a> Reader<'a> {
     }
 
     fn attachment_kind(&mut self, mut fields: Fields) -> Result<()> {
-        let (number, name) = (fields.next()?, self.intern_characters(fields.0));
+        let at = usize::try_from(fields.next()?).unwrap_or(usize::MAX);
         require!(!fields.is_empty(), "a kind of attachment has no name");
-        let is_new = self.tables.metadata.kinds.insert(number, name).is_none();
-        require!(is_new, "two kinds of attachment have the number {number}");
-        if bytes(fields.0) == b"dbg" {
-            self.tables.metadata.dbg = Some(name);
-        }
+        self.spend(at.saturating_sub(self.tables.metadata.kinds.len()).saturating_mul(8))?;
+        let kinds = &mut self.tables.metadata.kinds;
+        kinds.resize(kinds.len().max(at + 1), None);
+        let is_new = kinds[at].replace(Kind::Unused(bytes(fields.0))).is_none();
+        require!(is_new, "two kinds of attachment have the number {at}");
         Ok(())
+    }
+
+    /// The name `dbg`.
+    #[inline]
+    pub fn dbg(&mut self) -> StringId {
+        let strings = &mut self.builder.arena.interned.strings;
+        *self.tables.metadata.dbg.get_or_insert_with(|| strings.intern(b"dbg".into()))
     }
 
     #[inline]
@@ -289,9 +303,16 @@ impl<'a> Reader<'a> {
 
     #[inline]
     pub fn attachment(&mut self, [kind, node]: [u64; 2]) -> Result<Attachment> {
-        let Some(&name) = self.tables.metadata.kinds.get(&kind) else {
-            return undefined("kind of attachment", kind);
+        let found =
+            usize::try_from(kind).ok().and_then(|at| self.tables.metadata.kinds.get_mut(at));
+        let Some(Some(found)) = found else { return undefined("kind of attachment", kind) };
+        let name = match found {
+            Kind::Used(name) => *name,
+            Kind::Unused(text) => {
+                self.builder.arena.interned.strings.intern(mem::take(text).into())
+            }
         };
+        *found = Kind::Used(name);
         Ok(Attachment { kind: name, node: self.node(node)? })
     }
 

@@ -1,14 +1,13 @@
 //! Attributes of functions that are now said in another way.
 
-use foldhash::HashMap;
 use irscore_build::{Result, attach_all};
-use irscore_ir::NodeKind;
 use irscore_ir::raw::{
-    Attachment, Attribute, AttributeKey, AttributeList, AttributeListId, AttributeValue, Metadata,
-    Node, NodeId, Slot, Traits,
+    Attachment, Attribute, AttributeKey, AttributeList, AttributeListId, AttributeValue, Slot,
+    Traits,
 };
 use irscore_ir::tables::attribute::AttributeKind;
 
+use super::{Done, empty_tuple};
 use crate::reader::Reader;
 
 const STRICT: AttributeKey = AttributeKey::Keyword(AttributeKind::StrictFP);
@@ -20,15 +19,8 @@ const UNSAFE_ATOMICS: [&[u8]; 3] = [
     b"amdgpu.ignore.denormal.mode",
 ];
 
-/// What is worked out once for the whole module.
-#[derive(Default)]
-struct Done {
-    lists: HashMap<(AttributeListId, AttributeKey), AttributeListId>,
-    empty_node: Option<NodeId>,
-}
-
 impl Reader<'_> {
-    pub(super) fn upgrade_functions(&mut self) -> Result<()> {
+    pub(super) fn upgrade_functions(&mut self, done: &mut Done) -> Result<()> {
         let (major, interned) = (self.builder.major(), &self.builder.arena.interned);
         let key = |name: &'static [u8], since| {
             interned.strings.find(&name.into()).filter(|_| major >= since).map(AttributeKey::String)
@@ -36,12 +28,11 @@ impl Reader<'_> {
         let (section, atomics) =
             (key(b"implicit-section-name", 19), key(b"amdgpu-unsafe-fp-atomics", 20));
         let has_strict = interned.attributes.sets.iter().flatten().any(|it| it.key == STRICT);
-        let mut done = Done::default();
         for at in 0..self.builder.arena.functions.len() {
             if has_strict && self.own_attribute(at, STRICT).is_none() {
-                self.relax_calls(at, &mut done)?;
+                self.relax_calls(at, done)?;
             }
-            if let Some(value) = self.take_attribute(at, section, &mut done)? {
+            if let Some(value) = self.take_attribute(at, section, done)? {
                 let global = &mut self.builder.arena.functions[at].global;
                 let section =
                     if let AttributeValue::String(name) = value { Some(name) } else { None };
@@ -49,11 +40,10 @@ impl Reader<'_> {
             }
             let atomics =
                 atomics.filter(|_| !self.builder.arena.functions[at].body.blocks.is_empty());
-            if let Some(AttributeValue::String(value)) =
-                self.take_attribute(at, atomics, &mut done)?
+            if let Some(AttributeValue::String(value)) = self.take_attribute(at, atomics, done)?
                 && *self.builder.arena.interned.strings[value] == *b"true"
             {
-                self.mark_unsafe_atomics(at, &mut done)?;
+                self.mark_unsafe_atomics(at, done)?;
             }
         }
         Ok(())
@@ -127,16 +117,9 @@ impl Reader<'_> {
         let atomics =
             &self.float_atomics[self.float_atomics.partition_point(|it| it.0 < function)..];
         for &(_, position) in atomics.iter().take_while(|it| it.0 == function) {
-            let node = *done.empty_node.get_or_insert_with(|| empty_tuple(&mut arena.metadata));
+            let node = empty_tuple(&mut arena.metadata, done);
             attachments.extend(kinds.map(|kind| (position, Attachment { kind, node })));
         }
         attach_all(&mut arena.functions[function].body, &mut attachments)
     }
-}
-
-/// `!{}`, which is added unless the module has it.
-fn empty_tuple(metadata: &mut Metadata<'_>) -> NodeId {
-    let is_empty = |it: &Node| it.kind == NodeKind::Tuple && !it.distinct && it.entry_count == 0;
-    let found = metadata.iter().find(|(_, node, _)| is_empty(node)).map(|(id, ..)| id);
-    found.unwrap_or_else(|| metadata.add_loose(Node::new(NodeKind::Tuple), &[]))
 }

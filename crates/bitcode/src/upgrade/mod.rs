@@ -1,23 +1,65 @@
 //! What LLVM's reader of bitcode does, and its reader of text does not.
 
+mod access_tags;
 mod attributes;
 mod calls;
+mod data_layout;
 mod functions;
+mod imports;
+mod objective_c;
 mod weights;
 
+use foldhash::HashMap;
 use irscore_build::Result;
-use irscore_ir::raw::{NamedMetadata, NodeValue};
+use irscore_ir::NodeKind;
+use irscore_ir::raw::{
+    Attachment, AttributeKey, AttributeListId, Metadata, NamedMetadata, Node, NodeId, NodeValue,
+};
+
+pub(crate) use access_tags::AccessTags;
+pub use access_tags::TagCheck;
+pub(crate) use objective_c::upgrade_marker;
 
 use crate::reader::{NOWHERE, Reader};
 
+/// What is worked out once for the whole module.
+#[derive(Default)]
+struct Done {
+    /// Lists of attributes, without one of the function's.
+    lists: HashMap<(AttributeListId, AttributeKey), AttributeListId>,
+    empty_tuple: Option<NodeId>,
+}
+
 impl Reader<'_> {
+    /// Looks at an attachment of the instruction at this position of the open body, and gives
+    /// whether LLVM keeps it.
+    #[inline]
+    pub fn admit(&mut self, position: usize, Attachment { kind, node }: Attachment) -> bool {
+        match &*self.builder.arena.interned.strings[kind] {
+            b"tbaa" => {
+                self.access_tags.add(node, self.builder.body().instructions[position].opcode);
+            }
+            b"prof" if self.has_wrong_weights(position, node) => {
+                self.has_orphans = true;
+                return false;
+            }
+            _ => {}
+        }
+        true
+    }
+
     /// Applies the upgrades that wait for the whole module.
-    pub fn upgrade_module(&mut self) -> Result<()> {
+    pub fn upgrade_module(&mut self, check: TagCheck) -> Result<()> {
+        let mut done = Done::default();
         self.builder.arena.metadata.seal();
-        self.upgrade_functions()?;
+        self.strip_unsound_tags(check);
+        if self.builder.major() >= 17 {
+            self.move_local_imports(&mut done)?;
+        }
+        self.upgrade_functions(&mut done)?;
         self.name_linker_options();
-        self.note_old_objective_c();
-        Ok(())
+        self.upgrade_objective_c();
+        self.upgrade_data_layout()
     }
 
     /// The options for the linker were once a module flag.
@@ -39,18 +81,14 @@ impl Reader<'_> {
             self.builder.arena.metadata.named.push(named);
         }
     }
+}
 
-    /// LLVM turns calls of the runtime into intrinsics in a module from before it had those.
-    fn note_old_objective_c(&mut self) {
-        let arena = &self.builder.arena;
-        let old_use = irscore_ir::Name::from_text(b"clang.arc.use".into());
-        if arena.interned.names.find(&old_use).is_some()
-            || !arena
-                .metadata
-                .named_nodes("clang.arc.retainAutoreleasedReturnValueMarker")
-                .is_empty()
-        {
-            self.builder.note(NOWHERE, "LLVM may rewrite calls of the Objective-C runtime".into());
-        }
-    }
+/// `!{}`, which is added unless the module has it.
+fn empty_tuple(metadata: &mut Metadata<'_>, done: &mut Done) -> NodeId {
+    *done.empty_tuple.get_or_insert_with(|| {
+        let is_empty =
+            |it: &Node| it.kind == NodeKind::Tuple && !it.distinct && it.entry_count == 0;
+        let found = metadata.iter().find(|(_, node, _)| is_empty(node)).map(|(id, ..)| id);
+        found.unwrap_or_else(|| metadata.add_loose(Node::new(NodeKind::Tuple), &[]))
+    })
 }

@@ -1,7 +1,7 @@
 //! Drops a `!prof` that has the wrong number of `branch_weights`.
 
 use irscore_ir::Opcode;
-use irscore_ir::raw::{Attachment, Entry, NodeValue, Slot};
+use irscore_ir::raw::{Entry, NodeId, NodeValue, Slot};
 
 use crate::reader::Reader;
 
@@ -19,12 +19,9 @@ impl Reader<'_> {
         })
     }
 
-    /// Whether LLVM drops `attachment` from the instruction at this position of the open body.
-    #[inline]
-    pub fn has_wrong_weights(&self, position: usize, attachment: Attachment) -> bool {
-        let Some(&count) = self.tables.metadata.weight_counts.get(&attachment.node) else {
-            return false;
-        };
+    /// Whether `node` has more or fewer weights than the instruction at this position needs.
+    pub(super) fn has_wrong_weights(&self, position: usize, node: NodeId) -> bool {
+        let Some(&count) = self.tables.metadata.weight_counts.get(&node) else { return false };
         let body = self.builder.body();
         let expected = match body.instructions[position].opcode {
             Opcode::Br | Opcode::Switch | Opcode::IndirectBr => {
@@ -34,6 +31,6 @@ impl Reader<'_> {
             Opcode::Select => 2,
             _ => count,
         };
-        count != expected && *self.builder.arena.interned.strings[attachment.kind] == *b"prof"
+        count != expected
     }
 }

@@ -2,9 +2,10 @@
 //! its instruction.
 
 use irscore_ir::Span;
-use irscore_ir::raw::{Attachment, Body, PackedSlot, Record, RecordKind, Slot, Text};
+use irscore_ir::raw::{Attachment, Body, PackedSlot, Record, RecordKind, Slot, StringId, Text};
 
 use crate::limits::MAX_ATTACHMENTS;
+use crate::rebuild::rebuild;
 use crate::{Builder, Result};
 
 /// What a definition adds to a function that is already declared.
@@ -65,6 +66,15 @@ pub fn attach_all(body: &mut Body, attachments: &mut Vec<(u32, Attachment)>) -> 
     body.slots = slots;
     attachments.clear();
     Ok(())
+}
+
+/// Takes the attachments of one kind off every instruction.
+pub fn detach_all(body: &mut Body, kind: StringId) {
+    *body = rebuild(body, |new, position| {
+        let mut instruction = new.copy(position);
+        instruction.retain_attachments(|attachment| attachment.kind != kind);
+        new.emit(&instruction);
+    });
 }
 
 /// Attaches to the instruction whose slots run from `first` to the end.

@@ -12,7 +12,7 @@ use irscore_ir::raw::{Block, Body, Detail, Instruction, PackedSlot, Slot, Text, 
 use irscore_ir::{Flags, Opcode, Qualifiers, Span};
 
 pub use call::CallSite;
-pub use late::{Code, attach_all};
+pub use late::{Code, attach_all, detach_all};
 
 use crate::limits::MAX_LOCALS;
 use crate::{Builder, Result};

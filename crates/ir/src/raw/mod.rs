@@ -15,6 +15,7 @@ mod metadata;
 mod slot;
 mod text;
 mod types;
+mod unused;
 mod work;
 
 use std::borrow::Cow;

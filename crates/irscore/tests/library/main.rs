@@ -1,5 +1,6 @@
 //! Tests of the library through its public API. They are one program, which is linked once.
 
+mod bitcode;
 mod debug_info;
 mod fixtures;
 mod incomplete;
