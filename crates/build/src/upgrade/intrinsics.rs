@@ -239,6 +239,13 @@ impl Planner<'_, '_> {
                 Upgrade::Replace(Some(Declaration { convention, ..new }), edit)
             }
             Some((new, edit)) => Upgrade::Replace(Some(new), edit),
+            // LLVM makes up a declaration with the right type. Ours has only as many attributes.
+            None if let Some(intrinsic) = intrinsic.filter(|_| new_name.is_some() && major < 21) => {
+                let interned = self.builder.interned();
+                let list = intrinsic.attributes(interned, written.ty);
+                let list = interned.attributes[list];
+                Upgrade::Keep(Some(interned.attributes.counted(list.function, list.positional_count)))
+            }
             // From 21 a wrong signature keeps its written attributes.
             None => Upgrade::Keep(
                 (intrinsic.filter(|_| major < 21))

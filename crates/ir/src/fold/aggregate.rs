@@ -123,7 +123,7 @@ impl Folder<'_, '_> {
     /// `extractelement`.
     pub fn extract_element(&mut self, vector: ConstantId, index: ConstantId) -> ConstantId {
         let ty = self.interned.types.scalar(self.ty(vector));
-        self.fold_extract(ty, vector, index)
+        self.nested(|it| it.fold_extract(ty, vector, index))
             .unwrap_or_else(|| self.keep(Opcode::ExtractElement, ty, &[vector, index]))
     }
 

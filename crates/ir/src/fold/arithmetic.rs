@@ -12,7 +12,7 @@ impl Folder<'_, '_> {
         flags: Flags,
         operands: [ConstantId; 2],
     ) -> ConstantId {
-        self.fold_binary(opcode, operands).unwrap_or_else(|| {
+        self.nested(|it| it.fold_binary(opcode, operands)).unwrap_or_else(|| {
             let expression = Expression { flags, ..self.operation(opcode, &operands) };
             self.make(self.ty(operands[0]), ConstantData::Expression(expression))
         })

@@ -21,12 +21,17 @@ use crate::{Flags, Opcode, Release};
 /// Folding lane by lane stops at vectors longer than this: a short `splat` can name billions.
 const MAX_LANES: u32 = 256;
 
+/// A fold can set off others on its operands. Following a long chain for each expression that is
+/// built on it would be quadratic, and would need a deep stack.
+const MAX_DEPTH: u32 = 12;
+
 /// The builder of constants.
 pub struct Folder<'f, 'a> {
     interned: &'f mut Interned<'a>,
     release: Release,
     defined: &'f dyn Definitions,
     unsure: bool,
+    depth: u32,
 }
 
 /// The module's globals, on which a few folds of LLVM 18 and earlier depend.
@@ -43,7 +48,7 @@ impl<'f, 'a> Folder<'f, 'a> {
         release: Release,
         defined: &'f dyn Definitions,
     ) -> Self {
-        Self { interned, release, defined, unsure: false }
+        Self { interned, release, defined, unsure: false, depth: 0 }
     }
 
     /// Whether something was left unfolded that LLVM may fold.
@@ -121,6 +126,17 @@ impl<'f, 'a> Folder<'f, 'a> {
     fn keep(&mut self, opcode: Opcode, ty: TypeId, operands: &[ConstantId]) -> ConstantId {
         let expression = self.operation(opcode, operands);
         self.make(ty, ConstantData::Expression(expression))
+    }
+
+    /// Runs a fold that may set off others, unless too many are under way.
+    fn nested(&mut self, fold: impl FnOnce(&mut Self) -> Option<ConstantId>) -> Option<ConstantId> {
+        if self.depth == MAX_DEPTH {
+            return self.doubt();
+        }
+        self.depth += 1;
+        let folded = fold(self);
+        self.depth -= 1;
+        folded
     }
 
     /// Declines to fold what LLVM may fold.

@@ -142,3 +142,12 @@ fn a_long_type_name_is_not_copied_into_each_declaration() {
     let names = module.functions().map(|function| function.name().to_bytes().len());
     assert!(names.sum::<usize>() < source.len());
 }
+
+#[test]
+fn a_fold_does_not_follow_a_long_chain() {
+    let vector = "<vscale x 2 x i8>";
+    let chain =
+        format!("insertelement ({vector} ").repeat(2000) + "undef" + &", i8 1, i8 0)".repeat(2000);
+    let source = format!("@g = global i8 extractelement ({vector} {chain}, i8 1)");
+    assert!(!irscore::score(source.as_bytes(), &Options::new()).unwrap().is_exact());
+}

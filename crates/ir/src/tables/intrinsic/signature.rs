@@ -134,7 +134,10 @@ impl Matcher<'_> {
             b'D' => scaled((2, 1), (1, 2)),
             b'G' => scaled((4, 1), (1, 4)),
             b'B' => scaled((1, 1), (1, 1)) && types.is_integral(ty),
-            _ => scaled((1, divisor.into()), (1, 1)),
+            _ => {
+                let part = types.shape(model).map(|(len, scalable)| (len / divisor, scalable));
+                types.shape(ty) == part && types.scalar(ty) == types.scalar(model)
+            }
         })
     }
 }
