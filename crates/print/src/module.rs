@@ -26,7 +26,8 @@ impl Writer<'_> {
         for kind in DATA_KINDS {
             self.section(data_of_kind(arena, kind), sink, Self::data)?;
         }
-        for (index, function) in arena.functions.iter().enumerate() {
+        for index in arena.printed_functions() {
+            let function = &arena.functions[index];
             put!(self, "\n");
             self.function_comments(function);
             self.function(index, sink)?;

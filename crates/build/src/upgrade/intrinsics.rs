@@ -91,11 +91,8 @@ fn replace(
         interned.constants.table.replace(old, Constant { data, ..interned.constants[old] });
     }
     calls::redirect(builder, &redirects, has_records)?;
-    // In text, LLVM is done with each old declaration and its calls before it takes the next.
-    if let Some(first) = first_upgraded {
-        builder.arena.functions[first..].sort_by_key(|it| it.global.span.start());
-        builder.arena.index_definitions();
-    }
+    let added = first_upgraded.map_or(&[][..], |first| &builder.arena.functions[first..]);
+    builder.arena.successors = added.iter().map(|it| it.global.symbol).collect();
     Ok(())
 }
 
@@ -240,11 +237,15 @@ impl Planner<'_, '_> {
             }
             Some((new, edit)) => Upgrade::Replace(Some(new), edit),
             // LLVM makes up a declaration with the right type. Ours has only as many attributes.
-            None if let Some(intrinsic) = intrinsic.filter(|_| new_name.is_some() && major < 21) => {
+            None if let Some(intrinsic) =
+                intrinsic.filter(|_| new_name.is_some() && major < 21) =>
+            {
                 let interned = self.builder.interned();
                 let list = intrinsic.attributes(interned, written.ty);
                 let list = interned.attributes[list];
-                Upgrade::Keep(Some(interned.attributes.counted(list.function, list.positional_count)))
+                Upgrade::Keep(Some(
+                    interned.attributes.counted(list.function, list.positional_count),
+                ))
             }
             // From 21 a wrong signature keeps its written attributes.
             None => Upgrade::Keep(

@@ -20,7 +20,7 @@ mod work;
 
 use std::borrow::Cow;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 pub use attributes::*;
 pub use body::*;
@@ -101,6 +101,8 @@ pub struct Arena<'a> {
     pub interned: Interned<'a>,
     /// Definitions and declarations, in module order.
     pub functions: Vec<Function>,
+    /// The declarations that upgrades have put in the place of written ones.
+    pub successors: HashSet<SymbolId>,
     /// Variables, aliases and ifuncs, in module order.
     pub data: Vec<Global>,
     /// Metadata nodes and named metadata.
@@ -146,6 +148,18 @@ impl Arena<'_> {
             Definition::Function(index) => Some(index as usize),
             Definition::Data(_) => None,
         }
+    }
+
+    /// The positions of the functions, in the order in which LLVM prints them. It adds each of the
+    /// `successors` as it comes to the written declaration, where reports list lifetime markers last.
+    pub fn printed_functions(&self) -> impl Iterator<Item = usize> {
+        let all = 0..self.functions.len();
+        let is_successor =
+            |at: &usize| self.successors.contains(&self.functions[*at].global.symbol);
+        let mut successors: Vec<_> = all.clone().filter(is_successor).collect();
+        successors.sort_by_key(|&at| self.functions[at].global.span.start());
+        let mut successors = successors.into_iter();
+        all.map(move |at| if is_successor(&at) { successors.next().unwrap_or(at) } else { at })
     }
 
     /// Points the symbol of each global at it, after globals have moved.

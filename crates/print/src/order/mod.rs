@@ -72,7 +72,7 @@ fn all_data<'m>(arena: &'m Arena<'_>) -> impl Iterator<Item = &'m Global> {
 }
 
 fn all_globals<'m>(arena: &'m Arena<'_>) -> impl Iterator<Item = &'m Global> {
-    all_data(arena).chain(arena.functions.iter().map(|function| &function.global))
+    all_data(arena).chain(arena.printed_functions().map(|at| &arena.functions[at].global))
 }
 
 /// The groups of all globals come before that of any call.
