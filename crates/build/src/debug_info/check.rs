@@ -3,14 +3,12 @@
 //! Only the nodes that LLVM's verifier reaches count, but nearly every module is sound. So threads
 //! sweep over all nodes as they lie in memory, and the walk follows only if they find something.
 
-use irscore_ir::NodeKind;
 use irscore_ir::raw::{Arena, Function, map_on_threads};
-use irscore_ir::tables::debug_classes::Class;
 
 use super::code::{Code, Context, holds_location};
 use super::fault::{Check, DebugFault, Effect};
 use super::index::{CHUNK, Index};
-use super::item::Item;
+
 use super::nodes::{self, Memory};
 use super::{globals, walk};
 
@@ -56,25 +54,13 @@ fn functions<'a>(context: &'a Context<'a>, functions: &'a [Function]) -> (Code<'
 }
 
 /// Whether these nodes are sound however they are reached.
+#[inline(never)]
 fn are_sound(index: &Index<'_>, ranks: std::ops::Range<usize>) -> bool {
     let (metadata, mut memory) = (&index.arena.metadata, Memory::default());
     let outcome = metadata.try_each(ranks, |rank, node, entries| {
-        let it = Item { index, id: metadata.id_at(rank), node, entries };
+        // Which unit a node is reached from is not known here.
         memory.is_in_fortran = false;
-        nodes::check(it, &mut memory).map_err(drop)?;
-        if misplaces_location(it) { Err(()) } else { Ok(()) }
+        nodes::check_parts(index, node, entries, || metadata.id_at(rank), &mut memory)
     });
-    outcome.is_ok()
-}
-
-/// Whether a node leads to a location, and is neither one itself nor a loop's.
-#[inline]
-fn misplaces_location(it: Item<'_>) -> bool {
-    it.node.kind != NodeKind::Location
-        && it
-            .entries
-            .iter()
-            .filter_map(|entry| entry.node())
-            .any(|id| holds_location(it.index.class(id)))
-        && it.index.class(it.id) != Class::LOOP
+    outcome.is_ok() && !memory.met_stray_location
 }

@@ -4,12 +4,11 @@ use irscore_ir::raw::{
     Arena, Attachment, Function, Leaf, NodeId, PackedSlot, RecordKind, Slot, StringId,
 };
 use irscore_ir::tables::debug_classes::Class;
-
 use irscore_ir::{Linkage, NodeKind, Opcode, Property, Span};
 
 use super::expression::Expression;
 use super::fault::{Check, Effect, Subject};
-use super::index::{Index, Mark};
+use super::index::{End, Index, Mark};
 use super::nodes::Memory;
 use super::uniquing::Uniquing;
 use super::{globals, module_flag};
@@ -100,7 +99,7 @@ pub(super) struct Code<'a> {
     pub memory: Memory,
     pub uniquing: Uniquing,
     /// By number, the last variable that stood for an argument, and its function's subprogram.
-    pub arguments: Vec<Option<(NodeId, NodeId)>>,
+    pub arguments: Vec<Option<(NodeId, End)>>,
     /// The uses of each `DIAssignID`, and the function that has them.
     pub assignments: Vec<(NodeId, Assignment, &'a Function)>,
     /// Whether only a walk of all that the module reaches can tell if it is sound.
@@ -114,11 +113,24 @@ impl<'a> Code<'a> {
     }
 
     pub(super) fn function(&mut self, function: &'a Function) -> Check {
-        let (context, body) = (self.context, &function.body);
-        let (arena, subprogram) = (context.index.arena, context.subprogram_of(function));
+        let subprogram =
+            self.context.subprogram_of(function).map(|it| self.context.index.end_of(it));
+        self.instructions(function, subprogram)?;
+        self.records(function, subprogram)
+    }
+
+    #[inline(never)]
+    fn instructions(&mut self, function: &'a Function, subprogram: Option<End>) -> Check {
+        let (context, arena, body) = (self.context, self.context.index.arena, &function.body);
+        let is_argument = |slot: &PackedSlot| slot.is_like(Slot::Metadata(0));
+        // Without an early exit, this search is vectorised.
+        let has_arguments = !body.metadata.is_empty()
+            && body.slots.iter().fold(false, |any, slot| any | is_argument(slot));
         for (at, instruction) in body.instructions.iter().enumerate() {
-            let (place, slots) =
-                (Place { arena, function, at: At::Instruction(at) }, body.slots_of(at));
+            let end =
+                body.instructions.get(at + 1).map_or(body.slots.len(), |it| it.first_slot as usize);
+            let slots = &body.slots[instruction.first_slot as usize..end];
+            let place = Place { arena, function, at: At::Instruction(at) };
             let mut location = None;
             for attachment in PackedSlot::attachments(slots) {
                 if Some(attachment.kind) == context.location_kind {
@@ -137,10 +149,16 @@ impl<'a> Code<'a> {
                     "could be inlined, but has no !dbg",
                 )?;
             }
-            if slots.iter().any(|slot| slot.is_like(Slot::Metadata(0))) {
+            if has_arguments && slots.iter().any(is_argument) {
                 self.metadata_call(place, at, location, subprogram)?;
             }
         }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn records(&mut self, function: &'a Function, subprogram: Option<End>) -> Check {
+        let (arena, body) = (self.context.index.arena, &function.body);
         for (at, record) in body.records.iter().enumerate() {
             let place = Place { arena, function, at: At::Record(at) };
             let is_before_phi = body
@@ -148,29 +166,23 @@ impl<'a> Code<'a> {
                 .get(record.before as usize)
                 .is_some_and(|it| it.opcode == Opcode::Phi);
             place.require(!is_before_phi, "stands before a phi")?;
-            let mut operands = [PackedSlot::NOTHING; 7];
-            operands
-                .iter_mut()
-                .zip(body.record_operands(record))
-                .for_each(|(to, slots)| *to = slots[0]);
-            self.statement(
-                place,
-                record.kind,
-                &operands[..record.kind.operand_count()],
-                subprogram,
-            )?;
+            // Only the first operand can be a list, and one elsewhere is found to be a fault.
+            let first = body.metadata_at(record.first_operand as usize);
+            let rest = &body.metadata[record.first_operand as usize + first.len()..];
+            let rest = &rest[..record.kind.operand_count() - 1];
+            self.statement(place, record.kind, first[0], rest, subprogram)?;
         }
         Ok(())
     }
 
-    #[inline]
-    fn location(&self, place: Place<'_>, location: NodeId, subprogram: Option<NodeId>) -> Check {
+    #[inline(always)]
+    fn location(&self, place: Place<'_>, location: NodeId, subprogram: Option<End>) -> Check {
         let index = &self.context.index;
         place
             .require(index.is(location, NodeKind::Location), "has a !dbg that is no DILocation")?;
         self.leads_to(place, location, subprogram)?;
         if index.is_marked(location, Mark::IN_ATOM_GROUP)
-            && let Some(own) = index.own_subprogram(location)
+            && let Some(own) = index.node_at(index.own_subprogram(location))
         {
             let has_keys = index.is_marked(own, Mark::HAS_KEY_INSTRUCTIONS);
             place.require(
@@ -181,23 +193,25 @@ impl<'a> Code<'a> {
         Ok(())
     }
 
-    #[inline]
-    fn leads_to(&self, place: Place<'_>, location: NodeId, subprogram: Option<NodeId>) -> Check {
+    #[inline(always)]
+    fn leads_to(&self, place: Place<'_>, location: NodeId, subprogram: Option<End>) -> Check {
         match self.context.index.end_of(location) {
             _ if subprogram.is_none() => Ok(()),
-            None => place.fail(Effect::Unknown, "has a location whose scopes form a cycle"),
-            end => {
-                place.require(end == subprogram, "has a location outside the function's subprogram")
-            }
+            End::CYCLE => place.fail(Effect::Unknown, "has a location whose scopes form a cycle"),
+            end => place.require(
+                Some(end) == subprogram,
+                "has a location outside the function's subprogram",
+            ),
         }
     }
 
+    #[inline(never)]
     fn attachment(
         &mut self,
         place: Place<'a>,
         at: usize,
         Attachment { kind, node }: Attachment,
-        subprogram: Option<NodeId>,
+        subprogram: Option<End>,
     ) -> Check {
         let context = self.context;
         if Some(kind) == context.loop_kind {
@@ -251,12 +265,13 @@ impl<'a> Code<'a> {
     }
 
     /// A call with `metadata` arguments. That of a debug intrinsic is checked as a record is.
+    #[inline(never)]
     fn metadata_call(
         &mut self,
         place: Place<'a>,
         at: usize,
         location: Option<NodeId>,
-        subprogram: Option<NodeId>,
+        subprogram: Option<End>,
     ) -> Check {
         let (context, body) = (self.context, &place.function.body);
         let (mut operands, mut count) = ([PackedSlot::NOTHING; 7], 0);
@@ -283,7 +298,7 @@ impl<'a> Code<'a> {
             return Ok(());
         }
         operands[count] = location.map_or(PackedSlot::NOTHING, |it| Slot::Node(it).pack());
-        self.statement(place, kind, &operands[..=count], subprogram)
+        self.statement(place, kind, operands[0], &operands[1..=count], subprogram)
     }
 }
 

@@ -44,6 +44,12 @@ impl Expression {
         };
         Self { complaint: complaint(&all, major), fragment, is_entry_value }
     }
+
+    /// Whether it is sound whatever it is used for.
+    #[inline]
+    pub(super) fn is_plain(&self) -> bool {
+        self.complaint.is_none() && self.fragment.is_none() && !self.is_entry_value
+    }
 }
 
 fn after_first_value(all: &[u64]) -> &[u64] {

@@ -34,9 +34,21 @@ impl Mark {
     }
 }
 
-/// A link is the rank of another node plus one, or one of these.
-const NO_LINK: u32 = 0;
-const CYCLE: u32 = u32::MAX;
+/// Where a chain of nodes ends: at the node whose rank is one less, or nowhere.
+///
+/// What is local leads to its subprogram, an inlined location to the subprogram that it was
+/// inlined into, and a derived type to the first type that has a size.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct End(u32);
+
+impl End {
+    pub(super) const CYCLE: Self = Self(u32::MAX);
+
+    #[inline]
+    fn at(rank: usize) -> Self {
+        Self(rank as u32 + 1)
+    }
+}
 
 /// Side tables by rank.
 pub(super) struct Index<'a> {
@@ -44,27 +56,28 @@ pub(super) struct Index<'a> {
     pub major: u32,
     /// Each node's class and marks.
     classes: Vec<u8>,
-    /// Each node's [end](Index::end_of).
-    links: Vec<u32>,
-    /// The id of a location's scope, or the number of the argument that a variable stands for.
-    details: Vec<u32>,
+    /// Each node's [`End`], and its [`Row::detail`]. A number that no node has stays zero.
+    links: Vec<[u32; 2]>,
 }
 
 impl<'a> Index<'a> {
     pub(super) fn new(arena: &'a Arena<'a>) -> Self {
         let metadata = &arena.metadata;
+        let major = arena.release.major();
+        let empty = Self { arena, major, classes: Vec::new(), links: Vec::new() };
         let mut classes = vec![0; metadata.rank_limit()];
-        let mut links = vec![NO_LINK; metadata.rank_limit()];
-        let mut details = vec![0; metadata.rank_limit()];
-        let tables = classes.chunks_mut(CHUNK).zip(links.chunks_mut(CHUNK));
-        let chunks = tables.zip(details.chunks_mut(CHUNK)).enumerate();
-        map_on_threads(chunks, arena.helper_threads + 1, |(chunk, ((classes, links), details))| {
+        let mut links = vec![[0; 2]; metadata.rank_limit()];
+        let chunks = classes.chunks_mut(CHUNK).zip(links.chunks_mut(CHUNK)).enumerate();
+        map_on_threads(chunks, arena.helper_threads + 1, |(chunk, (classes, links))| {
             let first = chunk * CHUNK;
             metadata.try_each(first..first + CHUNK, |rank, node, entries| {
-                let row = Row::of(arena, metadata.id_at(rank), node, entries);
+                let row = Row::of(&empty, rank, node, entries);
+                let link = match row.next {
+                    Some(next) if next == rank => End::CYCLE,
+                    next => End::at(next.unwrap_or(rank)),
+                };
                 classes[rank - first] = row.class.bits() | row.marks;
-                links[rank - first] = row.next.map_or(NO_LINK, |it| metadata.rank(it) as u32 + 1);
-                details[rank - first] = row.detail;
+                links[rank - first] = [link.0, row.detail];
                 Ok::<_, Infallible>(())
             })
         });
@@ -73,7 +86,17 @@ impl<'a> Index<'a> {
             classes[metadata.rank(unit)] |= Mark::LISTED.when(is_unit);
         }
         shorten(&mut links);
-        Self { arena, major: arena.release.major(), classes, links, details }
+        Self { classes, links, ..empty }
+    }
+
+    #[inline(always)]
+    fn rank(&self, id: NodeId) -> usize {
+        #[cold]
+        #[inline(never)]
+        fn loose(index: &Index<'_>, id: NodeId) -> usize {
+            index.arena.metadata.rank(id)
+        }
+        if id.index() < NodeId::FIRST_LOOSE { id.index() } else { loose(self, id) }
     }
 
     #[inline]
@@ -82,59 +105,56 @@ impl<'a> Index<'a> {
         Item { index: self, id, node, entries }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn class(&self, id: NodeId) -> Class {
-        Class::from_bits(self.classes[self.arena.metadata.rank(id)])
+        Class::from_bits(self.classes[self.rank(id)])
     }
 
-    /// The class of a value that is metadata.
-    #[inline]
-    pub(super) fn class_of(&self, value: NodeValue) -> Option<Class> {
-        match value {
-            NodeValue::Node(id) => Some(self.class(id)),
-            NodeValue::Null => Some(Class::NULL),
-            NodeValue::Constant(_) => Some(Class::CONSTANT),
-            NodeValue::String(_) => Some(Class::STRING),
-            NodeValue::Number(_) | NodeValue::Verbatim(_) => None,
+    /// The class of an entry's value. What is no metadata counts as null.
+    #[inline(always)]
+    pub(super) fn class_of(&self, entry: Entry) -> Class {
+        if let Some(id) = entry.node() {
+            return self.class(id);
+        }
+        match entry.value() {
+            NodeValue::Constant(_) => Class::CONSTANT,
+            NodeValue::String(_) => Class::STRING,
+            _ => Class::NULL,
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is(&self, id: NodeId, kind: NodeKind) -> bool {
         self.class(id) == Class::of(kind)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_marked(&self, id: NodeId, mark: Mark) -> bool {
-        self.classes[self.arena.metadata.rank(id)] & mark.0 != 0
+        self.classes[self.rank(id)] & mark.0 != 0
     }
 
     /// The number of the argument that a local variable stands for, or 0.
-    #[inline]
+    #[inline(always)]
     pub(super) fn argument_number(&self, variable: NodeId) -> u16 {
-        self.details[self.arena.metadata.rank(variable)] as u16
+        self.links[self.rank(variable)][1] as u16
     }
 
     /// The subprogram that a location is written in, wherever that was inlined.
-    #[inline]
-    pub(super) fn own_subprogram(&self, location: NodeId) -> Option<NodeId> {
-        if !self.is_marked(location, Mark::INLINED) {
-            return self.end_of(location);
-        }
-        self.end_of(NodeId::new(self.details[self.arena.metadata.rank(location)] as usize))
+    #[inline(always)]
+    pub(super) fn own_subprogram(&self, location: NodeId) -> End {
+        End(self.links[self.links[self.rank(location)][1] as usize][0])
     }
 
-    /// Where the chain that starts at a node ends, unless it is a cycle.
-    ///
-    /// What is local leads to its subprogram, an inlined location to the subprogram that it was
-    /// inlined into, and a derived type to the first type that has a size.
+    /// Where the chain that starts at a node ends.
+    #[inline(always)]
+    pub(super) fn end_of(&self, id: NodeId) -> End {
+        End(self.links[self.rank(id)][0])
+    }
+
+    /// The node at the end of a chain that is no cycle.
     #[inline]
-    pub(super) fn end_of(&self, id: NodeId) -> Option<NodeId> {
-        match self.links[self.arena.metadata.rank(id)] {
-            NO_LINK => Some(id),
-            CYCLE => None,
-            link => Some(self.arena.metadata.id_at(link as usize - 1)),
-        }
+    pub(super) fn node_at(&self, end: End) -> Option<NodeId> {
+        (end != End::CYCLE).then(|| self.arena.metadata.id_at(end.0 as usize - 1))
     }
 }
 
@@ -142,35 +162,47 @@ impl<'a> Index<'a> {
 struct Row {
     class: Class,
     marks: u8,
-    /// The next in its chain.
-    next: Option<NodeId>,
+    /// The rank of the next in its chain.
+    next: Option<usize>,
+    /// The rank of a location's scope, or the number of the argument that a variable stands for.
     detail: u32,
 }
 
 impl Row {
     #[inline(always)]
-    fn of(arena: &Arena<'_>, id: NodeId, node: &Node, entries: &[Entry]) -> Self {
+    fn of(index: &Index<'_>, rank: usize, node: &Node, entries: &[Entry]) -> Self {
         use NodeKind::*;
-        let get = |field| Entry::find(entries, field);
-        let named = |field| entries.iter().find(|it| it.field == field)?.node();
+        let find = |field| entries.iter().find(|it| it.field == field);
+        let next = |field| find(field)?.node().map(|id| index.rank(id));
         let plain = Self { class: Class::of(node.kind), marks: 0, next: None, detail: 0 };
-        match node.kind {
-            Location => {
-                let (scope, caller) = (named(Field::Scope), named(Field::InlinedAt));
-                let marks = Mark::INLINED.when(caller.is_some())
-                    | Mark::IN_ATOM_GROUP.when(node.is_set(Field::AtomGroup));
-                let detail = scope.unwrap_or(id).index() as u32;
-                Self { marks, next: caller.or(scope), detail, ..plain }
+        // Half of all nodes are locations, which a branch predicts better than a table does.
+        if node.kind == Location {
+            let (mut scope, mut caller) = (None, None);
+            for entry in entries {
+                match entry.node() {
+                    Some(id) if entry.field == Field::Scope => scope = Some(index.rank(id)),
+                    Some(id) => caller = Some(index.rank(id)),
+                    None => {}
+                }
             }
+            let marks = Mark::INLINED.when(caller.is_some())
+                | Mark::IN_ATOM_GROUP.when(node.is_set(Field::AtomGroup));
+            let detail = scope.unwrap_or(rank) as u32;
+            return Self { marks, next: caller.or(scope), detail, ..plain };
+        }
+        match node.kind {
             LocalVariable => {
-                let detail = arena.number_in(get(Field::Arg)).unwrap_or(0) as u32;
-                Self { next: named(Field::Scope), detail, ..plain }
+                let detail = find(Field::Arg).and_then(|it| it.number()).unwrap_or(0) as u32;
+                Self { next: next(Field::Scope), detail, ..plain }
             }
             LexicalBlock | LexicalBlockFile | Label | ImportedEntity => {
-                Self { next: named(Field::Scope), ..plain }
+                Self { next: next(Field::Scope), ..plain }
             }
-            DerivedType if size_in(arena, get(Field::Size)) == 0 => {
-                Self { next: named(Field::BaseType), ..plain }
+            DerivedType
+                if !node.is_set(Field::Size)
+                    || size_in(index.arena, Entry::find(entries, Field::Size)) == 0 =>
+            {
+                Self { next: next(Field::BaseType), ..plain }
             }
             Subprogram if is_definition(entries) => {
                 let marks = Mark::HAS_KEY_INSTRUCTIONS.when(node.is_set(Field::KeyInstructions));
@@ -178,11 +210,12 @@ impl Row {
             }
             Subprogram => Self { class: Class::DECLARATION, ..plain },
             CompositeType
-                if get(Field::Tag) == NodeValue::Number(DW_TAG_enumeration_type as i64) =>
+                if find(Field::Tag).and_then(|it| it.number())
+                    == Some(DW_TAG_enumeration_type as i64) =>
             {
                 Self { class: Class::ENUMERATION, ..plain }
             }
-            Tuple if is_loop(arena, id, entries) => Self { class: Class::LOOP, ..plain },
+            Tuple if is_loop(index, rank, entries) => Self { class: Class::LOOP, ..plain },
             _ => plain,
         }
     }
@@ -197,9 +230,11 @@ fn is_definition(entries: &[Entry]) -> bool {
     }
 }
 
-fn is_loop(arena: &Arena<'_>, id: NodeId, entries: &[Entry]) -> bool {
-    let is_location = |it| arena.metadata.get(it).0.kind == NodeKind::Location;
-    matches!(entries, [first, second, ..] if first.node() == Some(id) && second.node().is_some_and(is_location))
+#[inline]
+fn is_loop(index: &Index<'_>, rank: usize, entries: &[Entry]) -> bool {
+    let [first, second, ..] = entries else { return false };
+    first.node().is_some_and(|it| index.rank(it) == rank)
+        && second.node().is_some_and(|it| index.arena.metadata.get(it).0.kind == NodeKind::Location)
 }
 
 /// The number of bits that a type's `size` gives, or 0.
@@ -216,21 +251,27 @@ pub(super) fn size_in(arena: &Arena<'_>, size: NodeValue) -> u64 {
 }
 
 /// Points each link at the end of its chain.
-fn shorten(links: &mut [u32]) {
+fn shorten(links: &mut [[u32; 2]]) {
     let mut path = Vec::new();
     for start in 0..links.len() {
-        if links[start] == NO_LINK {
+        // Most links lead to an end, or to a link that does.
+        let after = |link: u32| links.get((link as usize).wrapping_sub(1)).map_or(link, |it| it[0]);
+        let second = after(links[start][0]);
+        if after(second) == second {
+            // Writing zeros would make the numbers that no node has take memory.
+            if second != 0 {
+                links[start][0] = second;
+            }
             continue;
         }
         // Each node on the way is marked as a cycle, which it stays if the way comes back to it.
         let mut at = start;
-        while !matches!(links[at], NO_LINK | CYCLE) {
+        while ![End::at(at).0, End::CYCLE.0, 0].contains(&links[at][0]) {
             path.push(at);
-            at = std::mem::replace(&mut links[at], CYCLE) as usize - 1;
+            at = std::mem::replace(&mut links[at][0], End::CYCLE.0) as usize - 1;
         }
-        let end = if links[at] == CYCLE { CYCLE } else { at as u32 + 1 };
         while let Some(step) = path.pop() {
-            links[step] = end;
+            links[step][0] = links[at][0];
         }
     }
 }

@@ -25,7 +25,7 @@ impl Item<'_> {
     /// Whether a field that a summary keeps is there, be it zero.
     #[inline]
     pub(super) fn has(self, field: Field) -> bool {
-        self.get(field) != NodeValue::Null
+        self.entries.iter().any(|it| it.field == field && it.value() != NodeValue::Null)
     }
 
     /// Whether any field is other than null, zero or empty.
@@ -34,16 +34,16 @@ impl Item<'_> {
         self.node.is_set(field)
     }
 
-    /// The number in a field, unless that is absent or a word that no modelled release has.
+    /// The number in a field of up to 32 bits, unless that is absent or a word that no modelled release has.
     #[inline]
     pub(super) fn number(self, field: Field) -> Option<u64> {
-        self.index.arena.number_in(self.get(field)).map(|it| it as u64)
+        self.entries.iter().find(|it| it.field == field)?.number().map(i64::cast_unsigned)
     }
 
-    /// Whether it has all of `flags`.
+    /// Its `flags`.
     #[inline]
-    pub(super) fn has_flags(self, flags: u64) -> bool {
-        self.is_set(Field::Flags) && self.number(Field::Flags).is_some_and(|it| it & flags == flags)
+    pub(super) fn flags(self) -> u64 {
+        if self.is_set(Field::Flags) { self.number(Field::Flags).unwrap_or(0) } else { 0 }
     }
 
     /// The node that a field names.

@@ -2,12 +2,14 @@
 
 use foldhash::{HashMap, HashSet};
 use irscore_ir::NodeKind;
-use irscore_ir::raw::{NodeId, NodeValue};
+use irscore_ir::raw::{Entry, Node, NodeId, NodeValue};
 use irscore_ir::tables::debug_classes::{ANYTHING, Class, Classes};
 use irscore_ir::tables::debug_fields::{Field, FieldRule, fields_of, position_of};
 
+use super::code::holds_location;
 use super::expression::Expression;
 use super::fault::{Check, Effect, Subject};
+use super::index::Index;
 use super::item::Item;
 use super::{scopes, types, variables};
 
@@ -22,6 +24,8 @@ pub(super) struct Memory {
     expressions: HashMap<NodeId, Expression>,
     /// Whether the compile unit that was checked last is in Fortran.
     pub is_in_fortran: bool,
+    /// Whether a node led to a location, and was neither one itself nor a loop's.
+    pub met_stray_location: bool,
 }
 
 impl Memory {
@@ -45,7 +49,7 @@ impl Memory {
             [
                 first,
                 locations
-                    .find(|&id| it.index.end_of(id) != first.and_then(|id| it.index.end_of(id))),
+                    .find(|&id| Some(it.index.end_of(id)) != first.map(|id| it.index.end_of(id))),
             ]
         };
         if it.entries.len() <= SHORT {
@@ -56,6 +60,7 @@ impl Memory {
     }
 
     /// Fails unless each element of the tuple `list`, which `it` names in `field`, is in `members`.
+    #[inline(always)]
     pub(super) fn require_members(
         &mut self,
         it: Item<'_>,
@@ -67,11 +72,10 @@ impl Memory {
         if entries.len() > SHORT && !self.sound_lists.insert((list, members)) {
             return Ok(());
         }
-        let mut values = entries.iter().map(|entry| entry.value());
-        match values.find(|&value| it.index.class_of(value).is_some_and(|it| !members.contains(it)))
-        {
-            Some(value) => {
-                it.fail(Effect::Strips, format_args!("has {} among its '{field}'", name(it, value)))
+        match entries.iter().find(|&&entry| !members.contains(it.index.class_of(entry))) {
+            Some(entry) => {
+                let value = name(it, entry.value());
+                it.fail(Effect::Strips, format_args!("has {value} among its '{field}'"))
             }
             None => Ok(()),
         }
@@ -79,13 +83,34 @@ impl Memory {
 }
 
 /// Checks one node. What it names is checked apart.
-#[inline(always)]
 pub(super) fn check(it: Item<'_>, memory: &mut Memory) -> Check {
-    use NodeKind::*;
-    if it.node.kind == Tuple {
-        return Ok(());
+    check_parts(it.index, it.node, it.entries, || it.id, memory)
+}
+
+/// The same, for the sweep. Most nodes are settled without working out their id.
+#[inline(always)]
+pub(super) fn check_parts(
+    index: &Index<'_>,
+    node: &Node,
+    entries: &[Entry],
+    id: impl Fn() -> NodeId,
+    memory: &mut Memory,
+) -> Check {
+    let (plain, item) = (&PLAIN[node.kind as usize], || Item { index, id: id(), node, entries });
+    for entry in entries {
+        if !plain[entry.field as usize].contains(index.class_of(*entry)) {
+            field(item(), entry, memory)?;
+        }
     }
-    fields(it, memory)?;
+    match node.kind {
+        NodeKind::Location | NodeKind::Tuple => Ok(()),
+        _ => rules_of_kind(item(), memory),
+    }
+}
+
+#[inline(never)]
+fn rules_of_kind(it: Item<'_>, memory: &mut Memory) -> Check {
+    use NodeKind::*;
     // Only bitcode can leave the scope out.
     if matches!(it.node.kind, LexicalBlock | LexicalBlockFile | LocalVariable | Label) {
         it.require(it.is_set(Field::Scope), "has no 'scope'")?;
@@ -117,27 +142,43 @@ pub(super) fn check(it: Item<'_>, memory: &mut Memory) -> Check {
     }
 }
 
-#[inline(always)]
-fn fields(it: Item<'_>, memory: &mut Memory) -> Check {
-    let rules = fields_of(it.node.kind);
-    for entry in it.entries {
-        // Nearly all metadata in a field is a node, which needs no unpacking.
-        let class = match entry.node() {
-            Some(id) => it.index.class(id),
-            None if entry.is_number() => continue,
-            None => it.index.class_of(entry.value()).unwrap_or(Class::NULL),
-        };
-        let Some(position) = position_of(it.node.kind, entry.field) else { continue };
-        let FieldRule { field, names, members, .. } = rules[position];
-        if !names.contains(class) && class != Class::NULL {
-            let value = name(it, entry.value());
-            return it.fail(Effect::Strips, format_args!("has {value} as its '{field}'"));
+/// By kind and field, the values that need no closer look.
+static PLAIN: [[Classes; Field::ALL.len()]; NodeKind::ALL.len()] = {
+    const NO_LOCATION: Classes =
+        ANYTHING.without(Class::LOOP).without(Class::of(NodeKind::Location));
+    let mut plain = [[NO_LOCATION; _]; _];
+    let mut kind = 0;
+    while kind < plain.len() {
+        let mut rules = fields_of(NodeKind::ALL[kind]);
+        while let [rule, rest @ ..] = rules {
+            let classes = match rule.field {
+                Field::InlinedAt => rule.names,
+                _ if rule.is_list() => Classes::of(&[]),
+                _ => rule.names.and(NO_LOCATION),
+            };
+            plain[kind][rule.field as usize] = classes.with(Class::NULL);
+            rules = rest;
         }
-        if let Some(list) = entry.node().filter(|_| members != ANYTHING) {
-            memory.require_members(it, field, list, members)?;
-        }
+        kind += 1;
     }
-    Ok(())
+    plain
+};
+
+/// Checks an entry against the field table.
+#[inline(never)]
+fn field(it: Item<'_>, entry: &Entry, memory: &mut Memory) -> Check {
+    let class = it.index.class_of(*entry);
+    memory.met_stray_location |= holds_location(class) && it.index.class(it.id) != Class::LOOP;
+    let Some(position) = position_of(it.node.kind, entry.field) else { return Ok(()) };
+    let rule @ FieldRule { field, .. } = &fields_of(it.node.kind)[position];
+    if !rule.names.contains(class) {
+        let value = name(it, entry.value());
+        return it.fail(Effect::Strips, format_args!("has {value} as its '{field}'"));
+    }
+    match entry.node().filter(|_| rule.is_list()) {
+        Some(list) => memory.require_members(it, *field, list, rule.members),
+        None => Ok(()),
+    }
 }
 
 /// How a message mentions metadata.

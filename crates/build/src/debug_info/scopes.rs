@@ -49,13 +49,15 @@ pub(super) fn file(it: Item<'_>) -> Check {
 pub(super) fn subprogram(it: Item<'_>, memory: &mut Memory) -> Check {
     it.require(it.is_set(Field::File) || !it.is_set(Field::Line), "has a line, but no file")?;
     types::passing(it)?;
-    retained_nodes(it, memory)?;
+    if it.is_set(Field::RetainedNodes) {
+        retained_nodes(it, memory)?;
+    }
     if it.index.class(it.id) == Class::DECLARATION {
         it.require(!it.is_set(Field::Unit), "is a declaration, but has a 'unit'")?;
         let has_declaration = it.index.major >= 17 && it.is_set(Field::Declaration);
         it.require(!has_declaration, "is a declaration, but has a 'declaration'")?;
         it.require(
-            !it.has_flags(DIFlagAllCallsDescribed),
+            it.flags() & DIFlagAllCallsDescribed == 0,
             "is a declaration, but has DIFlagAllCallsDescribed",
         )
     } else {
@@ -71,8 +73,9 @@ fn retained_nodes(it: Item<'_>, memory: &mut Memory) -> Check {
             memory.require_members(it, Field::RetainedNodes, list, members)
         }
         (22.., Some(list)) => {
+            let own = it.index.end_of(it.id);
             let mut nodes = it.index.item(list).entries.iter().filter_map(|entry| entry.node());
-            let are_its_own = nodes.all(|node| it.index.end_of(node) == Some(it.id));
+            let are_its_own = nodes.all(|node| it.index.end_of(node) == own);
             it.require(are_its_own, "has among its 'retainedNodes' one whose scope lies outside it")
         }
         _ => Ok(()),

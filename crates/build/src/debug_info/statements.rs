@@ -1,7 +1,7 @@
 //! The checks of debug records, and of the calls that they replace.
 
 use irscore_ir::NodeKind;
-use irscore_ir::raw::{ConstantData, NodeId, NodeValue, PackedSlot, RecordKind, Slot};
+use irscore_ir::raw::{ConstantData, Id, NodeId, NodeValue, PackedSlot, RecordKind, Slot};
 use irscore_ir::tables::attribute::AttributeKind;
 use irscore_ir::tables::debug_classes::LOCAL_SCOPE;
 use irscore_ir::tables::debug_fields::Field;
@@ -10,24 +10,26 @@ use super::code::{Assignment, At, Code, Place};
 use super::dwarf::DIFlagArtificial;
 use super::expression::Expression;
 use super::fault::{Check, Effect, Subject};
-use super::index::Mark;
+use super::index::{End, Mark};
 use super::uniquing::Sameness;
 use super::variables;
 
 impl<'a> Code<'a> {
-    /// `operands` has the first slot of each operand of a record. The last is the location.
-    #[inline]
+    /// Takes the first slot of each operand of a record. The last is the location.
+    #[inline(always)]
     pub(super) fn statement(
         &mut self,
         place: Place<'a>,
         kind: RecordKind,
-        operands: &[PackedSlot],
-        subprogram: Option<NodeId>,
+        first: PackedSlot,
+        rest: &[PackedSlot],
+        subprogram: Option<End>,
     ) -> Check {
-        let [value, variable, expression, ref assignment @ .., location] = *operands else {
-            return self.label(place, operands[0], operands[1]);
+        let [variable, expression, ref assignment @ .., location] = *rest else {
+            return self.label(place, first, rest[0]);
         };
-        let Some(value) = self.value(place, value) else {
+        let is_plain = first.is_operand() || first.is_like(Slot::Number(0));
+        let Some(value) = (if is_plain { Some(first) } else { self.value(place, first) }) else {
             return place.require(false, "describes something that is no value");
         };
         let Some(variable) = self.node(variable, NodeKind::LocalVariable) else {
@@ -36,7 +38,11 @@ impl<'a> Code<'a> {
         let Some(location) = self.node(location, NodeKind::Location) else {
             return place.require(false, "has no DILocation");
         };
-        let expression = self.expression(place, expression)?;
+        let leaf = self.context.leaves.get(expression.payload());
+        let is_leaf = expression.is_like(Slot::Leaf(Id::new(0)));
+        if !(is_leaf && matches!(leaf, Some(Some(it)) if it.is_plain())) {
+            self.described_piece(place, value, variable, expression)?;
+        }
         if let [id, address, expression] = *assignment {
             self.assignment(place, id, address, expression)?;
         }
@@ -51,9 +57,21 @@ impl<'a> Code<'a> {
         {
             self.argument(place, variable, subprogram)?;
         }
+        Ok(())
+    }
+
+    /// What an expression says must suit the value and the variable.
+    fn described_piece(
+        &mut self,
+        place: Place<'_>,
+        value: PackedSlot,
+        variable: NodeId,
+        expression: PackedSlot,
+    ) -> Check {
+        let expression = self.expression(place, expression)?;
         if let Some(piece) = expression.fragment
-            && let variable = index.item(variable)
-            && !variable.has_flags(DIFlagArtificial)
+            && let variable = self.context.index.item(variable)
+            && variable.flags() & DIFlagArtificial == 0
         {
             variables::fragment(place, variable, piece)?;
         }
@@ -75,7 +93,8 @@ impl<'a> Code<'a> {
             |it: Option<NodeId>| it.is_some_and(|it| LOCAL_SCOPE.contains(index.class(it)));
         match self.node(location, NodeKind::Location) {
             Some(location)
-                if is_local(scope) && index.end_of(label).is_none_or(|it| is_local(Some(it))) =>
+                if is_local(scope)
+                    && index.node_at(index.end_of(label)).is_none_or(|it| is_local(Some(it))) =>
             {
                 self.same_subprogram(place, label, location)
             }
@@ -84,14 +103,13 @@ impl<'a> Code<'a> {
     }
 
     /// The node in a slot, if it is of this kind.
-    #[inline]
+    #[inline(always)]
     fn node(&self, slot: PackedSlot, kind: NodeKind) -> Option<NodeId> {
-        let Slot::Node(id) = slot.unpack() else { return None };
-        self.context.index.is(id, kind).then_some(id)
+        let id = NodeId::new(slot.payload());
+        (slot.is_like(Slot::Node(id)) && self.context.index.is(id, kind)).then_some(id)
     }
 
     /// What an operand stands for, if it is a value, a list of them, or a node with no operands.
-    #[inline]
     fn value(&self, place: Place<'_>, slot: PackedSlot) -> Option<PackedSlot> {
         let it = match slot.unpack() {
             Slot::Node(id) => self.context.index.item(id),
@@ -115,7 +133,6 @@ impl<'a> Code<'a> {
         }
     }
 
-    #[inline]
     fn expression(
         &mut self,
         place: Place<'_>,
@@ -166,18 +183,21 @@ impl<'a> Code<'a> {
     }
 
     /// A variable or a label must belong to the subprogram of the location that it is given with.
-    #[inline]
+    #[inline(always)]
     fn same_subprogram(&self, place: Place<'_>, local: NodeId, location: NodeId) -> Check {
-        match self.context.index.end_of(local).zip(self.context.index.own_subprogram(location)) {
-            Some((a, b)) => {
+        let index = &self.context.index;
+        match (index.end_of(local), index.own_subprogram(location)) {
+            (End::CYCLE, _) | (_, End::CYCLE) => {
+                place.fail(Effect::Unknown, "has scopes that form a cycle")
+            }
+            (a, b) => {
                 place.require(a == b, "has a location in another subprogram than what it describes")
             }
-            None => place.fail(Effect::Unknown, "has scopes that form a cycle"),
         }
     }
 
     /// Only one variable may stand for each argument of a function.
-    fn argument(&mut self, place: Place<'_>, variable: NodeId, subprogram: NodeId) -> Check {
+    fn argument(&mut self, place: Place<'_>, variable: NodeId, subprogram: End) -> Check {
         let index = &self.context.index;
         let number = usize::from(index.argument_number(variable));
         if self.arguments.len() <= number {

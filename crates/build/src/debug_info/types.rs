@@ -43,7 +43,7 @@ pub(super) fn derived(it: Item<'_>) -> Check {
         DW_TAG_member | DW_TAG_inheritance | DW_TAG_friend | DW_TAG_ptr_to_member_type => true,
         DW_TAG_const_type | DW_TAG_volatile_type | DW_TAG_restrict_type | DW_TAG_typedef => true,
         DW_TAG_atomic_type | DW_TAG_immutable_type | DW_TAG_set_type => true,
-        DW_TAG_variable => major >= 18 && it.has_flags(DIFlagStaticMember),
+        DW_TAG_variable => major >= 18 && it.flags() & DIFlagStaticMember != 0,
         DW_TAG_template_alias | DW_TAG_LLVM_ptrauth_type => major >= 19,
         _ => is_pointer,
     })?;
@@ -58,7 +58,8 @@ pub(super) fn derived(it: Item<'_>) -> Check {
 }
 
 fn suits_as_extra_data(it: Item<'_>, tag: u64) -> bool {
-    let Some(class) = it.index.class_of(it.get(Field::ExtraData)) else { return true };
+    let data = it.entries.iter().find(|it| it.field == Field::ExtraData);
+    let class = data.map_or(Class::NULL, |&data| it.index.class_of(data));
     match tag {
         DW_TAG_ptr_to_member_type => TYPE.contains(class),
         _ if it.index.major < 22 => true,
@@ -98,11 +99,11 @@ pub(super) fn composite(it: Item<'_>, memory: &mut Memory) -> Check {
         _ => tag == DW_TAG_variant && major >= 21,
     })?;
     passing(it)?;
-    it.require(!it.has_flags(DIFlagReservedBit4), "has the retired flag DIFlagReservedBit4")?;
+    it.require(it.flags() & DIFlagReservedBit4 == 0, "has the retired flag DIFlagReservedBit4")?;
     if let Some(list) = it.get(Field::Elements).node().filter(|_| major >= 20) {
         memory.require_members(it, Field::Elements, list, ANYTHING.without(Class::NULL))?;
     }
-    if it.has_flags(DIFlagVector) {
+    if it.flags() & DIFlagVector != 0 {
         vector(it)?;
     }
     for entry in it.entries.iter().filter(|it| it.value() != NodeValue::Null) {
@@ -139,8 +140,9 @@ fn vector(it: Item<'_>) -> Check {
 /// The flags that say how an object is passed.
 #[inline]
 pub(super) fn passing(it: Item<'_>) -> Check {
-    let conflict = it.has_flags(DIFlagLValueReference | DIFlagRValueReference)
-        || it.has_flags(DIFlagTypePassByValue | DIFlagTypePassByReference);
+    let (flags, has_both) = (it.flags(), |flags, pair| flags & pair == pair);
+    let conflict = has_both(flags, DIFlagLValueReference | DIFlagRValueReference)
+        || has_both(flags, DIFlagTypePassByValue | DIFlagTypePassByReference);
     it.require(!conflict, "has flags that exclude each other")
 }
 

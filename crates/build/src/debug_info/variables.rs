@@ -30,10 +30,10 @@ pub(super) fn global_expression(it: Item<'_>, memory: &mut Memory) -> Check {
         }
         _ => return it.require(false, "has no DIGlobalVariable as its 'var'"),
     };
-    check_apart(variable, memory)?;
+    nodes::check(variable, memory)?;
     match it.follow(Field::Expr) {
         Some(expression) if expression.node.kind == NodeKind::Expression => {
-            check_apart(expression, memory)?;
+            nodes::check(expression, memory)?;
             memory
                 .expression(expression)
                 .fragment
@@ -44,17 +44,12 @@ pub(super) fn global_expression(it: Item<'_>, memory: &mut Memory) -> Check {
     }
 }
 
-#[inline(never)]
-fn check_apart(it: Item<'_>, memory: &mut Memory) -> Check {
-    nodes::check(it, memory)
-}
-
 /// A fragment must be a proper part of its variable, if that has a size.
 pub(super) fn fragment(user: impl Subject, variable: Item<'_>, piece: Fragment) -> Check {
     let (index, Some(ty)) = (variable.index, variable.get(Field::Type).node()) else {
         return Ok(());
     };
-    let Some(sized) = index.end_of(ty) else {
+    let Some(sized) = index.node_at(index.end_of(ty)) else {
         return user
             .fail(Effect::Unknown, "describes a fragment of a type that is based on itself");
     };

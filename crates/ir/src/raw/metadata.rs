@@ -169,10 +169,11 @@ impl Entry {
         (self.tag == Tag::Node).then_some(Id::new(self.low as usize))
     }
 
-    /// Whether its value is a [`NodeValue::Number`].
+    /// Its value, if that is a [`NodeValue::Number`].
     #[inline(always)]
-    pub fn is_number(self) -> bool {
-        self.tag == Tag::Number
+    pub fn number(self) -> Option<i64> {
+        (self.tag == Tag::Number)
+            .then_some(i64::from(self.high.cast_signed()) << 32 | i64::from(self.low))
     }
 
     /// The value of `field` among a node's entries, which is null if there is none.
@@ -366,8 +367,9 @@ impl Metadata<'_> {
         let runs = self.runs[first..].iter().map(|run| self.nodes_of(run));
         let loose = (self.first_loose_rank(), &self.loose, &self.loose.nodes[..]);
         for (first, pool, nodes) in runs.chain([loose]).take_while(|it| it.0 < ranks.end) {
-            let within = ranks.start.max(first)..ranks.end.min(first + nodes.len());
-            for (node, rank) in nodes.iter().skip(within.start - first).zip(within) {
+            let start = ranks.start.max(first);
+            let within = nodes.get(start - first..nodes.len().min(ranks.end - first));
+            for (rank, node) in (start..).zip(within.unwrap_or_default()) {
                 if !node.is_removed {
                     visit(rank, node, pool.entries_of(node))?;
                 }

@@ -67,6 +67,11 @@ impl Classes {
         Self(self.0 & !(1 << class.0))
     }
 
+    /// The members of both sets.
+    pub const fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
     /// The members of either set.
     pub const fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)

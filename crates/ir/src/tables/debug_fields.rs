@@ -2,7 +2,7 @@
 
 pub use super::debug_field_rows::fields_of;
 
-use super::debug_classes::{ANYTHING, Classes, TUPLE};
+use super::debug_classes::{ANYTHING, Class, Classes, TUPLE};
 use super::debug_names::Family;
 use crate::NodeKind;
 
@@ -205,6 +205,12 @@ impl FieldRule {
             names: ANYTHING,
             members: ANYTHING,
         }
+    }
+
+    /// Whether it names a tuple of which not just anything may be a member.
+    #[inline]
+    pub const fn is_list(&self) -> bool {
+        !self.members.contains(Class::STRING)
     }
 
     pub(super) const fn required(self) -> Self {

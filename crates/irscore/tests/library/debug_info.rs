@@ -128,3 +128,14 @@ fn fields_hold_only_what_the_parser_of_llvm_allows() {
     };
     assert!(is_exact(Release::Llvm21) && !is_exact(Release::Llvm20));
 }
+
+/// Every release aborts on this, although stripping would take it out.
+#[test]
+fn a_label_without_a_location_is_invalid() {
+    let source = edited("(metadata !43), !dbg !44", "(metadata !43)");
+    for release in [Release::Llvm16, Release::Llvm22] {
+        let options = Options::new().release(release).level(Level::Full);
+        let module = irscore::parse(source.as_bytes(), &options).unwrap();
+        assert_eq!(irscore::verify(&module).err().map(|it| it.kind()), Some(ErrorKind::Invalid));
+    }
+}
