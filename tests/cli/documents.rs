@@ -64,6 +64,11 @@ fn command_line_page() {
 }
 
 #[test]
+fn reading_page() {
+    check("docs/reading.md");
+}
+
+#[test]
 fn properties_page() {
     check("docs/properties.md");
 }
