@@ -1,7 +1,9 @@
 //! What an instruction does, and the words that refine it.
 
+use Opcode::*;
+
 named_enum! {
-    /// An instruction's operation, in the order of LLVM's own list.
+    /// An instruction's operation, in the order of LLVM 22's own list. Later ones go last.
     pub enum Opcode {
         Ret = "ret",
         Br = "br",
@@ -76,19 +78,24 @@ impl Opcode {
     /// Whether the instruction ends a block.
     #[inline]
     pub fn is_terminator(self) -> bool {
-        self <= Self::CallBr
+        matches!(self, Ret | Br | Switch | IndirectBr | Invoke | Resume | Unreachable)
+            || matches!(self, CleanupRet | CatchRet | CatchSwitch | CallBr)
     }
 
     /// Whether this is an arithmetic or bitwise operation on two values.
     #[inline]
     pub fn is_binary(self) -> bool {
-        (Self::Add..=Self::Xor).contains(&self)
+        matches!(
+            self,
+            Add | FAdd | Sub | FSub | Mul | FMul | UDiv | SDiv | FDiv | URem | SRem | FRem
+        ) || matches!(self, Shl | LShr | AShr | And | Or | Xor)
     }
 
     /// Whether this converts a value to another type.
     #[inline]
     pub fn is_cast(self) -> bool {
-        (Self::Trunc..=Self::AddrSpaceCast).contains(&self)
+        matches!(self, Trunc | ZExt | SExt | FPToUI | FPToSI | UIToFP | SIToFP | FPTrunc | FPExt)
+            || matches!(self, PtrToInt | PtrToAddr | IntToPtr | BitCast | AddrSpaceCast)
     }
 
     /// Whether this is `call`, `invoke` or `callbr`.

@@ -75,6 +75,7 @@ impl Builder<'_> {
     }
 
     /// The slot of a `DIExpression` that is held in place.
+    #[inline(always)]
     pub fn expression_leaf(&mut self, entries: &[Entry]) -> PackedSlot {
         let interned = &mut self.arena.interned;
         let mut intern = || {

@@ -78,7 +78,7 @@ impl Parser<'_> {
             };
         }
         // With locations, these kinds are nearly all the nodes that compilers write.
-        with_unrolled!(Subprogram LocalVariable DerivedType CompositeType LexicalBlock TemplateTypeParameter SubroutineType ImportedEntity);
+        with_unrolled!(Subprogram LocalVariable DerivedType CompositeType LexicalBlock TemplateTypeParameter SubroutineType);
         let (keyword, base) = (self.since(start), self.stacks.entries.len());
         self.expect("(")?;
         let tally = self.fields_by_name(node.kind, Tally::default())?;
@@ -152,19 +152,25 @@ impl Parser<'_> {
         let mut tally = Tally::default();
         macro_rules! unrolled {
             ($($at:literal)*) => {$(
-                if const { rule(KIND, $at).since == 16 } {
+                if const { rule(KIND, $at).since < u8::MAX } {
                     let (rule, name) = const { (rule(KIND, $at), rule(KIND, $at).field.name()) };
+                    let start = self.offset() + if tally.count == 0 { 0 } else { ", ".len() as u32 };
                     let is_next = match tally.count {
                         0 => self.input.eat_phrase(["", name, ": "]),
                         _ => self.input.eat_phrase([", ", name, ": "]),
                     };
                     if is_next {
+                        if const { self::rule(KIND, $at).since > 16 } {
+                            self.introduced(rule.since.into(), start);
+                        }
                         let is_set = if const { matches!(self::rule(KIND, $at).holds, Holds::Metadata) } {
                             self.metadata_field(rule)
                         } else if const { matches!(self::rule(KIND, $at).holds, Holds::Unsigned(_)) } {
                             self.unsigned_field(rule)
                         } else if const { matches!(self::rule(KIND, $at).holds, Holds::String) } {
                             self.string_field(rule)
+                        } else if const { matches!(self::rule(KIND, $at).holds, Holds::Word(_)) } {
+                            self.word_field(rule)
                         } else {
                             self.field_value(rule)
                         };

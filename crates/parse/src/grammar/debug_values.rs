@@ -24,8 +24,7 @@ impl Parser<'_> {
         let is_number = matches!(self.peek(), b'0'..=b'9' | b'-' | b'u' | b's');
         let value = match rule.holds {
             Holds::String => return self.string_field(rule),
-            Holds::Word(family) if is_number => self.word_as_number(rule, family)?,
-            Holds::Word(family) => self.words(family)?,
+            Holds::Word(_) => return self.word_field(rule),
             Holds::Boolean if self.eat("true") => NodeValue::Number(1),
             Holds::Boolean if self.eat("false") => NodeValue::Number(0),
             Holds::Boolean => return self.expected(SUITABLE),
@@ -51,7 +50,20 @@ impl Parser<'_> {
         if self.keeps(rule) {
             self.push_field(rule.field, value);
         }
-        Ok(value != NodeValue::Number(0))
+        Ok(!matches!(value, NodeValue::Number(0)))
+    }
+
+    #[inline(never)]
+    pub(super) fn word_field(&mut self, rule: &FieldRule) -> Result<bool> {
+        let Holds::Word(family) = rule.holds else { return self.expected(SUITABLE) };
+        let value = match self.peek() {
+            b'A'..=b'Z' => self.words(family)?,
+            _ => self.word_as_number(rule, family)?,
+        };
+        if self.keeps(rule) {
+            self.push_field(rule.field, value);
+        }
+        Ok(!matches!(value, NodeValue::Number(0)))
     }
 
     #[inline(always)]

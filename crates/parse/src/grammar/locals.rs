@@ -65,7 +65,9 @@ impl Parser<'_> {
     /// The name or number after the `%` that is next, which it takes.
     #[inline(always)]
     fn local_name(&mut self) -> Result<LocalName> {
-        if let Some(number) = self.input.eat_short_number(b'%') {
+        if self.input.is_digit_after(1)
+            && let Some(number) = self.input.eat_short_number(b'%')
+        {
             return Ok(LocalName::Number(number));
         }
         let Some(len) = self.input.name_length(1) else {
@@ -80,7 +82,8 @@ impl Parser<'_> {
     /// A use of a local as a value of type `ty`.
     #[inline(always)]
     fn local(&mut self, ty: TypeId) -> Result<PackedSlot> {
-        if let Some((number, len)) = self.input.short_digits(1)
+        if self.input.is_digit_after(1)
+            && let Some((number, len)) = self.input.short_digits(1)
             && let Some(slot) = self.scope.numbered(number)
             && self.builder.type_of_local(slot) == Some(ty)
         {

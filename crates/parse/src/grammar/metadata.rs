@@ -156,6 +156,8 @@ impl<'a> Parser<'a> {
             self.typed_operand()?.slot
         } else if let Some(number) = self.input.eat_short_number(b'!') {
             Slot::Node(self.builder.use_node(number)).pack()
+        } else if self.eat("!DIExpression()") {
+            self.builder.expression_leaf(&[])
         } else if self.eat("!DIExpression") {
             self.expression_argument()?
         } else {

@@ -51,6 +51,8 @@ pub(crate) struct Parser<'a> {
     stacks: Stacks,
     /// The kind `dbg`, once it has been met.
     location_kind: Option<StringId>,
+    /// Short arrays, structs and vectors, by their text.
+    recent_types: Recent<TypeId, 64>,
     /// By their text.
     recent_kinds: Recent<StringId, 32>,
     /// The attributes of calls in a summary, by their group and their number.
@@ -83,6 +85,7 @@ impl<'a> Parser<'a> {
             depth: 0,
             stacks: Stacks::default(),
             location_kind: None,
+            recent_types: Recent::default(),
             recent_kinds: Recent::default(),
             recent_lists: Recent::default(),
         }
@@ -231,9 +234,7 @@ impl<'a> Parser<'a> {
                 self.input.advance(len);
                 Ok(Some(number))
             }
-            None if self.input.rest().get(1).is_some_and(u8::is_ascii_digit) => {
-                self.long_sigil_number()
-            }
+            None if self.input.is_digit_after(1) => self.long_sigil_number(),
             None => Ok(None),
         }
     }

@@ -6,7 +6,7 @@ use irscore_ir::tables::UPCOMING;
 use irscore_ir::{DirectiveKind, FloatKind, Name, Span};
 
 use super::{Parser, syntax};
-use crate::lex::Word;
+use crate::lex::{Word, search, text};
 
 impl<'a> Parser<'a> {
     /// Any type but `void`.
@@ -36,10 +36,31 @@ impl<'a> Parser<'a> {
     #[inline(never)]
     fn other_type(&mut self) -> Result<TypeId> {
         let Some((Word::Type(index), len)) = self.input.short_word() else {
-            return self.rare_type();
+            return if matches!(self.peek(), b'[' | b'{' | b'<') {
+                self.bracketed_type()
+            } else {
+                self.rare_type()
+            };
         };
         self.input.advance(len);
         Ok(TypeId::new(index.into()))
+    }
+
+    /// An array, a struct or a vector. A module spells the same few short ones over and over.
+    #[inline(never)]
+    fn bracketed_type(&mut self) -> Result<TypeId> {
+        let (start, window) = (self.offset(), self.input.window());
+        // In ASCII each closing bracket comes two after its opening one.
+        let len = search::run_before(&window, window[0] + 2) + 1;
+        let key = text::short_key(&window, len);
+        if let Some(ty) = key.and_then(|key| self.recent_types.get(key)) {
+            self.input.advance(len);
+            return Ok(ty);
+        }
+        let ty =
+            self.nested(if self.at("[") { Self::array_type } else { Self::struct_or_vector_type })?;
+        let key = key.filter(|_| self.since(start).range().len() == len);
+        Ok(key.map_or(ty, |key| self.recent_types.set(key, ty)))
     }
 
     #[inline(never)]
@@ -47,8 +68,6 @@ impl<'a> Parser<'a> {
         let start = self.offset();
         let data = match self.peek() {
             b'%' => return self.named_type(),
-            b'[' => return self.nested(Self::array_type),
-            b'{' | b'<' => return self.nested(Self::struct_or_vector_type),
             _ if let (Word::Type(index), len) = self.input.word() => {
                 self.input.advance(len);
                 return Ok(TypeId::new(index.into()));

@@ -261,6 +261,12 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// Whether there is a digit `skip` bytes into the next token.
+    #[inline(always)]
+    pub(crate) fn is_digit_after(&self, skip: usize) -> bool {
+        matches!(self.bytes(skip, 1), Some([b'0'..=b'9']))
+    }
+
     /// The value of up to seven digits that start `skip` bytes into the next token, and their end.
     #[inline(always)]
     pub(crate) fn short_digits(&self, skip: usize) -> Option<(u32, usize)> {
@@ -292,7 +298,7 @@ impl<'a> Cursor<'a> {
     /// The length of the name, with any quotes, that starts `skip` bytes into the next token.
     #[inline(always)]
     pub(crate) fn name_length(&self, skip: usize) -> Option<usize> {
-        match self.rest().get(skip..)? {
+        match self.source.get(self.at as usize + skip..)? {
             [b'"', inside @ ..] => {
                 Some(search::run_before(inside, b'"') + 2).filter(|&len| len < inside.len() + 2)
             }
