@@ -153,17 +153,22 @@ impl Editor<'_> {
         symbols: &[SymbolId],
         substitutes: HashMap<SymbolId, ConstantId>,
     ) -> Result {
+        if symbols.is_empty() {
+            return Ok(());
+        }
         let mut substitution = Substitution { substitutes, done: HashMap::default() };
         let mut apply =
             |editor: &mut Self, id| substitution.apply(editor.module.arena_mut(), id, 0);
         let (functions, data) = self.users_of(symbols.iter().copied());
 
+        let mut has_shortened = false;
         for position in data {
             let mut global = self.arena().data[position].clone();
             global.operands.iter_mut().for_each(|it| *it = apply(self, *it));
             if global.operands != self.arena().data[position].operands {
                 if global.linkage == Linkage::Appending {
                     self.drop_dead_entries(&mut global);
+                    has_shortened = true;
                 }
                 self.replace_datum(position, global);
             }
@@ -211,6 +216,7 @@ impl Editor<'_> {
             draft.remove_markers_of(|it| changing.contains(&it), editor.interned());
             draft.replace_values(|it| Some(Slot::Constant(apply(editor, it.pack().constant()?))));
             Ok(())
-        })
+        })?;
+        if has_shortened { self.remove_empty_lists() } else { Ok(()) }
     }
 }

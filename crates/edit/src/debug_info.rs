@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use irscore_ir::raw::{Arena, Entry, Function, Interned, NodeId, NodeValue, Slot, SymbolId};
-use irscore_ir::{NodeKind, Opcode};
+use irscore_ir::{Attachment, NodeKind, Opcode};
 
 use crate::Editor;
 use crate::constants::{intrinsic_name, reserved_name};
@@ -25,11 +25,28 @@ impl Editor<'_> {
         self.operation(|editor| {
             // With their calls gone, stripping moves no instruction, and so leaves ids as they are.
             editor.remove_globals(&intrinsics)?;
+            editor.drop_empty_loops()?;
             editor.save_what_is_stripped();
             let arena = editor.module.arena_mut();
             irscore_build::strip_debug_info(arena);
             drop_debug_flags(arena);
             editor.sweep_nodes();
+            Ok(())
+        })
+    }
+
+    /// LLVM strips a module that has no version of debug info, and crashes on these when it does.
+    fn drop_empty_loops(&mut self) -> Result {
+        let is_empty =
+            |it: Attachment<'_>| it.kind() == b"llvm.loop" && it.node().field_count() == 0;
+        let instructions = self.module().functions().flat_map(|it| it.instructions());
+        let loops = instructions.filter(|it| it.attachments().any(is_empty));
+        let loops: Vec<_> = loops.map(|it| (it.function().index(), it.index())).collect();
+        self.edit_functions(loops, |draft, editor, loops| {
+            for at in loops {
+                draft.instructions[at]
+                    .retain_attachments(editor.interned(), |it| it != b"llvm.loop");
+            }
             Ok(())
         })
     }

@@ -185,10 +185,7 @@ impl<'a> Editor<'a> {
             if !signatures.is_empty() {
                 editor.mend_calls(&signatures)?;
             }
-            if !lost_addresses.is_empty() {
-                editor.substitute(&lost_addresses, HashMap::default())?;
-            }
-            Ok(())
+            editor.substitute(&lost_addresses, HashMap::default())
         })
     }
 

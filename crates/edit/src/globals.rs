@@ -34,6 +34,9 @@ impl Editor<'_> {
     /// Their direct calls go too, and so do their aliases and their entries in `llvm.used` and its
     /// kin. Every other use becomes null.
     pub fn remove_globals(&mut self, globals: &[GlobalId]) -> Result {
+        if globals.is_empty() {
+            return Ok(());
+        }
         let mut doomed: HashSet<_> = self.symbols(globals)?.into_iter().collect();
         doomed.extend(self.aliases_of(doomed.iter().copied()));
         self.operation(|editor| {
@@ -45,9 +48,7 @@ impl Editor<'_> {
             let zeros = zeros.collect();
             editor.take_out(&doomed);
             editor.remove_calls_of(&doomed)?;
-            editor.substitute(&Vec::from_iter(doomed), zeros)?;
-            editor.remove_empty_lists();
-            Ok(())
+            editor.substitute(&Vec::from_iter(doomed), zeros)
         })
     }
 
@@ -59,8 +60,8 @@ impl Editor<'_> {
         let mut symbols = self.symbols(globals)?;
         symbols.extend(self.aliases_of(symbols.iter().copied()));
         self.operation(|editor| {
-            let (mut gone, mut targets) = (HashSet::default(), HashMap::default());
-            let mut addressed = Vec::new();
+            let (mut targets, mut lists, mut addressed) =
+                (HashMap::default(), Vec::new(), Vec::new());
             for symbol in symbols {
                 match editor.definition(symbol) {
                     Some(Definition::Function(at)) => {
@@ -73,10 +74,9 @@ impl Editor<'_> {
                         let global = &editor.arena().data[at as usize];
                         if global.kind != GlobalKind::Variable {
                             targets.insert(symbol, global.operands[0]);
-                            gone.insert(symbol);
                         } else if global.linkage == Linkage::Appending && editor.is_reserved(symbol)
                         {
-                            gone.insert(symbol);
+                            lists.push(editor.global_id(symbol));
                         } else if !global.operands.is_empty() {
                             editor.replace_datum(at as usize, declaration(global));
                         }
@@ -84,9 +84,10 @@ impl Editor<'_> {
                     None => {}
                 }
             }
-            editor.take_out(&gone);
+            editor.take_out(&targets.keys().copied().collect());
             addressed.extend(targets.keys());
-            if addressed.is_empty() { Ok(()) } else { editor.substitute(&addressed, targets) }
+            editor.substitute(&addressed, targets)?;
+            editor.remove_globals(&lists)
         })
     }
 
@@ -209,13 +210,13 @@ impl Editor<'_> {
     }
 
     /// Removes those of `llvm.used` and its kin that have no entries left.
-    pub(crate) fn remove_empty_lists(&mut self) {
+    pub(crate) fn remove_empty_lists(&mut self) -> Result {
         let lists = self.arena().data.iter().filter(|it| it.linkage == Linkage::Appending);
         let is_empty = |it: &&Global| {
             matches!(self.arena().interned.types[it.value_type], TypeData::Array { len: 0, .. })
         };
         let empty = lists.filter(is_empty).map(|it| it.symbol).filter(|&it| self.is_reserved(it));
-        self.take_out(&empty.collect());
+        self.remove_globals(&empty.map(|symbol| self.global_id(symbol)).collect::<Vec<_>>())
     }
 
     /// Takes `!associated` from the globals for which it is one of these nodes.

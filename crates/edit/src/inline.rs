@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 use irscore_ir::raw::{
-    AttributeKey, AttributeValue, Interned, Marker, Markers, Slot, Text, TypeId,
+    Arena, AttributeKey, AttributeValue, ConstantId, Function, Interned, Marker, Markers, Slot,
+    Text, TypeId,
 };
 use irscore_ir::tables::attribute::AttributeKind;
 use irscore_ir::{Opcode, Property};
@@ -12,6 +13,7 @@ use irscore_ir::{Opcode, Property};
 use crate::draft::{Block, Draft, Instruction, is_marker};
 use crate::error::{Result, require};
 use crate::ids::Serial;
+use crate::references::{constants_of, for_each_global};
 use crate::{EditError, Editor, InstructionId};
 
 /// # Inlining
@@ -69,11 +71,25 @@ impl Editor<'_> {
         let suits = !callee.body.blocks.is_empty()
             && callee.global.value_type == call.ty
             && !is_variadic
-            && callee.body.rarities.as_ref().is_none_or(|it| it.addressed_blocks.is_empty())
+            && !involves_block_addresses(arena, callee)
             && arena.detail(body, it.index()).bundles.is_none()
             && !matches!(personalities, [Some(a), Some(b)] if a != b);
         suits.then_some(position)
     }
+}
+
+/// The address of a block belongs to the original, and one that is a number cannot be written
+/// after its function.
+fn involves_block_addresses(arena: &Arena<'_>, function: &Function) -> bool {
+    let has_some =
+        |it: &Function| it.body.rarities.iter().any(|it| !it.addressed_blocks.is_empty());
+    let mut is_involved = has_some(function);
+    let is_plain = |&id: &ConstantId| arena.interned.constants.symbol(id).is_some();
+    for_each_global(arena, constants_of(function).filter(|id| !is_plain(id)), |symbol| {
+        let address = arena.interned.symbols[symbol.index()].address;
+        is_involved |= arena.function_at(address).is_some_and(|at| has_some(&arena.functions[at]));
+    });
+    is_involved
 }
 
 /// What is left to do once all the calls in a function have been inlined.

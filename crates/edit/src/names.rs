@@ -84,9 +84,12 @@ fn unused_names(letter: char, taken: &HashSet<Vec<u8>>) -> impl FnMut() -> Vec<u
 }
 
 impl Draft {
+    /// A block whose address is taken keeps its name: later functions cannot use its number.
     pub fn forget_names(&mut self) {
         self.parameters.iter_mut().for_each(|it| it.raw.name = Text::EMPTY);
-        self.blocks.iter_mut().for_each(|it| it.name = Text::EMPTY);
+        let addressed: HashSet<_> = self.addressed_blocks.iter().map(|&(_, block)| block).collect();
+        let blocks = (0..).zip(&mut self.blocks).filter(|(at, _)| !addressed.contains(at));
+        blocks.for_each(|(_, it)| it.name = Text::EMPTY);
         self.instructions.iter_mut().for_each(|it| it.name = Text::EMPTY);
     }
 }

@@ -1,10 +1,7 @@
 //! Finds and removes what nothing uses.
 
 use foldhash::HashSet;
-use irscore_ir::raw::{
-    Arena, AttributeListId, AttributeValue, ConstantData, ConstantId, Definition, Global, NodeId,
-    NodeValue, Slot, SymbolId, TypeData, TypeId,
-};
+use irscore_ir::raw::{Arena, Definition, Global, SymbolId};
 use irscore_ir::{DirectiveKind, Linkage};
 
 use crate::error::Result;
@@ -70,23 +67,7 @@ impl Editor<'_> {
     }
 
     pub(crate) fn sweep_nodes(&mut self) {
-        let (arena, metadata) = (self.arena(), &self.arena().metadata);
-        let mut is_used = vec![false; metadata.rank_limit()];
-        let attached = self.all_globals().flat_map(|it| &it.attachments).map(|it| it.node);
-        let in_code =
-            slots(arena).filter_map(|it| if let Slot::Node(id) = it { Some(id) } else { None });
-        let named = metadata.named.iter().flat_map(|it| &it.nodes).copied();
-        let mut pending = Vec::new();
-        for root in attached.chain(in_code).chain(named) {
-            pending.push(root);
-            while let Some(id) = pending.pop() {
-                if !std::mem::replace(&mut is_used[metadata.rank(id)], true) {
-                    pending.extend(metadata.get(id).1.iter().filter_map(|it| it.node()));
-                }
-            }
-        }
-        let unused = metadata.iter().map(|(id, ..)| id).filter(|&id| !is_used[metadata.rank(id)]);
-        let unused: Vec<NodeId> = unused.collect();
+        let unused = self.arena().unused_nodes();
         if !unused.is_empty() {
             let mark = move |arena: &mut Arena<'_>, is_removed| {
                 unused.iter().for_each(|&id| arena.metadata.get_mut(id).0.is_removed = is_removed);
@@ -98,27 +79,7 @@ impl Editor<'_> {
 
     fn sweep_types(&mut self) {
         let arena = self.arena();
-        let mut used = UsedTypes::new(arena);
-        for global in self.all_globals() {
-            used.ty(global.value_type);
-            used.attributes(global.attributes);
-            global.operands.iter().for_each(|&it| used.constant(it));
-        }
-        arena.functions.iter().flat_map(|it| &it.body.instructions).for_each(|it| used.ty(it.ty));
-        slots(arena).for_each(|slot| match slot {
-            Slot::Constant(id) => used.constant(id),
-            Slot::Type(ty) => used.ty(ty),
-            Slot::Attributes(list) => used.attributes(list),
-            _ => {}
-        });
-        for entry in arena.metadata.iter().flat_map(|(_, _, entries)| entries) {
-            if let NodeValue::Constant(id) = entry.value() {
-                used.constant(id);
-            }
-        }
-        let named = &arena.interned.types.named;
-        let unused = (0..named.len()).filter(|&at| !named[at].is_removed && !used.named[at]);
-        let unused: Vec<_> = unused.collect();
+        let unused = arena.unused_structs();
         let count = unused.len() + arena.type_aliases.len();
         if count > 0 {
             self.update(|arena| &mut arena.type_aliases, Vec::clear);
@@ -158,84 +119,5 @@ impl Editor<'_> {
                 });
             },
         );
-    }
-}
-
-/// Every slot of every instruction and debug record.
-fn slots(arena: &Arena<'_>) -> impl Iterator<Item = Slot> {
-    let bodies = arena.functions.iter().map(|it| &it.body);
-    bodies.flat_map(|body| body.slots.iter().chain(&body.metadata)).map(|slot| slot.unpack())
-}
-
-/// Marks the types that things are made of.
-struct UsedTypes<'m> {
-    arena: &'m Arena<'m>,
-    /// By position among the named structs.
-    named: Vec<bool>,
-    types: Vec<bool>,
-    constants: Vec<bool>,
-    lists: HashSet<AttributeListId>,
-}
-
-impl<'m> UsedTypes<'m> {
-    fn new(arena: &'m Arena<'m>) -> Self {
-        let interned = &arena.interned;
-        Self {
-            arena,
-            named: vec![false; interned.types.named.len()],
-            types: vec![false; interned.types.table.items().len()],
-            constants: vec![false; interned.constants.table.items().len()],
-            lists: HashSet::default(),
-        }
-    }
-
-    fn ty(&mut self, ty: TypeId) {
-        let (types, mut pending, mut next) = (&self.arena.interned.types, Vec::new(), Some(ty));
-        while let Some(ty) = next {
-            match types[ty] {
-                _ if std::mem::replace(&mut self.types[ty.index()], true) => {}
-                TypeData::Array { element, .. } | TypeData::Vector { element, .. } => {
-                    pending.push(element)
-                }
-                TypeData::Struct { fields: list, .. }
-                | TypeData::Target { parameters: list, .. } => pending.extend(&types.lists[list]),
-                TypeData::Function { result, parameters, .. } => {
-                    pending.extend(types.lists[parameters].iter().chain([&result]))
-                }
-                TypeData::Named(at) => {
-                    self.named[at as usize] = true;
-                    pending.extend(types.named[at as usize].body);
-                }
-                _ => {}
-            }
-            next = pending.pop();
-        }
-    }
-
-    fn constant(&mut self, id: ConstantId) {
-        let (constants, mut pending, mut next) =
-            (&self.arena.interned.constants, Vec::new(), Some(id));
-        while let Some(id) = next {
-            if !std::mem::replace(&mut self.constants[id.index()], true) {
-                self.ty(constants[id].ty);
-                if let ConstantData::Expression(it) = constants[id].data {
-                    self.ty(it.element_type);
-                }
-                pending.extend(constants.operands(id));
-            }
-            next = pending.pop();
-        }
-    }
-
-    fn attributes(&mut self, list: AttributeListId) {
-        let attributes = &self.arena.interned.attributes;
-        if self.lists.insert(list) {
-            let sets = attributes.positions_of(list).iter().chain([&attributes[list].function]);
-            for attribute in sets.flat_map(|&set| &attributes.sets[set]) {
-                if let AttributeValue::Type(ty) = attribute.value {
-                    self.ty(ty);
-                }
-            }
-        }
     }
 }

@@ -250,10 +250,7 @@ impl Editor<'_> {
                 draft.replace_values(|old| slots.get(&old).copied());
                 Ok(())
             })?;
-            match globals.keys().copied().collect::<Vec<_>>() {
-                symbols if symbols.is_empty() => Ok(()),
-                symbols => editor.substitute(&symbols, globals),
-            }
+            editor.substitute(&Vec::from_iter(globals.keys().copied()), globals)
         })
     }
 

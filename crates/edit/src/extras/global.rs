@@ -8,6 +8,7 @@ use irscore_ir::{Linkage, Opcode, Properties, Property};
 
 use super::{What, attributes};
 use crate::draft::{Draft, Instruction, is_pad};
+use crate::error::Result;
 use crate::{Editor, constants, names};
 
 impl Editor<'_> {
@@ -74,7 +75,7 @@ impl Editor<'_> {
     }
 
     /// Takes extras from the variables, aliases and ifuncs at these positions.
-    pub(super) fn take_from_data(&mut self, all: BTreeMap<u32, HashSet<What>>) {
+    pub(super) fn take_from_data(&mut self, all: BTreeMap<u32, HashSet<What>>) -> Result {
         let mut has_shortened = false;
         for (position, lost) in all {
             let mut global = self.arena().data[position as usize].clone();
@@ -100,9 +101,7 @@ impl Editor<'_> {
             }
             self.replace_datum(position as usize, global);
         }
-        if has_shortened {
-            self.remove_empty_lists();
-        }
+        if has_shortened { self.remove_empty_lists() } else { Ok(()) }
     }
 }
 
@@ -112,8 +111,11 @@ fn handles_exceptions(function: &Function) -> bool {
 
 fn has_local_names(function: &Function) -> bool {
     let body = &function.body;
+    let addressed = body.rarities.iter().flat_map(|it| &it.addressed_blocks);
+    let addressed: HashSet<_> = addressed.map(|&(_, block)| block).collect();
+    let blocks = (0..).zip(&body.block_names).filter(|(at, _)| !addressed.contains(at));
     let parameters = function.parameters.iter().map(|it| &it.name);
-    parameters.chain(&body.block_names).chain(&body.instruction_names).any(|it| !it.is_empty())
+    parameters.chain(blocks.map(|it| it.1)).chain(&body.instruction_names).any(|it| !it.is_empty())
 }
 
 fn take_from_global(global: &mut Global, lost: &HashSet<What>, interned: &mut Interned<'_>) {

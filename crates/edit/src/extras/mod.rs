@@ -250,7 +250,7 @@ impl Editor<'_> {
                 }
                 Ok(())
             })?;
-            editor.take_from_data(in_data);
+            editor.take_from_data(in_data)?;
             if !renamed.is_empty() {
                 editor.rename_globals(&renamed);
             }

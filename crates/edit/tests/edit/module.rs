@@ -97,3 +97,39 @@ fn short_names_avoid_those_in_use() {
         define i8 @f1(i8 %0) comdat { ret i8 %0 }",
     );
 }
+
+#[test]
+fn a_block_whose_address_is_taken_keeps_its_name() {
+    let mut editor = editor(
+        "define void @f() { entry: br label %taken  taken: ret void }
+        define ptr @g() { ret ptr blockaddress(@f, %taken) }",
+    );
+    editor.shorten_names().unwrap();
+    assert_text(
+        &editor,
+        "define void @f() { br label %taken  taken: ret void }
+        define ptr @g() { ret ptr blockaddress(@f, %taken) }",
+    );
+}
+
+#[test]
+fn metadata_lets_go_of_a_list_that_has_become_empty() {
+    let mut editor = editor(
+        "@g = global i8 0  @llvm.used = appending global [1 x ptr] [ptr @g]
+        !named = !{!0}  !0 = !{ptr @llvm.used}",
+    );
+    editor.remove_globals(&[editor.global("g")]).unwrap();
+    assert_text(&editor, "!named = !{!0}  !0 = !{null}");
+}
+
+#[test]
+fn an_empty_loop_goes_with_the_version_of_debug_info() {
+    let mut editor = editor(
+        r#"define void @f() { a: br label %b  b: br label %b, !llvm.loop !1 }
+        !llvm.module.flags = !{!0}
+        !0 = !{i32 2, !"Debug Info Version", i32 3}
+        !1 = distinct !{}"#,
+    );
+    remove(&mut editor, Owner::Module, &["Debug Info Version"]);
+    assert_text(&editor, "define void @f() { a: br label %b  b: br label %b }");
+}
