@@ -100,7 +100,7 @@ pub fn are_access_tags_sound(arena: &Arena<'_>, tags: &[NodeId]) -> bool {
 }
 
 fn examine(module: &Module<'_>) -> Result<Vec<Finding>, Error> {
-    /// More shares would even out the load, but each checks again what the functions have in common.
+    /// More shares would even out the load, but each checks again what functions share.
     const SHARES_PER_HELPER: usize = 4;
     let arena = module.arena();
     if arena.level != Level::Full {

@@ -181,7 +181,8 @@ fn long_chains_need_no_deep_stack() {
     const LEN: usize = 20_000;
     let mut source = format!(
         "@a0 = global i8 0  %t0 = type {{ i8 }}  !0 = !{{!\"root\"}}
-        define void @f() {{ load %t{LEN}, ptr null, align 1, !tbaa !{{!{LEN}, !{LEN}, i64 0}}  ret void }}\n"
+        define void @f() {{ load %t{LEN}, ptr null, align 1, !tbaa !{{!{LEN}, !{LEN}, i64 0}}
+        ret void }}\n"
     );
     for (next, last) in (1..=LEN).zip(0..).collect::<Vec<_>>().into_iter().rev() {
         writeln!(source, "@a{next} = alias i8, ptr @a{last}  %t{next} = type {{ %t{last} }}")

@@ -58,7 +58,7 @@ impl<'m> Code<'_, 'm> {
         let kind = self.integer_in(tuple.get(1)).map(|it| it.unsigned);
         require!(
             tuple.len() >= 5 && tuple.len() % 2 == 1 && kind.is_some_and(|it| it <= VIRTUAL_TABLE),
-            "a value profile must hold a kind from 0 to 2, a total, and pairs of a value and a count"
+            "a value profile must hold a kind from 0 to 2, a total, and values with counts"
         );
         require!(
             kind == Some(VIRTUAL_TABLE) || at.opcode.is_call_like(),

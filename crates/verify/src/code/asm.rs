@@ -26,7 +26,7 @@ impl<'m> Code<'_, 'm> {
             let has_type = self.parameter_has(call.attributes, index, ElementType);
             require!(
                 !is_indirect || has_type && self.types.is_pointer(self.type_of(argument)),
-                "argument {} has an indirect constraint, so it must be a pointer with 'elementtype'",
+                "argument {} is indirect, so it must be a pointer with 'elementtype'",
                 index + 1
             );
             require!(

@@ -1,9 +1,9 @@
 //! Operand bundles.
 
-use irscore_ir::Opcode;
 use irscore_ir::raw::{PackedSlot, TypeId};
 use irscore_ir::tables::attribute::AttributeKind;
 
+use super::pads::FUNCLET_PADS;
 use super::{Call, Code};
 use crate::fault::Check;
 
@@ -49,20 +49,23 @@ impl<'m> Code<'_, 'm> {
 
     fn check_bundle(&self, call: &Call<'m>, tag: &str, inputs: &[PackedSlot]) -> Check {
         let is_key = |it| self.integer_at(it).is_some_and(|it| it.width == 32);
+        let single = inputs.first().copied().filter(|_| inputs.len() == 1);
         let (suits, wanted) = match tag {
             "funclet" => (
-                matches!(*inputs, [pad] if self.is_result_of(pad, &[Opcode::CatchPad, Opcode::CleanupPad])),
+                single.is_some_and(|it| self.is_result_of(it, FUNCLET_PADS)),
                 "one 'catchpad' or 'cleanuppad'",
             ),
-            "cfguardtarget" => (inputs.len() == 1, "one value"),
-            "kcfi" => (matches!(*inputs, [hash] if is_key(hash)), "one 'i32' constant"),
+            "cfguardtarget" => (single.is_some(), "one value"),
+            "kcfi" => (single.is_some_and(is_key), "one 'i32' constant"),
             "ptrauth" => {
                 require!(call.target.is_none(), "a direct call cannot have a 'ptrauth' bundle");
-                let suits = matches!(*inputs, [key, extra] if is_key(key) && self.type_of(extra) == TypeId::I64);
+                let suits = inputs.len() == 2
+                    && is_key(inputs[0])
+                    && self.type_of(inputs[1]) == TypeId::I64;
                 (suits, "an 'i32' constant and an 'i64'")
             }
             "preallocated" => (
-                matches!(*inputs, [token] if self.intrinsic_behind(token) == "call.preallocated.setup"),
+                single.is_some_and(|it| self.intrinsic_behind(it) == "call.preallocated.setup"),
                 "one token from 'llvm.call.preallocated.setup'",
             ),
             ATTACHED_CALL => {
@@ -73,7 +76,7 @@ impl<'m> Code<'_, 'm> {
                     "a call with a '{tag}' bundle must return a pointer, or never return"
                 );
                 (
-                    matches!(*inputs, [it] if self.is_arc_function(it)),
+                    single.is_some_and(|it| self.is_arc_function(it)),
                     "one function that takes over the result",
                 )
             }

@@ -230,7 +230,7 @@ impl<'m> Code<'_, 'm> {
     fn describe_result(&self, index: usize) -> String {
         match self.body.instruction_names.get(index).filter(|it| !it.is_empty()) {
             Some(&name) => quote_name(b'%', self.arena.bytes(name)).to_string(),
-            None => format!("the result of a '{}'", self.body.instructions[index].opcode),
+            None => format!("the result of the '{}'", self.body.instructions[index].opcode),
         }
     }
 

@@ -18,6 +18,14 @@ struct Exit {
     target: Option<usize>,
 }
 
+/// Where a block runs. If it does in several places, the greatest counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Region {
+    Unreachable,
+    Body,
+    Funclet,
+}
+
 /// Exits by the position of their pad.
 type Exits = HashMap<usize, Exit>;
 
@@ -105,32 +113,36 @@ impl<'m> Code<'_, 'm> {
         Ok(())
     }
 
-    /// Whether `block` runs as part of a funclet, under a personality that has them.
-    pub fn is_in_funclet(&self, block: usize) -> bool {
-        self.blocks_in_funclets.get_or_init(|| self.find_funclet_blocks())[block]
+    /// Where `block` runs. Only some personalities have funclets.
+    pub fn region_of(&self, block: usize) -> Region {
+        if !self.has_scoped_personality() {
+            return Region::Body;
+        }
+        self.regions.get_or_init(|| self.find_regions())[block]
     }
 
-    fn find_funclet_blocks(&self) -> Vec<bool> {
-        let mut reached = [false, true].map(|_| vec![false; self.body.blocks.len()]);
-        let mut pending = Vec::from_iter(self.has_scoped_personality().then_some((0, false)));
-        while let Some((block, is_inside)) = pending.pop() {
-            let is_inside =
-                self.pad_of(block).map_or(is_inside, |it| FUNCLET_PADS.contains(&it.opcode));
-            if std::mem::replace(&mut reached[usize::from(is_inside)][block], true) {
+    fn find_regions(&self) -> Vec<Region> {
+        let inside = |is_inside| if is_inside { Region::Funclet } else { Region::Body };
+        let mut regions = vec![Region::Unreachable; self.body.blocks.len()];
+        let mut pending = vec![(0, Region::Body)];
+        while let Some((block, from)) = pending.pop() {
+            let region =
+                self.pad_of(block).map_or(from, |it| inside(FUNCLET_PADS.contains(&it.opcode)));
+            if regions[block] >= region {
                 continue;
             }
+            regions[block] = region;
             let at = self.terminator(block);
-            let stays_inside = match at.opcode {
+            let next = match at.opcode {
                 CatchRet => {
                     let outer = self.parent_of(at.operands[0]).and_then(|it| self.parent_of(it));
-                    outer.is_some_and(|it| !self.is_none(it))
+                    inside(outer.is_some_and(|it| !self.is_none(it)))
                 }
-                _ => is_inside,
+                _ => region,
             };
-            pending.extend(self.successors(at).map(|it| (it, stays_inside)));
+            pending.extend(self.successors(at).map(|it| (it, next)));
         }
-        let [_, inside] = reached;
-        inside
+        regions
     }
 
     fn has_scoped_personality(&self) -> bool {

@@ -20,6 +20,7 @@ use irscore_ir::{Opcode, Qualifier};
 
 pub(crate) use self::calls::{Call, CallFacts, CallShape, convention_name};
 use self::flow::Edges;
+pub(crate) use self::funclets::Region;
 use self::values::Uses;
 use crate::checker::Checker;
 use crate::fault::{Check, Site, Subject};
@@ -33,7 +34,7 @@ pub(crate) struct Code<'c, 'm> {
     cfg: OnceCell<Cfg<'m>>,
     dominators: OnceCell<Dominators<'m>>,
     uses: OnceCell<Uses>,
-    blocks_in_funclets: OnceCell<Vec<bool>>,
+    regions: OnceCell<Vec<Region>>,
     edges: RefCell<Edges>,
     /// The first `landingpad` or `resume`.
     first_exception: Cell<Option<usize>>,
@@ -69,7 +70,7 @@ impl<'c, 'm> Code<'c, 'm> {
             cfg: OnceCell::new(),
             dominators: OnceCell::new(),
             uses: OnceCell::new(),
-            blocks_in_funclets: OnceCell::new(),
+            regions: OnceCell::new(),
             edges: RefCell::default(),
             first_exception: Cell::new(None),
             has_funclets: Cell::new(false),

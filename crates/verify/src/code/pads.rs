@@ -133,7 +133,7 @@ impl<'m> Code<'_, 'm> {
         };
         if !is_allowed {
             let fault = Fault::new(format_args!(
-                "this edge of a '{}' cannot enter a '{}'",
+                "this edge of the '{}' cannot enter a '{}'",
                 from.opcode, pad.opcode
             ));
             return Err(fault.see(self.site(pad.index), "it leads here"));

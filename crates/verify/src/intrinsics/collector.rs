@@ -71,8 +71,9 @@ impl<'m> IntrinsicCall<'_, '_, 'm> {
         let (passed, rest) = self.call.arguments[HEAD..]
             .split_at_checked(self.signed(3) as usize)
             .unwrap_or_default();
+        let is_zero = |&it: &PackedSlot| self.integer_at(it).is_some_and(|it| it.unsigned == 0);
         self.needs(
-            matches!(*rest, [a, b] if [a, b].iter().all(|&it| self.integer_at(it).is_some_and(|it| it.unsigned == 0))),
+            rest.len() == 2 && rest.iter().all(is_zero),
             "as many arguments for its callee as it says, and then two zeros",
         )?;
         let fixed = passed.iter().take(if variadic { parameters.len() } else { usize::MAX });

@@ -5,7 +5,7 @@ use irscore_ir::tables::attribute::AttributeKind;
 use irscore_ir::{GlobalKind, Opcode, Property};
 
 use super::IntrinsicCall;
-use crate::code::convention_name;
+use crate::code::{Region, convention_name};
 use crate::constants::Through;
 use crate::fault::Check;
 
@@ -186,11 +186,21 @@ impl IntrinsicCall<'_, '_, '_> {
 
     /// These become calls of the Objective-C runtime, which must know their funclet.
     pub(super) fn check_runtime_call(&self) -> Check {
-        let is_marker = self.name.starts_with("objc.clang.") || self.name.starts_with("objc.arc.");
-        let is_bare = self.major >= 17 && !is_marker && self.bundle(self.call, "funclet").is_none();
-        self.needs(
-            !is_bare || !self.is_in_funclet(self.block_of(self.call.at.index)),
-            "a 'funclet' bundle in a funclet",
-        )
+        let is_exempt =
+            ["objc.clang.", "objc.arc.", "objc.claim"].iter().any(|it| self.name.starts_with(it));
+        if self.major < 17 || is_exempt {
+            return Ok(());
+        }
+        match self.region_of(self.block_of(self.call.at.index)) {
+            Region::Body => Ok(()),
+            Region::Funclet => self.needs(
+                self.bundle(self.call, "funclet").is_some(),
+                "a 'funclet' bundle in a funclet",
+            ),
+            Region::Unreachable => self.needs(
+                false,
+                "a reachable block under this personality, or LLVM's verifier crashes",
+            ),
+        }
     }
 }

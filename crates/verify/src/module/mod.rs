@@ -40,7 +40,7 @@ impl Checker<'_> {
         }
     }
 
-    /// The reader has stripped broken debug info, so a fault that is left is one that outlasts that.
+    /// The reader has stripped broken debug info, so a fault that is left outlasts that.
     pub fn check_debug_info(&self) {
         if !self.has_debug_info() {
             return;

@@ -62,7 +62,9 @@ impl Checker<'_> {
         let code = TypeData::Pointer(self.arena.header.layout.program_space);
         require!(
             matches!(self.types.fields(element), Some(&[priority, function, data])
-                if priority == TypeId::I32 && self.types[function] == code && self.types.is_pointer(data)),
+                if priority == TypeId::I32
+                    && self.types[function] == code
+                    && self.types.is_pointer(data)),
             "each element of {} must be an 'i32', a pointer to code and a pointer to data",
             self.quote_global(list)
         );
