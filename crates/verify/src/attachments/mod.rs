@@ -111,11 +111,7 @@ impl<'m> Code<'_, 'm> {
                 on(CALLS)?;
                 self.check_node(node, "alloc_token", |it| self.check_alloc_token(it))
             }
-            b"llvm.loop" if self.major >= 22 => self.check_node(node, "loop", |it| {
-                it.iter()
-                    .filter_map(|it| self.tuple_in(it))
-                    .try_for_each(|it| self.check_trip_count(it))
-            }),
+            b"llvm.loop" => self.check_node(node, "loop", |it| self.check_loop(it)),
             _ => Ok(()),
         }
     }
@@ -213,6 +209,19 @@ impl Checker<'_> {
             "'!alloc_token' must hold a string and an integer"
         );
         Ok(())
+    }
+
+    fn check_loop(&self, tuple: Tuple<'_>) -> Check {
+        require!(
+            tuple.len() > 0 || !self.is_stripped_on_reading(),
+            "an empty '!llvm.loop' crashes LLVM's reader, unless the module has sound debug info"
+        );
+        let mut properties = tuple.iter().filter_map(|it| self.tuple_in(it));
+        if self.major < 22 {
+            Ok(())
+        } else {
+            properties.try_for_each(|it| self.check_trip_count(it))
+        }
     }
 
     fn check_trip_count(&self, property: Tuple<'_>) -> Check {

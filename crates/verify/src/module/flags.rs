@@ -45,6 +45,14 @@ impl<'m> Checker<'m> {
         value.is_some_and(|it| it.unsigned != 0)
     }
 
+    /// Whether LLVM's reader goes over the module to strip debug info, even if there is none.
+    pub fn is_stripped_on_reading(&self) -> bool {
+        const CURRENT: u32 = 3;
+        let version = self.flag(b"Debug Info Version").and_then(|it| self.integer_in(it));
+        version.is_none_or(|it| it.unsigned as u32 != CURRENT)
+            || self.arena.broken_debug_info.is_some()
+    }
+
     pub(super) fn check_module_flags(&self) {
         let mut seen = HashSet::default();
         self.check_each_of(NAME, |id| {
