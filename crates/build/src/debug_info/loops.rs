@@ -31,7 +31,17 @@ impl Loops {
     /// Whether the loop has nothing but locations, so that its attachment goes.
     pub(super) fn goes(&mut self, metadata: &Metadata<'_>, id: NodeId) -> bool {
         self.shares.resize(metadata.rank_limit(), None);
-        metadata.get(id).0.kind == NodeKind::Tuple && self.share(metadata, id, 0) == Share::All
+        let (node, entries) = metadata.get(id);
+        // LLVM takes any node for a loop's, and looks at its operands after the first.
+        let second = match node.kind {
+            NodeKind::Tuple => return self.share(metadata, id, 0) == Share::All,
+            NodeKind::Location => Field::InlinedAt,
+            NodeKind::LexicalBlock | NodeKind::LexicalBlockFile => Field::Scope,
+            _ => return false,
+        };
+        Entry::find(entries, second)
+            .node()
+            .is_some_and(|it| self.share(metadata, it, 1) == Share::All)
     }
 
     fn share(&mut self, metadata: &Metadata<'_>, id: NodeId, depth: u32) -> Share {
