@@ -108,3 +108,7 @@ pub fn score(source: &[u8], options: &Options) -> Result<Report, Error> {
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bitcode.md")]
+struct BitcodeManual;
