@@ -69,6 +69,11 @@ fn reading_page() {
 }
 
 #[test]
+fn bitcode_page() {
+    check("docs/bitcode.md");
+}
+
+#[test]
 fn properties_page() {
     check("docs/properties.md");
 }

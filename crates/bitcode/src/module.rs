@@ -90,15 +90,19 @@ impl<'a> Reader<'a> {
         let has_typed_pointers = !self.tables.pointer_parts.is_empty();
         let has_debug_info =
             self.builder.arena.metadata.iter().any(|it| it.1.kind != NodeKind::Tuple);
-        let producer = mem::take(&mut self.tables).producer;
-        let may_be_upgraded = producer.major() != Some(self.builder.major());
-        self.tables.producer = producer;
+        let may_be_upgraded =
+            self.has_orphans || self.tables.producer.major() != Some(self.builder.major());
+        // Checking debug info takes the most memory, so the tables go first.
+        let (builder, producer, bit) =
+            (mem::take(&mut self.builder), mem::take(&mut self.tables.producer), self.bit);
+        *self = Self::default();
+        (self.tables.producer, self.bit) = (producer, bit);
 
-        let mut module = mem::take(&mut self.builder).finish()?;
+        let mut module = builder.finish()?;
         let arena = module.arena_mut();
         let may_be_stripped =
             has_debug_info && arena.metadata.named_nodes("llvm.dbg.cu").is_empty();
-        if self.has_orphans || may_be_upgraded || may_be_stripped {
+        if may_be_upgraded || may_be_stripped {
             for node in arena.unused_nodes() {
                 arena.metadata.get_mut(node).0.is_removed = true;
             }

@@ -7,7 +7,7 @@ use irscore_ir::tables::debug_fields::{Field, Holds};
 use num_bigint::BigInt;
 
 use super::Item;
-use super::layouts::{Column, Layout, Printed, UNPACKED, layout_of};
+use super::layouts::{Column, LOCATION, Printed, UNPACKED, layout_of};
 use crate::reader::{NOWHERE, Reader};
 use crate::record::{Fields, unknown_record, wide};
 
@@ -32,7 +32,10 @@ impl Reader<'_> {
         if !is_current {
             return unreadable!("a '!{}' has a layout that we do not know", layout.kind);
         }
-        let mut node = self.push_fields(layout, &row, &numbers)?;
+        let mut node = Node { distinct: row[0] & 1 != 0, ..Node::new(layout.kind) };
+        for column in layout.columns {
+            self.push_field(&mut node, column, &row, &numbers)?;
+        }
         if let (NodeKind::Generic, [_, _, _, _, operands @ ..]) = (layout.kind, record) {
             self.push_elements(operands)?;
             node.field_count = node.field_count.max(operands.len().try_into().unwrap_or(u8::MAX));
@@ -40,9 +43,16 @@ impl Reader<'_> {
         self.add_node(node)
     }
 
-    #[inline(always)]
-    pub(super) fn node_by_layout(&mut self, layout: &Layout, row: &[u64]) -> Result<NodeId> {
-        let node = self.push_fields(layout, row, &[NodeValue::Null; _])?;
+    /// Half of all nodes are locations, so each of their fields gets code of its own.
+    pub(super) fn new_location(&mut self, row: &[u64; 8]) -> Result<NodeId> {
+        const _: () = assert!(LOCATION.columns.len() == 7);
+        let mut node = Node { distinct: row[0] & 1 != 0, ..Node::new(NodeKind::Location) };
+        macro_rules! push {
+            ($($at:literal)*) => {
+                $(self.push_field(&mut node, &LOCATION.columns[$at], row, &[NodeValue::Null; _])?;)*
+            };
+        }
+        push!(0 1 2 3 4 5 6);
         self.add_node(node)
     }
 
@@ -132,53 +142,57 @@ impl Reader<'_> {
         Ok(true)
     }
 
-    /// Pushes the entries that are kept, and gives the node that they belong to.
+    /// Counts a field of `node` if LLVM prints it, and pushes its entry if that is kept.
     #[inline(always)]
-    fn push_fields(&mut self, layout: &Layout, row: &[u64], numbers: &WideNumbers) -> Result<Node> {
-        let mut node = Node { distinct: row[0] & 1 != 0, ..Node::new(layout.kind) };
-        let (is_full, major) = (self.builder.is_full(), self.builder.major());
-        for column in layout.columns {
-            let stored = row[column.at as usize];
-            let is_printed = match column.printed {
-                Printed::Always => true,
-                Printed::Unless(default) => stored != default.into(),
-                Printed::With(at) => row[at as usize] != 0,
-            };
-            if !is_printed {
-                continue;
-            }
-            let value = match column.holds {
-                Holds::Metadata => self.reference(stored)?,
-                Holds::String => NodeValue::String(self.string(stored)?),
-                Holds::Boolean => NodeValue::Number((stored != 0).into()),
-                Holds::Unsigned(..=32) | Holds::Word(_) => {
-                    NodeValue::Number((stored as u32).into())
-                }
-                Holds::Signed if column.at as usize >= UNPACKED => numbers[stored as usize],
-                _ => self.rarer_value(layout.kind, column, row[0], stored)?,
-            };
-            let is_set = match value {
-                NodeValue::String(text) if column.holds == Holds::String => !text.is_empty(),
-                _ => {
-                    column.holds == Holds::List
-                        || !matches!(value, NodeValue::Null | NodeValue::Number(0))
-                }
-            };
-            let is_optional = matches!(column.printed, Printed::Unless(0));
-            if !is_set && is_optional && column.holds != Holds::Bound {
-                continue;
-            }
-            if u32::from(column.since) > major {
-                self.note_newer_field(layout.kind, column);
-            }
-            node.field_count += 1;
-            node.set_fields |= u32::from(is_set) << column.bit;
-            let is_metadata = is_set && matches!(column.holds, Holds::Metadata | Holds::List);
-            if is_full || column.is_checked || is_metadata || matches!(value, NodeValue::Node(_)) {
-                self.tables.metadata.entries.push(Entry::new(column.field, value));
-            }
+    fn push_field(
+        &mut self,
+        node: &mut Node,
+        column: &Column,
+        row: &[u64],
+        numbers: &WideNumbers,
+    ) -> Result<()> {
+        let stored = row[column.at as usize];
+        let is_printed = match column.printed {
+            Printed::Always => true,
+            Printed::Unless(default) => stored != default.into(),
+            Printed::With(at) => row[at as usize] != 0,
+        };
+        if !is_printed {
+            return Ok(());
         }
-        Ok(node)
+        let value = match column.holds {
+            Holds::Metadata => self.reference(stored)?,
+            Holds::String => NodeValue::String(self.string(stored)?),
+            Holds::Boolean => NodeValue::Number((stored != 0).into()),
+            Holds::Unsigned(..=32) | Holds::Word(_) => NodeValue::Number((stored as u32).into()),
+            Holds::Signed if column.at as usize >= UNPACKED => numbers[stored as usize],
+            _ => self.rarer_value(node.kind, column, row[0], stored)?,
+        };
+        let is_set = match value {
+            NodeValue::String(text) if column.holds == Holds::String => !text.is_empty(),
+            _ => {
+                column.holds == Holds::List
+                    || !matches!(value, NodeValue::Null | NodeValue::Number(0))
+            }
+        };
+        let is_optional = matches!(column.printed, Printed::Unless(0));
+        if !is_set && is_optional && column.holds != Holds::Bound {
+            return Ok(());
+        }
+        if u32::from(column.since) > self.builder.major() {
+            self.note_newer_field(node.kind, column);
+        }
+        node.field_count += 1;
+        node.set_fields |= u32::from(is_set) << column.bit;
+        let is_metadata = is_set && matches!(column.holds, Holds::Metadata | Holds::List);
+        if self.builder.is_full()
+            || column.is_checked
+            || is_metadata
+            || matches!(value, NodeValue::Node(_))
+        {
+            self.tables.metadata.entries.push(Entry::new(column.field, value));
+        }
+        Ok(())
     }
 
     #[cold]

@@ -4,7 +4,6 @@ use foldhash::HashMap;
 use irscore_build::Result;
 use irscore_ir::raw::NodeId;
 
-use super::layouts::LOCATION;
 use crate::reader::Reader;
 use crate::record::Fields;
 
@@ -67,8 +66,8 @@ impl Reader<'_> {
     /// The location of an instruction, all of whose metadata has been read.
     #[inline]
     pub fn unique_location(&mut self, stored: Stored) -> Result<NodeId> {
-        let node = self.location_of(stored)?;
         require!(stored[3] != 0, "a location has no scope");
+        let node = self.location_of(stored)?;
         self.resolve_forwards().map(|()| node)
     }
 
@@ -79,7 +78,7 @@ impl Reader<'_> {
         }
         let [distinct, line, column, scope, inlined_at, is_implicit, group, rank] = stored;
         if distinct != 0 {
-            return self.node_by_layout(&LOCATION, &stored);
+            return self.new_location(&stored);
         }
         let key = Key {
             place: line << 32 | column << 16 | u64::from(is_implicit != 0) << 8 | (rank & 0xFF),
@@ -90,7 +89,7 @@ impl Reader<'_> {
         if let Some(&node) = recent.get(&key).or_else(|| kept.get(&key)) {
             return Ok(node);
         }
-        let node = self.node_by_layout(&LOCATION, &stored)?;
+        let node = self.new_location(&stored)?;
         self.tables.metadata.locations.recent.insert(key, node);
         Ok(node)
     }

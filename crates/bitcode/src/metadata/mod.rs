@@ -257,6 +257,7 @@ impl<'a> Reader<'a> {
         Ok(NodeId::new(metadata.node_count as usize - 1))
     }
 
+    #[inline(always)]
     fn resolve_forwards(&mut self) -> Result<()> {
         while let Some((position, number)) = self.tables.metadata.forwards.pop() {
             let value = self.node_value(self.tables.metadata.item(number)?)?;
