@@ -20,6 +20,9 @@ const DECLARE_VALUE: u64 = 66;
 pub(super) const FIRST_RECORD: u64 = VALUE;
 pub(super) const LAST_RECORD: u64 = DECLARE_VALUE;
 
+/// What LLVM writes for a debug record that has none.
+const NO_LOCATION: u64 = u32::MAX as u64;
+
 impl Reader<'_> {
     /// Gives the last instruction its `!dbg`.
     #[inline]
@@ -70,7 +73,13 @@ impl Reader<'_> {
                 }
             }
         };
-        self.push_metadata(location)?;
+        if location == NO_LOCATION {
+            // What is no location breaks the debug info, which LLVM then strips.
+            let stand_in = self.builder.expression_leaf(&[]);
+            self.builder.push_metadata(stand_in);
+        } else {
+            self.push_metadata(location)?;
+        }
         self.builder.record_before_last(kind, first);
         Ok(())
     }

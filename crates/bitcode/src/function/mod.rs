@@ -187,7 +187,7 @@ impl<'a> Reader<'a> {
                     Slot::Block(number as u32).pack()
                 }
                 BLOCK_NAME => return undefined("block", number),
-                other => return unknown_record("name", other),
+                _ => return Ok(()),
             };
             require!(!fields.0.contains(&0), "a name holds a null character");
             let name = reader.builder.arena.text(bytes(fields.0).into());

@@ -66,45 +66,18 @@ impl Reader<'_> {
     }
 
     fn suits(&self, attribute: &Attribute, ty: TypeId) -> bool {
-        use AttributeKind::*;
+        use AttributeKind::{NoFPClass, Range};
         let (AttributeKey::Keyword(kind), types) = (attribute.key, self.builder.types()) else {
             return true;
         };
         match (kind, attribute.value) {
-            (AllocAlign | SExt | ZExt, _) => types.is_integer(ty),
             (Range, AttributeValue::Range(first, _)) => {
                 self.builder.type_of(first) == types.scalar(ty)
             }
-            (Alignment, _) => types.address_space(ty).is_some(),
             (NoFPClass, _) => {
                 self.builder.fast_math_since(ty).is_some_and(|it| it <= self.builder.major())
             }
-            (NoUndef, _) => ty != TypeId::VOID,
-            (
-                NoAlias
-                | NoCapture
-                | NonNull
-                | ReadNone
-                | ReadOnly
-                | Dereferenceable
-                | DereferenceableOrNull
-                | Writable
-                | DeadOnUnwind
-                | DeadOnReturn
-                | Initializes
-                | Captures
-                | Nest
-                | SwiftError
-                | Preallocated
-                | InAlloca
-                | ByVal
-                | StructRet
-                | ByRef
-                | ElementType
-                | AllocatedPointer,
-                _,
-            ) => types.is_pointer(ty),
-            _ => true,
+            _ => kind.suits_type(types, ty),
         }
     }
 }

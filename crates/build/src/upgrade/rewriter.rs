@@ -58,10 +58,12 @@ impl Rewriter<'_, '_, '_> {
         let count = Slot::Number(slots.len() as u32);
         let written = old.slots[self.out.old.operands_of(self.index).len() - 1].1;
         slots.push((Slot::Constant(callee), written));
+        // The residual counts what is written, which for bitcode is what LLVM prints afterwards.
+        let is_text = self.builder.arena.form == irscore_ir::Form::Text;
         let all = &mut self.builder.interned().attributes;
         let written = all.count(self.call.attributes) - all.sets[all[attributes].function].len();
         let list = AttributeList { positional_count: written as u32, ..all[attributes] };
-        let attributes = all.lists.intern(list);
+        let attributes = if is_text { all.lists.intern(list) } else { attributes };
         let attributes = (attributes != AttributeListId::EMPTY).then_some(attributes);
         let details = [count, Slot::Type(ty)].into_iter().chain(attributes.map(Slot::Attributes));
         slots.extend(details.map(|slot| (slot, Span::default())));

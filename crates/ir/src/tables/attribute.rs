@@ -1,5 +1,7 @@
 //! The keyword attributes: where each may stand, what it carries, and since when.
 
+use crate::raw::{TypeId, Types};
+
 /// Where an attribute stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Position {
@@ -235,6 +237,24 @@ impl AttributeKind {
     #[inline]
     pub fn suits(self, position: Position) -> bool {
         ROWS[self as usize].positions & position as u8 != 0
+    }
+
+    /// Whether it applies to a value of type `ty`. The caller judges `nofpclass`.
+    pub fn suits_type(self, types: &Types<'_>, ty: TypeId) -> bool {
+        use AttributeKind::*;
+        #[rustfmt::skip]
+        const OF_POINTERS: &[AttributeKind] = &[
+            NoAlias, NoCapture, NonNull, ReadNone, ReadOnly, Dereferenceable, DereferenceableOrNull,
+            Writable, DeadOnUnwind, DeadOnReturn, Initializes, Captures, Nest, SwiftError,
+            Preallocated, InAlloca, ByVal, StructRet, ByRef, ElementType, AllocatedPointer,
+        ];
+        match self {
+            AllocAlign | SExt | ZExt => types.is_integer(ty),
+            Range => types.is_integral(ty),
+            Alignment => types.address_space(ty).is_some(),
+            NoUndef => ty != TypeId::VOID,
+            _ => types.is_pointer(ty) || !OF_POINTERS.contains(&self),
+        }
     }
 
     /// What it carries.

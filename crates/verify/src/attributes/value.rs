@@ -41,35 +41,11 @@ impl Checker<'_> {
     }
 
     fn suits_type(&self, kind: AttributeKind, ty: TypeId) -> Check<bool> {
-        Ok(match kind {
-            AllocAlign | SExt | ZExt => self.types.is_integer(ty),
-            Range => self.types.is_integral(ty),
-            Alignment => self.types.address_space(ty).is_some(),
-            NoFPClass => self.is_made_of_floats(ty)?,
-            NoUndef => ty != TypeId::VOID,
-            NoAlias
-            | NoCapture
-            | NonNull
-            | ReadNone
-            | ReadOnly
-            | Dereferenceable
-            | DereferenceableOrNull
-            | Writable
-            | DeadOnUnwind
-            | DeadOnReturn
-            | Initializes
-            | Captures
-            | Nest
-            | SwiftError
-            | Preallocated
-            | InAlloca
-            | ByVal
-            | StructRet
-            | ByRef
-            | ElementType
-            | AllocatedPointer => self.types.is_pointer(ty),
-            _ => true,
-        })
+        if kind == NoFPClass {
+            self.is_made_of_floats(ty)
+        } else {
+            Ok(kind.suits_type(self.types, ty))
+        }
     }
 
     fn is_made_of_floats(&self, ty: TypeId) -> Check<bool> {
