@@ -1,7 +1,7 @@
 //! The extras of instructions.
 
 use foldhash::HashSet;
-use irscore_ir::raw::{Interned, Marker, Markers, PackedSlot};
+use irscore_ir::raw::{Interned, Marker, Markers, PackedSlot, Record, RecordKind, Slot};
 use irscore_ir::{Flag, Flags, Instruction, Opcode, Qualifier, Value};
 
 use super::{What, attributes};
@@ -33,9 +33,12 @@ impl Editor<'_> {
         let is_optional =
             |kind: &_| *interned.strings[*kind] != *b"dbg" || !self.needs_location(it);
         all.extend(kinds.filter(is_optional).map(What::Attachment));
-        if body.records.binary_search_by_key(&it.index(), |it| it.before as usize).is_ok() {
-            all.push(What::DebugRecords);
-        }
+        let first = body.records.partition_point(|record| (record.before as usize) < it.index());
+        let records =
+            body.records[first..].iter().take_while(|own| own.before as usize == it.index());
+        let mut seen = HashSet::default();
+        let subjects = records.map(|record| subject(record, &body.metadata));
+        all.extend(subjects.filter(|&it| seen.insert(it)).map(What::DebugRecords));
         all
     }
 
@@ -51,8 +54,24 @@ impl Editor<'_> {
     }
 }
 
+/// The variable or the label that a record is about. A value, or a list of them, comes before a variable.
+fn subject(record: &Record, metadata: &[PackedSlot]) -> PackedSlot {
+    let operands = &metadata[record.first_operand as usize..];
+    match (record.kind, operands[0].unpack()) {
+        (RecordKind::Label, _) => operands[0],
+        (_, Slot::Number(count)) => operands[1 + count as usize],
+        _ => operands[1],
+    }
+}
+
 impl draft::Instruction {
-    pub(super) fn lose(&mut self, lost: &HashSet<What>, interned: &mut Interned<'_>) {
+    pub(super) fn lose(
+        &mut self,
+        lost: &HashSet<What>,
+        metadata: &[PackedSlot],
+        interned: &mut Interned<'_>,
+    ) {
+        self.records.retain(|it| !lost.contains(&What::DebugRecords(subject(it, metadata))));
         for &what in lost {
             match what {
                 // Before LLVM 19 there is no word for the rest of `inbounds`.
@@ -63,7 +82,6 @@ impl draft::Instruction {
                 What::Flag(flag) => self.flags = self.flags.difference(Flags::of(&[flag])),
                 What::Qualifier(qualifier) => self.lose_qualifier(qualifier),
                 What::Attachment(kind) => self.attachments.retain(|it| it.kind != kind),
-                What::DebugRecords => self.records.clear(),
                 What::Attribute { position: 1.., .. } => self.forget_must_tail(),
                 _ => {}
             }

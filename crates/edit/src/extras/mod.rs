@@ -8,7 +8,7 @@ mod module;
 use std::borrow::Cow;
 
 use foldhash::HashSet;
-use irscore_ir::raw::{AttributeKey, ConstantId, Definition, NodeId, StringId};
+use irscore_ir::raw::{AttributeKey, ConstantId, Definition, NodeId, PackedSlot, StringId};
 use irscore_ir::tables::debug_fields::Field;
 use irscore_ir::{DirectiveKind, Flag, Property, Qualifier, named_enum};
 
@@ -63,7 +63,7 @@ named_enum! {
         Attachment = "attachment",
         /// A call's operand bundles with one tag.
         Bundle = "bundle",
-        /// The debug records before an instruction.
+        /// The debug records before an instruction that are about one variable or label.
         DebugRecords = "debug_records",
         /// A global's linkage, section, comdat, personality and the like.
         Property = "property",
@@ -75,7 +75,7 @@ named_enum! {
         NamedMetadata = "named_metadata",
         /// One entry of named metadata, such as a module flag. The last takes its list with it.
         NamedEntry = "named_entry",
-        /// A field of debug info that is a list or an optional reference, such as `retainedNodes`.
+        /// An optional field of debug info, such as `retainedNodes` or `column`.
         DebugField = "debug_field",
         /// The source's name, the triple, the data layout, or a line of module asm.
         Directive = "directive",
@@ -103,7 +103,8 @@ enum What {
     },
     Attachment(StringId),
     Bundle(StringId),
-    DebugRecords,
+    /// Those about this variable or label.
+    DebugRecords(PackedSlot),
     Linkage,
     Property(Property),
     Element(u32),
@@ -133,7 +134,7 @@ impl Extra {
             What::Attribute { .. } => ExtraKind::Attribute,
             What::Attachment(_) => ExtraKind::Attachment,
             What::Bundle(_) => ExtraKind::Bundle,
-            What::DebugRecords => ExtraKind::DebugRecords,
+            What::DebugRecords(_) => ExtraKind::DebugRecords,
             What::Linkage | What::Property(_) => ExtraKind::Property,
             What::Element(_) | What::ListEntry(_) => ExtraKind::Element,
             What::GlobalName | What::LocalNames | What::TypeNames => ExtraKind::Name,
@@ -244,7 +245,9 @@ impl Editor<'_> {
                 for of_owner in extras.chunk_by(|a, b| a.0 == b.0) {
                     let lost = of_owner.iter().map(|&(_, what)| what).collect();
                     match of_owner[0].0 {
-                        Some(at) => draft.instructions[at].lose(&lost, editor.interned()),
+                        Some(at) => {
+                            draft.instructions[at].lose(&lost, &draft.metadata, editor.interned());
+                        }
                         None => editor.take_from_function(draft, &lost),
                     }
                 }

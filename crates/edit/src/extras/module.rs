@@ -31,6 +31,14 @@ fn asm_text<'a>(line: &ModuleAsm<'a>) -> Cow<'a, [u8]> {
 fn is_optional(kind: NodeKind, field: Field) -> bool {
     use Field::*;
     match kind {
+        NodeKind::Label | NodeKind::Macro | NodeKind::MacroFile => false,
+        _ if matches!(
+            field,
+            Line | Column | ScopeLine | LinkageName | AtomGroup | AtomRank | Producer
+        ) =>
+        {
+            true
+        }
         NodeKind::CompileUnit => {
             matches!(field, Enums | RetainedTypes | Globals | Imports | Macros)
         }
@@ -38,6 +46,7 @@ fn is_optional(kind: NodeKind, field: Field) -> bool {
             matches!(
                 field,
                 RetainedNodes
+                    | Type
                     | TemplateParams
                     | Declaration
                     | ThrownTypes
@@ -77,8 +86,7 @@ impl<'a> Editor<'a> {
             all.extend(list.nodes.iter().map(|&node| What::NamedEntry(name, node)));
         }
         for (id, node, entries) in arena.metadata.iter() {
-            let fields =
-                entries.iter().filter(|it| it.node().is_some() && is_optional(node.kind, it.field));
+            let fields = entries.iter().filter(|it| is_optional(node.kind, it.field));
             all.extend(fields.map(|it| What::DebugField(id, it.field)));
         }
         if arena.interned.types.named.iter().any(|it| !it.is_removed && names::is_long(&it.name)) {
