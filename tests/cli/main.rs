@@ -17,6 +17,7 @@ mod options;
 mod passes;
 mod print;
 mod props;
+mod reduce;
 mod remarks;
 mod score;
 mod series;

@@ -12,6 +12,8 @@ pub enum Status {
     Trouble = 2,
     Malformed = 3,
     Unsupported = 4,
+    /// A signal stopped `reduce`.
+    Interrupted = 130,
 }
 
 /// What ends a command early. A bad input does not: that is a [`Failure`].

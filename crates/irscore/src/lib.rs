@@ -46,6 +46,7 @@
 
 pub mod edit;
 mod print;
+pub mod reduce;
 mod verify;
 
 pub use irscore_bitcode::{Member, is_bitcode, members};
@@ -60,6 +61,7 @@ pub use irscore_score::{
     ResidualPart, ResidualParts, Term, explain,
 };
 pub use print::{Printer, print};
+pub use reduce::reduce;
 pub use verify::{Place, Problem, Verdict, verify};
 
 /// Control flow, dominators, loops, uses, function properties and instruction counts.

@@ -12,6 +12,7 @@ pub mod mix;
 mod passes;
 mod print;
 mod props;
+mod reduce;
 mod remarks;
 mod score;
 mod series;
@@ -57,6 +58,7 @@ commands! {
         Test(test): "Compare scores, and answer with the exit code",
     }
     "Reduce a test case" {
+        Reduce(reduce): "Shrink a module while a test or a failure holds",
         Track(track): "Log a reducer's candidate, and keep the simplest",
         Series(series): "Show a reduction's history, and find its simplest file",
     }

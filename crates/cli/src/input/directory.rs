@@ -16,7 +16,7 @@ pub type Endings = &'static [&'static [&'static str]];
 pub const MODULES: Endings = &[&[".ll"], &[".bc"], &[".mir"]];
 pub const REMARKS: Endings = &[&[".opt.yaml", ".opt.bitstream"], &[".yaml", ".bitstream"]];
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 pub struct Globs {
     /// Which files a directory stands for, by name or by the path below it
     #[arg(long, value_name = "PATTERN", value_parser = Pattern::new, display_order = 80)]

@@ -125,6 +125,11 @@ impl Output {
         self.warn(PROGRAM.as_ref(), &Diagnostic::new(message))
     }
 
+    /// Whether `option` was written on the command line.
+    pub fn was_given(&self, option: &str) -> bool {
+        self.options.iter().any(|given| given == option)
+    }
+
     /// Warns of each of `options` that was given, since it does nothing `when`, as in
     /// `ignore("--top --sort", "with --total")`.
     pub fn ignore(&mut self, options: &str, when: &str) -> io::Result<()> {

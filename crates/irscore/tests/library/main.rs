@@ -10,6 +10,7 @@ mod newer;
 mod print;
 mod properties;
 mod recorded;
+mod reduce;
 mod refusals;
 mod rewrite;
 mod saved_files;

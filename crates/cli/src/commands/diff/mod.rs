@@ -26,7 +26,7 @@ The exit code is 0 whichever way the score went. To ask, use 'irscore test'.";
 
 const COLUMNS: [&str; 3] = ["before", "after", "change"];
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A file, a directory, what 'score --format json' wrote of either, or -
@@ -100,6 +100,12 @@ impl Args {
         }
         0
     }
+}
+
+/// Writes what `diff` with no options would of two modules.
+pub fn summarize(out: &mut Output, before: Scores, after: Scores) -> std::io::Result<()> {
+    let difference = Difference { before: Some(before), after: Some(after) };
+    text::write(out, &Args::default(), &difference, difference.functions(Matching::default()))
 }
 
 /// A pair's name and its difference. A bad side is reported, and its pair is left out.
