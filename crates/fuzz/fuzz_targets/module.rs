@@ -14,15 +14,21 @@ libfuzzer_sys::fuzz_target!(|source: &[u8]| {
     let options = Options::new().release(Release::ALL[source.len() / 4 % Release::ALL.len()]);
     let full = options.clone().level(Level::Full);
     let summary = irscore::score(source, &options).map(|report| report.score());
-    let module = irscore::parse(source, &full);
-    assert_eq!(module.as_ref().map(|module| Report::of(module).score()).ok(), summary.ok());
-    let Ok(module) = module else { return };
+    let Ok(module) = irscore::parse(source, &full) else {
+        // The summary of bitcode skips blocks that hold only names, and any damage in them.
+        return assert!(summary.is_err() || irscore::is_bitcode(source));
+    };
+    assert_eq!(Ok(Report::of(&module).score()), summary);
 
     let verdict = Verdict::of(&module).unwrap();
     let mut text = Vec::new();
     let printed = irscore::print(&module, &mut text);
     if printed.is_ok() && verdict.is_valid() && module.notes().is_empty() {
-        let again = irscore::parse(&text, &full).unwrap();
+        let again = match irscore::parse(&text, &full) {
+            // Bitcode can hold a name that text cannot, in LLVM too.
+            Err(error) if error.message().contains("NUL") && irscore::is_bitcode(source) => return,
+            again => again.unwrap(),
+        };
         assert_eq!(irscore::verify(&again), Ok(()));
         assert_eq!(Report::of(&again).score(), Report::of(&module).score());
     }

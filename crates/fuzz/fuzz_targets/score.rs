@@ -16,7 +16,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let releases = Release::ALL;
     let options = Options::new().release(releases[releases.len() - 1 - choice % releases.len()]);
     invariants::check(source, &options);
-    invariants::check_spacing(source, &options);
+    // An error is put down to a colour code if one is on its line, so there lines matter.
+    if !source.contains(&0x1B) {
+        invariants::check_spacing(source, &options);
+    }
     // Starting threads is slow, so few choices do.
     if choice >= 0xF0 {
         invariants::check_threads(source, &options, 1 + source.len() / 8);
