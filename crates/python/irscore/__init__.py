@@ -8,6 +8,7 @@ A source is text, `bytes` of text or bitcode, a `Path`, or a `Module`. A `str` i
 `llvm` is the release to agree with, from 16 to 22. Input that is refused raises `Error`.
 """
 
+from collections.abc import Callable
 from os import PathLike
 from typing import TypeAlias
 
@@ -49,6 +50,7 @@ __all__ = [
     "diff",
     "parse",
     "properties",
+    "reduce",
     "remarks",
     "score",
     "verify",
@@ -115,6 +117,17 @@ def verify(source: Source, *, llvm: int | str = _NEWEST) -> list[Problem]:
 def parse(source: Source, *, llvm: int | str = _NEWEST, incomplete: bool = False) -> Module:
     """Reads a valid module, to walk, edit and print. `incomplete` makes one of a piece."""
     return _native.parse(_read(source), _options(llvm, incomplete=incomplete))
+
+
+def reduce(
+    source: Source, is_interesting: Callable[[str], object], *, llvm: int | str = _NEWEST
+) -> str:
+    """Gives the text of the smallest module found that `is_interesting`. Every candidate is valid.
+
+    An exception from the callback, or Ctrl-C, comes out as itself, with the best text so far as its
+    attribute `best`.
+    """
+    return _native.reduce(_read(source), is_interesting, _options(llvm))
 
 
 def properties(source: Source, *, llvm: int | str = _NEWEST) -> list[dict[str, str | int]]:

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, TypeAlias, final
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "diff",
     "parse",
     "properties",
+    "reduce",
     "remarks",
     "run",
     "score",
@@ -186,5 +187,6 @@ def verify(
 def parse(source: bytes, options: Options) -> Module: ...
 def properties(source: bytes, options: Options) -> _Rows: ...
 def counts(source: bytes, options: Options) -> _Rows: ...
+def reduce(source: bytes, is_interesting: Callable[[str], object], options: Options) -> str: ...
 def remarks(source: bytes) -> list[dict[str, Any]]: ...
 def run(arguments: Sequence[str]) -> int: ...

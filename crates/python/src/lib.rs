@@ -9,6 +9,7 @@ mod handles;
 mod measures;
 mod module;
 mod options;
+mod reduce;
 mod scores;
 
 #[pyo3::pymodule]
@@ -25,6 +26,8 @@ mod _native {
     use crate::module::{Checkpoint, Module, parse};
     #[pymodule_export]
     use crate::options::Options;
+    #[pymodule_export]
+    use crate::reduce::reduce;
     #[pymodule_export]
     use crate::scores::{diff, score, verify};
 
