@@ -8,9 +8,9 @@ use std::thread;
 /// Types, constants and inline metadata can nest more deeply than a caller's stack allows.
 #[inline(always)]
 pub fn deeper<T>(depth: u32, work: impl FnOnce() -> T) -> T {
-    /// Asking how much stack is left is too slow for every level. Each may take 16 KB.
-    const LEVELS: u32 = 8;
-    const ROOM: usize = (LEVELS as usize + 4) * (16 << 10);
+    /// Asking how much stack is left is too slow for every level. Unoptimised, one can take 32 KB.
+    const LEVELS: u32 = if cfg!(debug_assertions) { 2 } else { 8 };
+    const ROOM: usize = 192 << 10;
     if depth % LEVELS == LEVELS - 1 { stacker::maybe_grow(ROOM, 16 * ROOM, work) } else { work() }
 }
 
