@@ -75,7 +75,9 @@ impl Parser<'_> {
     /// Pushes the attributes that are next, and gives whether there are any.
     #[inline(always)]
     fn attributes(&mut self, position: Position) -> Result<bool> {
-        if matches!(self.peek(), b'a'..=b'z' | b'"' | b'#') {
+        let is_type = position == Position::Result
+            && matches!(self.input.short_word(), Some((Word::Type(_), _)));
+        if !is_type && matches!(self.peek(), b'a'..=b'z' | b'"' | b'#') {
             self.some_attributes(position)?;
         }
         Ok(!self.stacks.attributes.is_empty())

@@ -18,8 +18,15 @@ impl<'a> Parser<'a> {
     #[inline(never)]
     pub(super) fn node_definition(&mut self) -> Result<()> {
         let start = self.offset();
-        let (number, name) = (self.node_number()?, self.since(start));
-        self.expect("=")?;
+        let (number, name) = match self.input.short_digits(1) {
+            Some((number, len)) if self.input.eat_before_equals(len) => {
+                (number, Span::new(start, start + len as u32))
+            }
+            _ => {
+                let named = (self.node_number()?, self.since(start));
+                self.expect("=").map(|()| named)?
+            }
+        };
         let mut node = Node { distinct: self.eat("distinct"), ..Node::new(NodeKind::Tuple) };
         self.node_contents(&mut node, name)?;
         node.span = self.since(start);

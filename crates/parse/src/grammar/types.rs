@@ -25,7 +25,11 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     pub(super) fn type_or_void(&mut self) -> Result<TypeId> {
         let is_ptr = self.eat("ptr");
-        let ty = if is_ptr { TypeId::PTR } else { self.other_type()? };
+        let ty = match is_ptr {
+            true => TypeId::PTR,
+            false if self.eat("i64") => TypeId::I64,
+            false => self.other_type()?,
+        };
         if matches!(self.peek(), b'*' | b'(') || self.at("addrspace") {
             self.type_suffixes(ty, is_ptr)
         } else {

@@ -55,7 +55,7 @@ fn next_token_after_any_blank(source: &[u8], at: u32) -> (u32, u8) {
     let mut rest = &source[at as usize..];
     loop {
         let len = match *rest {
-            [b' ', b' ', ..] => search::space_run(rest),
+            [b' ', b' ', b' ', ..] => search::space_run(rest),
             [byte, ..] if is(byte, SPACE) => 1,
             [b';', ..] => search::line_length(rest),
             [b'/', b'*', ..] if let Some(len) = block_comment_length(rest) => len,

@@ -178,6 +178,17 @@ impl<'a> Cursor<'a> {
         is_next
     }
 
+    /// Takes a token of `len` bytes and an equals sign, if they are spaced as LLVM does it.
+    #[inline(always)]
+    pub(crate) fn eat_before_equals(&mut self, len: usize) -> bool {
+        let Some(&[b' ', b'=', b' ', next @ (b'a'..=b'z' | b'!')]) = self.bytes(len, 4) else {
+            return false;
+        };
+        self.at += (len + " = ".len()) as u32;
+        (self.consumed, self.next) = (self.at - 1, next);
+        true
+    }
+
     /// Takes `sigil` and up to seven digits if they are next, and gives their value.
     #[inline(always)]
     pub(crate) fn eat_short_number(&mut self, sigil: u8) -> Option<u32> {

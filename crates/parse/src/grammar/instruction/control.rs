@@ -23,6 +23,16 @@ impl Parser<'_> {
         self.block_operand()
     }
 
+    /// The same after a comma.
+    #[inline(always)]
+    fn next_destination(&mut self) -> Result<Operand> {
+        if self.input.eat_phrase([", ", "label", " "]) {
+            return self.block_operand();
+        }
+        self.expect(",")?;
+        self.destination()
+    }
+
     pub(super) fn push_destination(&mut self) -> Result<()> {
         self.destination().map(|label| self.stacks.operands.push(label))
     }
@@ -40,10 +50,7 @@ impl Parser<'_> {
             return self.builder.leave(self.head_of(opening), &[target]);
         }
         let condition = self.typed_operand()?;
-        self.expect(",")?;
-        let taken = self.destination()?;
-        self.expect(",")?;
-        let other = self.destination()?;
+        let (taken, other) = (self.next_destination()?, self.next_destination()?);
         self.builder.leave(self.head_of(opening), &[condition, taken, other])
     }
 

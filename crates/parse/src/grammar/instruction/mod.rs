@@ -10,7 +10,12 @@ use irscore_ir::raw::{Attachment, Marker, Markers, Slot, TypeId};
 use irscore_ir::{Flag, Flags, Opcode, Span};
 
 use super::Parser;
+use super::locals::DefinedName;
+use super::scope::LocalName;
 use crate::lex::Word;
+
+/// What `inbounds` sets.
+const IN_BOUNDS: Flags = Flags::of(&[Flag::InBounds, Flag::NoUnsignedSignedWrap]);
 
 /// What is known of an instruction once its opcode and flags are read.
 #[derive(Clone, Copy)]
@@ -26,10 +31,7 @@ impl Parser<'_> {
     #[inline(never)]
     pub(super) fn instruction(&mut self) -> Result<Opcode> {
         let start = self.offset();
-        let name = self.defined_local()?;
-        if name.is_some() {
-            self.expect("=")?;
-        }
+        let name = self.result_name()?;
         let (opcode, markers) = match self.input.word() {
             (Word::Opcode(opcode), len) => {
                 self.input.advance(len);
@@ -61,6 +63,22 @@ impl Parser<'_> {
         Ok(opcode)
     }
 
+    /// `%name =`, if that is next.
+    #[inline(always)]
+    fn result_name(&mut self) -> Result<DefinedName> {
+        if !self.at("%") {
+            return Ok(None);
+        }
+        let start = self.offset();
+        if let Some((number, len)) = self.input.short_digits(1)
+            && self.input.eat_before_equals(len)
+        {
+            return Ok(Some((LocalName::Number(number), Span::new(start, start + len as u32))));
+        }
+        let name = self.defined_local()?;
+        self.expect("=").map(|()| name)
+    }
+
     /// `tail call` and its kin. Nothing else can stand in an opcode's place.
     fn tail_call(&mut self) -> Result<Markers> {
         let kinds = [Marker::Tail, Marker::MustTail, Marker::NoTail];
@@ -80,7 +98,9 @@ impl Parser<'_> {
     fn operation(&mut self, start: u32, opcode: Opcode, markers: Markers) -> Result<TypeId> {
         use Opcode::*;
         let mut opening = Opening { start, opcode, flags: Flags::EMPTY };
-        if !matches!(opcode, Load | Store | Alloca | Br | Ret | Unreachable | AtomicRMW) {
+        if opcode == GetElementPtr && self.eat("inbounds") {
+            opening.flags = IN_BOUNDS.union(self.flags(opcode)?);
+        } else if !matches!(opcode, Load | Store | Alloca | Br | Ret | Unreachable | AtomicRMW) {
             opening.flags = self.flags(opcode)?;
         }
         match opcode {
@@ -127,9 +147,7 @@ impl Parser<'_> {
         loop {
             let (word, len) = self.input.word();
             let (flag, implied) = match word {
-                Word::Flag(Flag::InBounds) => {
-                    (Flag::InBounds, Flags::of(&[Flag::NoUnsignedSignedWrap]))
-                }
+                Word::Flag(Flag::InBounds) => (Flag::InBounds, IN_BOUNDS),
                 Word::Flag(flag) => (flag, Flags::EMPTY),
                 Word::Fast => (Flag::Reassociate, Flags::FAST_MATH),
                 _ => return Ok(flags),
