@@ -8,7 +8,12 @@ use crate::error::{self, NOWHERE};
 use crate::options::Options;
 
 #[pyfunction]
-pub fn reduce(py: Python<'_>, source: &[u8], is_interesting: Py<PyAny>, options: &Options) -> PyResult<String> {
+pub fn reduce(
+    py: Python<'_>,
+    source: &[u8],
+    is_interesting: Py<PyAny>,
+    options: &Options,
+) -> PyResult<String> {
     let test = |candidate: &[u8]| {
         Python::attach(|py| {
             // A callable written in C would never notice Ctrl-C.
