@@ -164,7 +164,7 @@ impl Reducer<'_> {
                 &items[..if failing > 0 { failing.max(2) - 1 } else { items.len() }],
                 weight,
             );
-            let mut groups = vec![0..first];
+            let mut groups = Vec::from_iter(std::iter::once(0..first));
             while let start = groups[groups.len() - 1].end
                 && start < items.len()
                 && groups.len() < test.jobs()
