@@ -66,9 +66,7 @@ impl Abbreviation {
     pub fn read<'a>(&self, bits: &mut Bits<'a>, record: &mut Record<'a>) -> Result<(), Error> {
         record.code = self.code.read(bits);
         let values = &mut record.operands;
-        for scalar in &self.scalars {
-            values.push(scalar.read(bits));
-        }
+        values.extend(self.scalars.iter().map(|scalar| scalar.read(bits)));
         match self.tail {
             Tail::None => {}
             Tail::Array(element) => element.read_array(bits, values)?,
@@ -140,9 +138,8 @@ impl Scalar {
         bits: &mut Bits,
         values: &mut Vec<u64>,
     ) -> Result<(), Error> {
-        for _ in 0..bits.count(least_width)? {
-            values.push(self.read(bits));
-        }
+        let count = bits.count(least_width)?;
+        values.extend((0..count).map(|_| self.read(bits)));
         Ok(())
     }
 }

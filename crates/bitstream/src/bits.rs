@@ -85,8 +85,11 @@ impl<'a> Bits<'a> {
             if last_tops != 0 {
                 self.position += u64::from(last_tops.trailing_zeros() + 1);
                 let chunks = word & (last_tops ^ (last_tops - 1));
-                let part = |at: u32| chunks >> at & payload << (at * (width - 1));
-                return part(0) | part(1) | part(2) | part(3);
+                // Close the gaps within each pair of chunks, and then the one between the pairs.
+                let evens = payload | payload << (2 * width);
+                let pairs = chunks & evens | chunks >> 1 & evens << (width - 1);
+                let low = (1 << (2 * width - 2)) - 1;
+                return pairs & low | pairs >> 2 & !low;
             }
         }
         self.long_variable(width)

@@ -61,9 +61,9 @@ impl Sizes {
                 residual.add(Part::ModuleLines, 1);
             }
         }
-        let entries = module.named_metadata().map(|named| named.nodes().len());
-        let nodes = module.nodes().map(|node| 1 + node.field_count());
-        residual.add(Part::Metadata, entries.chain(nodes).sum::<usize>() as u64);
+        let entries: usize = module.named_metadata().map(|named| named.nodes().len()).sum();
+        let nodes: usize = module.nodes().map(|node| 1 + node.field_count()).sum();
+        residual.add(Part::Metadata, (entries + nodes) as u64);
         residual
     }
 

@@ -126,31 +126,32 @@ impl<'a> Code<'a> {
         // Without an early exit, this search is vectorised.
         let has_arguments = !body.metadata.is_empty()
             && body.slots.iter().fold(false, |any, slot| any | is_argument(slot));
+        let (location_kind, mut checked) = (context.location_kind, None);
         for (at, instruction) in body.instructions.iter().enumerate() {
-            let end =
-                body.instructions.get(at + 1).map_or(body.slots.len(), |it| it.first_slot as usize);
-            let slots = &body.slots[instruction.first_slot as usize..end];
-            let place = Place { arena, function, at: At::Instruction(at) };
-            let mut location = None;
+            let (slots, mut location) = (body.slots_of(at), None);
+            let place = || Place { arena, function, at: At::Instruction(at) };
             for attachment in PackedSlot::attachments(slots) {
-                if Some(attachment.kind) == context.location_kind {
-                    location = Some(attachment.node);
-                    self.location(place, attachment.node, subprogram)?;
-                } else {
-                    self.attachment(place, at, attachment, subprogram)?;
+                if Some(attachment.kind) != location_kind {
+                    self.attachment(place(), at, attachment, subprogram)?;
+                    continue;
+                }
+                location = Some(attachment.node);
+                // Instructions in a row often share their location.
+                if std::mem::replace(&mut checked, location) != location {
+                    self.location(place(), attachment.node, subprogram)?;
                 }
             }
             if !matches!(instruction.opcode, Opcode::Call | Opcode::Invoke) {
                 continue;
             }
             if location.is_none() && subprogram.is_some() {
-                place.require(
+                place().require(
                     !self.is_inlinable(function, at),
                     "could be inlined, but has no !dbg",
                 )?;
             }
             if has_arguments && slots.iter().any(is_argument) {
-                self.metadata_call(place, at, location, subprogram)?;
+                self.metadata_call(place(), at, location, subprogram)?;
             }
         }
         Ok(())

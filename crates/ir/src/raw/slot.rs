@@ -60,12 +60,13 @@ impl PackedSlot {
 
     /// The attachments among an instruction's slots, last first.
     #[inline]
-    pub fn attachments(slots: &[Self]) -> impl Iterator<Item = Attachment> {
-        slots.as_rchunks().1.iter().rev().map_while(|[kind, node]| {
-            match (kind.unpack(), node.unpack()) {
-                (Slot::AttachmentKind(kind), Slot::Node(node)) => Some(Attachment { kind, node }),
-                _ => None,
-            }
+    pub fn attachments(mut slots: &[Self]) -> impl Iterator<Item = Attachment> {
+        std::iter::from_fn(move || {
+            let [before @ .., kind, node] = slots else { return None };
+            slots = before;
+            let (is_attachment, kind, node) =
+                (node.is_like(Slot::Node(Id::new(0))), kind.payload(), node.payload());
+            is_attachment.then_some(Attachment { kind: Id::new(kind), node: Id::new(node) })
         })
     }
 }

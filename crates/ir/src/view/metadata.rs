@@ -57,7 +57,9 @@ impl<'m> Node<'m> {
     #[inline]
     pub fn field_count(self) -> usize {
         match self.kind() {
-            NodeKind::Tuple | NodeKind::Expression | NodeKind::ArgList => self.entries.len(),
+            NodeKind::Tuple | NodeKind::Expression | NodeKind::ArgList => {
+                self.raw.entry_count as usize
+            }
             _ => self.raw.field_count.into(),
         }
     }
