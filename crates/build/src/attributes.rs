@@ -61,23 +61,6 @@ impl Builder<'_> {
         set
     }
 
-    /// The size of the set of a parameter's or a result's attributes, which it clears.
-    #[inline(always)]
-    pub fn count_attributes(&mut self, attributes: &mut Vec<Attribute>) -> u32 {
-        const _: () = assert!(AttributeKind::ALL.len() <= u128::BITS as usize);
-        let (mut seen, mut count) = (0u128, 0);
-        for &attribute in attributes.iter() {
-            let AttributeKey::Keyword(kind) = self.upgraded(attribute).key else {
-                let set = self.attribute_set(attributes, Position::Parameter);
-                return self.arena.interned.attributes.sets[set].len() as u32;
-            };
-            count += u32::from(seen >> kind as u32 & 1 == 0);
-            seen |= 1 << kind as u32;
-        }
-        attributes.clear();
-        count
-    }
-
     #[inline(always)]
     fn upgraded(&self, attribute: Attribute) -> Attribute {
         match attribute.key {

@@ -40,7 +40,6 @@ pub struct Builder<'a> {
     pub(crate) checked_asm: HashSet<(Id<InlineAsm>, TypeId)>,
     /// What it has in common with the builder that it is a fork of.
     pub(crate) shared: Shared,
-    /// The slot of `!DIExpression()`, which most debug records hold.
     pub(crate) empty_expression: Option<PackedSlot>,
     /// By type and value.
     pub(crate) recent_numbers: Recent<ConstantId, 128>,

@@ -43,7 +43,8 @@ impl Builder<'_> {
         let numbers = (0..near.len() as u32).chain(far.keys().copied());
         let missing: Vec<_> = numbers.filter(|&number| self.is_undefined_node(number)).collect();
         let define = |number| {
-            self.define_node(number, node, &[]);
+            let no_entries = self.entries().len();
+            self.define_node(number, node, no_entries);
             self.use_node(number)
         };
         missing.into_iter().map(define).collect()
@@ -89,18 +90,25 @@ impl Builder<'_> {
         id
     }
 
-    /// Defines the node with this number. Gives false if `number` is already defined.
+    /// Where a reader pushes the entries of a node, before it defines that.
     #[inline(always)]
-    pub fn define_node(&mut self, number: u32, node: Node, entries: &[Entry]) -> bool {
+    pub fn entries(&mut self) -> &mut Vec<Entry> {
+        &mut self.arena.metadata.open.entries
+    }
+
+    /// Defines the node with this number, whose entries were pushed from `first`. Gives false if
+    /// `number` is already defined.
+    #[inline(always)]
+    pub fn define_node(&mut self, number: u32, node: Node, first: usize) -> bool {
         let (id, state) = self.numbered_node(number);
         if *state & DEFINED != 0 {
             return false;
         }
         *state |= DEFINED;
         match id.loose_position() {
-            None => self.arena.metadata.define(number, node, entries),
+            None => self.arena.metadata.define(number, node, first),
             Some(reserved) => {
-                self.arena.metadata.add_loose(node, entries);
+                self.arena.metadata.define_loose(node, first);
                 self.arena.metadata.loose.nodes.swap_remove(reserved);
             }
         }

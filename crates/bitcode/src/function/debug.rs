@@ -75,7 +75,7 @@ impl Reader<'_> {
         };
         if location == NO_LOCATION {
             // What is no location breaks the debug info, which LLVM then strips.
-            let stand_in = self.builder.expression_leaf(&[]);
+            let stand_in = self.builder.empty_expression();
             self.builder.push_metadata(stand_in);
         } else {
             self.push_metadata(location)?;

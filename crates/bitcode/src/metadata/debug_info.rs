@@ -7,7 +7,7 @@ use irscore_ir::tables::debug_fields::{Field, Holds};
 use num_bigint::BigInt;
 
 use super::Item;
-use super::layouts::{Column, LOCATION, Printed, UNPACKED, layout_of};
+use super::layouts::{Column, LOCATION, Layout, Printed, UNPACKED, layout_of};
 use crate::reader::{NOWHERE, Reader};
 use crate::record::{Fields, unknown_record, wide};
 
@@ -17,6 +17,11 @@ type Row = [u64; UNPACKED + 6];
 /// Numbers of any width are too long for a [`Row`], which has their position here.
 type WideNumbers = [NodeValue; 2];
 
+const DERIVED_TYPE: u64 = 17;
+const SUBROUTINE_TYPE: u64 = 19;
+const SUBPROGRAM: u64 = 21;
+const LOCAL_VARIABLE: u64 = 28;
+
 const SUBPROGRAM_IS_VIRTUAL: u64 = 0b11;
 const SUBPROGRAM_IS_DEFINITION: u64 = 8;
 const FIXED_POINT_IS_RATIONAL: u64 = 2;
@@ -24,14 +29,51 @@ const ENCODING_SIGNED_FIXED: u64 = 0x0D;
 
 impl Reader<'_> {
     pub(super) fn debug_node(&mut self, code: u64, record: &[u64]) -> Result<NodeId> {
-        let Some(layout) = layout_of(code) else { return unknown_record("metadata", code) };
-        let (mut row, len): (Row, _) = ([0; _], record.len().min(UNPACKED));
-        row[..len].copy_from_slice(&record[..len]);
-        let mut numbers = [NodeValue::Null; _];
-        let is_current = self.unpack(layout.kind, record, &mut row, &mut numbers)?;
-        if !is_current {
-            return unreadable!("a '!{}' has a layout that we do not know", layout.kind);
+        // With locations, these kinds are nearly all the nodes that compilers write.
+        match code {
+            DERIVED_TYPE => self.common_node::<DERIVED_TYPE>(record),
+            SUBROUTINE_TYPE => self.common_node::<SUBROUTINE_TYPE>(record),
+            SUBPROGRAM => self.common_node::<SUBPROGRAM>(record),
+            LOCAL_VARIABLE => self.common_node::<LOCAL_VARIABLE>(record),
+            _ => self.other_node(code, record),
         }
+    }
+
+    #[inline(never)]
+    fn common_node<const CODE: u64>(&mut self, record: &[u64]) -> Result<NodeId> {
+        let layout = const { layout_of(CODE).unwrap() };
+        let mut row = [0; _];
+        self.unpack(layout.kind, record, &mut row, &mut [NodeValue::Null; _])?;
+        self.unrolled_node(layout, &row)
+    }
+
+    pub(super) fn new_location(&mut self, row: &[u64; 8]) -> Result<NodeId> {
+        self.unrolled_node(&LOCATION, row)
+    }
+
+    /// With the loop over the columns unrolled, each is a constant and gets code of its own.
+    #[inline(always)]
+    fn unrolled_node(&mut self, layout: &Layout, row: &[u64]) -> Result<NodeId> {
+        let first = self.builder.entries().len();
+        let mut node = Node { distinct: row[0] & 1 != 0, ..Node::new(layout.kind) };
+        macro_rules! push {
+            ($($at:literal)*) => {
+                debug_assert!(layout.columns.len() <= [$($at),*].len());
+                $(if let Some(column) = layout.columns.get($at) {
+                    self.push_field(&mut node, column, row, &[NodeValue::Null; _])?;
+                })*
+            };
+        }
+        push!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19);
+        self.add_node(node, first)
+    }
+
+    #[inline(never)]
+    fn other_node(&mut self, code: u64, record: &[u64]) -> Result<NodeId> {
+        let Some(layout) = layout_of(code) else { return unknown_record("metadata", code) };
+        let (mut row, mut numbers) = ([0; _], [NodeValue::Null; _]);
+        self.unpack(layout.kind, record, &mut row, &mut numbers)?;
+        let first = self.builder.entries().len();
         let mut node = Node { distinct: row[0] & 1 != 0, ..Node::new(layout.kind) };
         for column in layout.columns {
             self.push_field(&mut node, column, &row, &numbers)?;
@@ -40,23 +82,10 @@ impl Reader<'_> {
             self.push_elements(operands)?;
             node.field_count = node.field_count.max(operands.len().try_into().unwrap_or(u8::MAX));
         }
-        self.add_node(node)
+        self.add_node(node, first)
     }
 
-    /// Half of all nodes are locations, so each of their fields gets code of its own.
-    pub(super) fn new_location(&mut self, row: &[u64; 8]) -> Result<NodeId> {
-        const _: () = assert!(LOCATION.columns.len() == 7);
-        let mut node = Node { distinct: row[0] & 1 != 0, ..Node::new(NodeKind::Location) };
-        macro_rules! push {
-            ($($at:literal)*) => {
-                $(self.push_field(&mut node, &LOCATION.columns[$at], row, &[NodeValue::Null; _])?;)*
-            };
-        }
-        push!(0 1 2 3 4 5 6);
-        self.add_node(node)
-    }
-
-    /// Brings a record into the form that its layout describes, unless it is too old for that.
+    /// Copies a record into `row`, in the form that its layout describes.
     #[inline(always)]
     fn unpack(
         &mut self,
@@ -64,8 +93,10 @@ impl Reader<'_> {
         record: &[u64],
         row: &mut Row,
         numbers: &mut WideNumbers,
-    ) -> Result<bool> {
-        let (flags, len) = (row[0], record.len());
+    ) -> Result<()> {
+        let len = record.len();
+        row[..len.min(UNPACKED)].copy_from_slice(&record[..len.min(UNPACKED)]);
+        let flags = row[0];
         let unpacked: &[u64] = match kind {
             NodeKind::Subprogram if flags & 4 != 0 => {
                 row[0] |= u64::from(row[9] & SUBPROGRAM_IS_DEFINITION != 0);
@@ -126,20 +157,25 @@ impl Reader<'_> {
                 row[8] *= u64::from(!is_rational);
                 &[0, 1, is_rational.into()]
             }
+            NodeKind::Subrange | NodeKind::GlobalVariable if flags >> 1 == 2 => &[],
+            NodeKind::LocalVariable if flags & 2 != 0 => &[],
+            NodeKind::TemplateValueParameter if len >= 6 => &[],
+            NodeKind::Module if len >= 8 => &[],
             NodeKind::Subprogram
             | NodeKind::Enumerator
             | NodeKind::CompileUnit
-            | NodeKind::Namespace => {
-                return Ok(false);
+            | NodeKind::Namespace
+            | NodeKind::Subrange
+            | NodeKind::GlobalVariable
+            | NodeKind::LocalVariable
+            | NodeKind::TemplateValueParameter
+            | NodeKind::Module => {
+                return unreadable!("a '!{kind}' has a layout that we do not know");
             }
-            NodeKind::Subrange | NodeKind::GlobalVariable => return Ok(flags >> 1 == 2),
-            NodeKind::LocalVariable => return Ok(flags & 2 != 0),
-            NodeKind::TemplateValueParameter => return Ok(len >= 6),
-            NodeKind::Module => return Ok(len >= 8),
             _ => &[],
         };
         row[UNPACKED..][..unpacked.len()].copy_from_slice(unpacked);
-        Ok(true)
+        Ok(())
     }
 
     /// Counts a field of `node` if LLVM prints it, and pushes its entry if that is kept.
@@ -190,7 +226,7 @@ impl Reader<'_> {
             || is_metadata
             || matches!(value, NodeValue::Node(_))
         {
-            self.tables.metadata.entries.push(Entry::new(column.field, value));
+            self.builder.entries().push(Entry::new(column.field, value));
         }
         Ok(())
     }

@@ -27,18 +27,16 @@ fn operands_of(operation: u64) -> &'static [Field] {
 impl Reader<'_> {
     pub(super) fn expression(&mut self, mut fields: Fields) -> Result<Item> {
         require!(fields.next()? >> 1 == 3, "an expression is of another version");
-        let mut awaited: &[Field] = &[];
+        let (first, mut awaited): (_, &[Field]) = (self.builder.entries().len(), &[]);
         for &number in fields.0 {
             let field = awaited.split_off_first().copied().unwrap_or_else(|| {
                 awaited = operands_of(number);
                 Field::Operation
             });
             let value = self.builder.arena.node_number(number.into());
-            self.tables.metadata.entries.push(Entry::new(field, value));
+            self.builder.entries().push(Entry::new(field, value));
         }
-        let leaf = self.builder.expression_leaf(&self.tables.metadata.entries);
-        self.tables.metadata.entries.clear();
-        Ok(Item::Expression(Id::new(leaf.payload())))
+        Ok(Item::Expression(Id::new(self.builder.expression_leaf(first).payload())))
     }
 
     fn entries_of(&self, leaf: Id<Leaf>) -> &[Entry] {

@@ -64,7 +64,7 @@ macro_rules! layouts {
     ($($code:literal => $Kind:ident $columns:tt)*) => {
         /// The layout of the record with this code.
         #[inline]
-        pub(super) fn layout_of(code: u64) -> Option<&'static Layout> {
+        pub(super) const fn layout_of(code: u64) -> Option<&'static Layout> {
             match code {
                 $($code => Some(const { &layout!($Kind $columns) }),)*
                 _ => None,

@@ -77,8 +77,6 @@ pub(crate) struct MetadataTable {
     /// How many weights each list of `branch_weights` has.
     pub weight_counts: HashMap<NodeId, usize>,
     locations: location::Locations,
-    /// The entries of the node that is being read.
-    entries: Vec<Entry>,
     /// The entries that await metadata, by their position in the pool, and its number.
     forwards: Vec<(usize, u64)>,
 }
@@ -200,9 +198,10 @@ impl<'a> Reader<'a> {
     }
 
     fn tuple(&mut self, distinct: bool, elements: &[u64]) -> Result<Item> {
+        let first = self.builder.entries().len();
         self.push_elements(elements)?;
-        let weights = self.weight_count(&self.tables.metadata.entries);
-        let node = self.add_node(Node { distinct, ..Node::new(NodeKind::Tuple) })?;
+        let weights = self.weight_count(&self.builder.arena.metadata.open.entries[first..]);
+        let node = self.add_node(Node { distinct, ..Node::new(NodeKind::Tuple) }, first)?;
         self.tables.metadata.weight_counts.extend(weights.map(|count| (node, count)));
         Ok(Item::Node(node))
     }
@@ -210,7 +209,7 @@ impl<'a> Reader<'a> {
     fn push_elements(&mut self, elements: &[u64]) -> Result<()> {
         for &element in elements {
             let value = self.reference(element)?;
-            self.tables.metadata.entries.push(Entry::new(Field::Element, value));
+            self.builder.entries().push(Entry::new(Field::Element, value));
         }
         Ok(())
     }
@@ -223,10 +222,7 @@ impl<'a> Reader<'a> {
             Some(Item::Node(node)) => Ok(NodeValue::Node(node)),
             Some(item) => self.node_value(item),
             None => {
-                let pool = self.builder.arena.metadata.numbered.first();
-                let metadata = &mut self.tables.metadata;
-                let position = pool.map_or(0, |it| it.entries.len()) + metadata.entries.len();
-                metadata.forwards.push((position, number));
+                self.tables.metadata.forwards.push((self.builder.entries().len(), number));
                 Ok(NodeValue::Node(NodeId::new(0)))
             }
         }
@@ -244,15 +240,14 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// Adds the node whose entries were pushed.
+    /// Adds the node whose entries were pushed from `first`.
     #[inline(always)]
-    fn add_node(&mut self, node: Node) -> Result<NodeId> {
+    fn add_node(&mut self, node: Node, first: usize) -> Result<NodeId> {
         let metadata = &mut self.tables.metadata;
         if !metadata.has_room_for(1) {
             return unreadable!("the module has too many nodes");
         }
-        self.builder.arena.metadata.define(metadata.node_count, node, &metadata.entries);
-        metadata.entries.clear();
+        self.builder.arena.metadata.define(metadata.node_count, node, first);
         metadata.node_count += 1;
         Ok(NodeId::new(metadata.node_count as usize - 1))
     }
@@ -261,7 +256,7 @@ impl<'a> Reader<'a> {
     fn resolve_forwards(&mut self) -> Result<()> {
         while let Some((position, number)) = self.tables.metadata.forwards.pop() {
             let value = self.node_value(self.tables.metadata.item(number)?)?;
-            let entry = &mut self.builder.arena.metadata.numbered[0].entries[position];
+            let entry = &mut self.builder.entries()[position];
             *entry = Entry::new(entry.field, value);
         }
         Ok(())

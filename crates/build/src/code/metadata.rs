@@ -1,9 +1,7 @@
 //! The metadata in a body: attachments, arguments and debug records.
 
 use irscore_ir::Span;
-use irscore_ir::raw::{
-    Attachment, Entry, Leaf, PackedSlot, Record, RecordKind, Slot, StringId, TypeId,
-};
+use irscore_ir::raw::{Attachment, Leaf, PackedSlot, Record, RecordKind, Slot, StringId, TypeId};
 
 use super::Operand;
 use crate::limits::MAX_ATTACHMENTS;
@@ -16,13 +14,13 @@ impl Builder<'_> {
     pub fn attach(&mut self, Attachment { kind, node }: Attachment, span: Span) -> Result<()> {
         let body = &mut self.open.body;
         if let Some(whole) = body.instruction_spans.last_mut() {
+            std::hint::cold_path();
             *whole = Span::new(whole.start(), span.end());
         }
         let (name, kind, node) = (kind, Slot::AttachmentKind(kind), Slot::Node(node));
         let has_others = body.slots.last().is_some_and(|last| last.is_like(node));
         if !has_others || !self.replace_attachment(name, node, span)? {
-            self.push(kind);
-            self.push(node);
+            self.open.body.slots.extend([kind.pack(), node.pack()]);
             self.open.first_slot += 2;
         }
         Ok(())
@@ -74,19 +72,23 @@ impl Builder<'_> {
         Operand { slot: Slot::Metadata(first).pack(), ty: TypeId::METADATA, span }
     }
 
-    /// The slot of a `DIExpression` that is held in place.
+    /// The slot of a `DIExpression` that is held in place. It takes the [entries](Self::entries)
+    /// that were pushed from `first`.
+    #[inline(never)]
+    pub fn expression_leaf(&mut self, first: usize) -> PackedSlot {
+        let (interned, entries) = (&mut self.arena.interned, &mut self.arena.metadata.open.entries);
+        let leaf = Leaf::Expression(interned.expressions.intern(&entries[first..]));
+        entries.truncate(first);
+        Slot::Leaf(interned.leaves.intern(leaf)).pack()
+    }
+
+    /// The slot of `!DIExpression()`, which most debug records hold.
     #[inline(always)]
-    pub fn expression_leaf(&mut self, entries: &[Entry]) -> PackedSlot {
-        let interned = &mut self.arena.interned;
-        let mut intern = || {
-            let leaf = Leaf::Expression(interned.expressions.intern(entries));
-            Slot::Leaf(interned.leaves.intern(leaf)).pack()
-        };
-        if entries.is_empty() {
-            *self.empty_expression.get_or_insert_with(intern)
-        } else {
-            intern()
-        }
+    pub fn empty_expression(&mut self) -> PackedSlot {
+        self.empty_expression.unwrap_or_else(|| {
+            let slot = self.expression_leaf(self.arena.metadata.open.entries.len());
+            *self.empty_expression.insert(slot)
+        })
     }
 
     /// Puts a debug record before the next instruction. Its operands were pushed from `first_operand`.

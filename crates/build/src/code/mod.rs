@@ -8,6 +8,8 @@ mod late;
 mod memory;
 mod metadata;
 
+use std::hint::cold_path;
+
 use irscore_ir::raw::{Block, Body, Detail, Instruction, PackedSlot, Slot, Text, TypeId};
 use irscore_ir::{Flags, Opcode, Qualifiers, Span};
 
@@ -122,6 +124,9 @@ impl Builder<'_> {
         for slot in body.metadata.iter_mut().filter(|slot| slot.is_like(Slot::Forward(0))) {
             *slot = resolve(slot.payload() as u32);
         }
+        if self.options.code_spans {
+            body.slot_spans.resize(body.slots.len(), Span::default());
+        }
         Ok(Body {
             blocks: take_exact(&mut body.blocks),
             instructions: take_exact(&mut body.instructions),
@@ -136,26 +141,32 @@ impl Builder<'_> {
         })
     }
 
-    #[inline(always)]
-    fn push_slot(&mut self, slot: PackedSlot, span: Span) {
-        self.open.body.slots.push(slot);
-        if self.options.code_spans {
-            self.open.body.slot_spans.push(span);
-        }
-    }
-
     /// Adds something that has no text of its own to the next instruction.
     #[inline(always)]
     fn push(&mut self, slot: Slot) {
-        self.push_slot(slot.pack(), Span::default());
+        self.open.body.slots.push(slot.pack());
     }
 
     #[inline(always)]
     fn push_operand(&mut self, operand: Operand) {
-        if operand.slot.is_like(Slot::Forward(0)) {
-            self.open.forward_slots.push(self.open.body.slots.len() as u32);
+        if operand.slot.is_like(Slot::Forward(0)) || self.options.code_spans {
+            cold_path();
+            self.track_operand(operand.slot, operand.span);
         }
-        self.push_slot(operand.slot, operand.span);
+        self.open.body.slots.push(operand.slot);
+    }
+
+    /// Keeps what must be known of the next slot besides its value.
+    #[inline(never)]
+    fn track_operand(&mut self, slot: PackedSlot, span: Span) {
+        let OpenBody { body, forward_slots, .. } = &mut self.open;
+        if slot.is_like(Slot::Forward(0)) {
+            forward_slots.push(body.slots.len() as u32);
+        }
+        if self.options.code_spans {
+            body.slot_spans.resize(body.slots.len(), Span::default());
+            body.slot_spans.push(span);
+        }
     }
 
     #[inline(always)]
@@ -175,6 +186,7 @@ impl Builder<'_> {
     #[inline(always)]
     fn add_detailed(&mut self, head: Head, ty: TypeId, detail: &Detail) -> Result<TypeId> {
         if self.is_full() {
+            cold_path();
             self.push_detail(detail);
         }
         let is_access = matches!(head.opcode, Opcode::Load | Opcode::Store);
@@ -195,6 +207,7 @@ impl Builder<'_> {
         let first_slot = std::mem::replace(first_slot, body.slots.len() as u32);
         body.instructions.push(Instruction { ty, first_slot, opcode, qualifiers, flags });
         if self.options.code_spans {
+            cold_path();
             body.instruction_spans.push(span);
         }
         Ok(ty)

@@ -86,6 +86,7 @@ impl<'a> Builder<'a> {
 fn translate_in_bulk(fork: &mut Arena<'_>, map: &Translation, threads: usize) {
     const FUNCTIONS_PER_PARCEL: usize = 128;
     const ENTRIES_PER_PARCEL: usize = 64 << 10;
+    fork.metadata.seal();
     let pools = fork.metadata.numbered.iter_mut().chain([&mut fork.metadata.loose]);
     let entries = pools.flat_map(|pool| pool.entries.chunks_mut(ENTRIES_PER_PARCEL));
     let functions = fork.functions.chunks_mut(FUNCTIONS_PER_PARCEL).map(|it| (it, &mut [][..]));

@@ -38,7 +38,9 @@ fn dereferenced(builder: &mut Builder<'_>, expression: PackedSlot) -> PackedSlot
     let endings = [DW_OP_STACK_VALUE, DW_OP_LLVM_FRAGMENT].map(operation);
     let end = entries.iter().position(|it| endings.contains(it)).unwrap_or(entries.len());
     let entries = [&entries[..end], &[operation(DW_OP_DEREF)], &entries[end..]].concat();
-    builder.expression_leaf(&entries)
+    let first = builder.entries().len();
+    builder.entries().extend(entries);
+    builder.expression_leaf(first)
 }
 
 impl<'b> Rewriter<'_, '_, 'b> {
@@ -80,7 +82,7 @@ impl<'b> Rewriter<'_, '_, 'b> {
         }
         let is_whole = !operands.contains(&None);
         let missing =
-            [if is_whole { PackedSlot::NOTHING } else { self.builder.expression_leaf(&[]) }];
+            [if is_whole { PackedSlot::NOTHING } else { self.builder.empty_expression() }];
         let operands = operands.iter().map(|it| it.unwrap_or(&missing));
         self.out.emit_record(kind, self.out.old.span_of(self.index), operands);
     }

@@ -240,7 +240,9 @@ impl NodePool {
     /// The entries of one of this pool's nodes.
     #[inline]
     pub fn entries_of(&self, node: &Node) -> &[Entry] {
-        &self.entries[node.first_entry as usize..][..node.entry_count as usize]
+        // With no panic in it, a lookup whose result goes unused is optimised away.
+        let first = node.first_entry as usize;
+        self.entries.get(first..first + node.entry_count as usize).unwrap_or_default()
     }
 }
 
@@ -267,6 +269,9 @@ struct Run {
 /// All of a module's metadata.
 #[derive(Clone, Debug, Default)]
 pub struct Metadata<'a> {
+    /// The numbered nodes that are being read. A reader pushes entries here, and then defines their
+    /// node.
+    pub open: NodePool,
     /// Numbered nodes: a pool for each thread that read some, so that none is ever copied.
     pub numbered: Vec<NodePool>,
     /// Nodes that are written inline, or whose number is too large to be an id.
@@ -278,21 +283,30 @@ pub struct Metadata<'a> {
 }
 
 impl Metadata<'_> {
-    /// Adds the node that is written with `number`.
+    /// Adds the node that is written with `number`, whose entries end the open pool from `first`.
     #[inline(always)]
-    pub fn define(&mut self, number: u32, node: Node, entries: &[Entry]) {
-        if self.numbered.is_empty() {
-            self.numbered.push(NodePool::default());
-        }
-        let pool = &mut self.numbered[0];
+    pub fn define(&mut self, number: u32, node: Node, first: usize) {
+        let NodePool { nodes, entries } = &mut self.open;
         match self.runs.last_mut() {
             Some(run) if run.first_number + run.len == number => run.len += 1,
             _ => {
-                let first_node = pool.nodes.len() as u32;
-                self.runs.push(Run { first_number: number, len: 1, pool: 0, first_node });
+                let (pool, first_node) = (self.numbered.len() as u32, nodes.len() as u32);
+                self.runs.push(Run { first_number: number, len: 1, pool, first_node });
             }
         }
-        pool.push(node, entries);
+        nodes.push(Node {
+            first_entry: first as u32,
+            entry_count: (entries.len() - first) as u32,
+            ..node
+        });
+    }
+
+    /// The same for a node that has no number, which takes its entries out of the open pool.
+    #[inline(never)]
+    pub fn define_loose(&mut self, node: Node, first: usize) -> NodeId {
+        let position = self.loose.push(node, &self.open.entries[first..]);
+        self.open.entries.truncate(first);
+        NodeId::loose(position)
     }
 
     /// Adds a node that has no number.
@@ -306,8 +320,9 @@ impl Metadata<'_> {
         self.runs.iter_mut().for_each(|run| run.first_number += shift);
     }
 
-    /// Takes over the numbered nodes of `other`. No node may be defined afterwards.
+    /// Takes over the numbered nodes of `other`, which is sealed. No node may be defined afterwards.
     pub fn adopt_numbered(&mut self, other: &mut Self) {
+        self.seal();
         let shift = self.numbered.len() as u32;
         self.runs.extend(other.runs.drain(..).map(|run| Run { pool: run.pool + shift, ..run }));
         self.numbered.append(&mut other.numbered);
@@ -315,6 +330,9 @@ impl Metadata<'_> {
 
     /// Makes [`Metadata::get`] work. No node may be defined afterwards.
     pub fn seal(&mut self) {
+        if !self.open.nodes.is_empty() {
+            self.numbered.push(std::mem::take(&mut self.open));
+        }
         self.runs.sort_unstable_by_key(|run| run.first_number);
     }
 

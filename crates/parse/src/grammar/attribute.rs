@@ -17,25 +17,42 @@ use super::{Parser, syntax};
 use crate::lex::Word;
 
 impl Parser<'_> {
-    /// The set of the attributes that are next.
+    /// The attributes of a parameter or a result, and how many they are.
     #[inline(always)]
-    pub(super) fn attribute_set(&mut self, position: Position) -> Result<AttributeSetId> {
-        if !self.attributes(position)? {
-            return Ok(AttributeSetId::EMPTY);
+    pub(super) fn attribute_set(&mut self, position: Position) -> Result<(AttributeSetId, u32)> {
+        let is_type = position == Position::Result && self.input.at_plain_type();
+        if is_type || !matches!(self.peek(), b'a'..=b'z' | b'"') {
+            return Ok((AttributeSetId::EMPTY, 0));
         }
-        Ok(self.builder.attribute_set(&mut self.stacks.attributes, position))
+        self.some_attribute_set(position)
+    }
+
+    #[inline(never)]
+    fn some_attribute_set(&mut self, position: Position) -> Result<(AttributeSetId, u32)> {
+        let phrase = self.phrase(*b"%@,", position as u8);
+        self.remembering(
+            phrase,
+            |parser| &mut parser.known_attributes,
+            |parser| {
+                parser.some_attributes(position)?;
+                if parser.stacks.attributes.is_empty() {
+                    return Ok((AttributeSetId::EMPTY, 0));
+                }
+                let set = parser.builder.attribute_set(&mut parser.stacks.attributes, position);
+                Ok((set, parser.builder.interned().attributes.sets[set].len() as u32))
+            },
+        )
     }
 
     /// Reads the attributes of a call's result or argument, and gives how many are left out of
     /// the sets on the stack, as all are in a summary.
     #[inline(always)]
     pub(super) fn call_site_attributes(&mut self, position: Position) -> Result<u32> {
-        if self.builder.is_full() {
-            let set = self.attribute_set(position)?;
-            self.stacks.attribute_sets.push(set);
-        } else if self.attributes(position)? {
-            return Ok(self.builder.count_attributes(&mut self.stacks.attributes));
+        let (set, count) = self.attribute_set(position)?;
+        if !self.builder.is_full() {
+            return Ok(count);
         }
+        self.stacks.attribute_sets.push(set);
         Ok(0)
     }
 
@@ -43,7 +60,9 @@ impl Parser<'_> {
     /// the sets of the other positions, which it pops, or with the count that is `left_out`.
     #[inline(always)]
     pub(super) fn attribute_list(&mut self, left_out: u32) -> Result<AttributeListId> {
-        self.attributes(Position::Function)?;
+        if matches!(self.peek(), b'a'..=b'z' | b'"' | b'#') {
+            self.some_attributes(Position::Function)?;
+        }
         // Nearly every call in a summary has only a count, and one group or none.
         let group = match (&self.stacks.attributes[..], &self.stacks.attribute_sets[..]) {
             ([], []) if left_out == 0 => return Ok(AttributeListId::EMPTY),
@@ -72,17 +91,7 @@ impl Parser<'_> {
         list
     }
 
-    /// Pushes the attributes that are next, and gives whether there are any.
-    #[inline(always)]
-    fn attributes(&mut self, position: Position) -> Result<bool> {
-        let is_type = position == Position::Result
-            && matches!(self.input.short_word(), Some((Word::Type(_), _)));
-        if !is_type && matches!(self.peek(), b'a'..=b'z' | b'"' | b'#') {
-            self.some_attributes(position)?;
-        }
-        Ok(!self.stacks.attributes.is_empty())
-    }
-
+    /// Pushes the attributes that are next.
     #[inline(never)]
     fn some_attributes(&mut self, position: Position) -> Result<()> {
         loop {
@@ -262,7 +271,7 @@ impl Parser<'_> {
         self.expect("{")?;
         ensure!(!self.at("}"), self.input.here(), "an attribute group cannot be empty");
         loop {
-            self.attributes(Position::Function)?;
+            self.some_attributes(Position::Function)?;
             if self.eat("}") {
                 break;
             }

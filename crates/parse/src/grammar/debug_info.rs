@@ -1,5 +1,7 @@
 //! Debug-info nodes, such as `!DILocation(line: 1, scope: !2)`, read by their table of fields.
 
+use std::hint::cold_path;
+
 use irscore_build::Result;
 use irscore_ir::raw::{Arena, Entry, Node, NodeValue};
 use irscore_ir::tables::UPCOMING;
@@ -13,6 +15,14 @@ static KINDS: WordTable<NodeKind, 128> = {
     let mut table = WordTable::new();
     for_each!(kind in NodeKind::ALL => if !matches!(kind, NodeKind::Tuple | NodeKind::Unknown) {
         table.insert(kind.name(), *kind);
+    });
+    table
+};
+
+static FIELDS: WordTable<Field, 512> = {
+    let mut table = WordTable::new();
+    for_each!(field in Field::ALL => if !field.name().is_empty() {
+        table.insert(field.name(), *field);
     });
     table
 };
@@ -31,7 +41,7 @@ static REQUIRED: [u32; NodeKind::ALL.len()] = {
 };
 
 /// What the fields of a node have come to so far, each by its bit.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Tally {
     written: u32,
     /// Those whose value is other than nothing.
@@ -59,6 +69,20 @@ impl Parser<'_> {
     /// Reads the rest of a `node` that errors about it as a whole call `name`, and pushes its entries.
     #[inline(never)]
     pub(super) fn debug_node(&mut self, node: &mut Node, name: Span) -> Result<()> {
+        macro_rules! with_unrolled {
+            ($($Kind:ident)*) => {$(
+                if self.eat(concat!("!DI", stringify!($Kind))) {
+                    return self.fields::<{ NodeKind::$Kind as usize }>(node, name);
+                }
+            )*};
+        }
+        // With locations, these kinds are nearly all the nodes that compilers write.
+        with_unrolled!(Subprogram LocalVariable DerivedType SubroutineType LexicalBlock CompositeType TemplateTypeParameter);
+        self.other_debug_node(node, name)
+    }
+
+    #[inline(never)]
+    fn other_debug_node(&mut self, node: &mut Node, name: Span) -> Result<()> {
         let (start, text) = (self.offset(), &self.input.rest()[1..]);
         let len = search::word_run(text);
         node.kind = (len > 0).then(|| KINDS.get(text, len)).flatten().unwrap_or(NodeKind::Unknown);
@@ -66,20 +90,18 @@ impl Parser<'_> {
             return self.unknown_node(node);
         }
         self.input.advance(1 + len);
-        macro_rules! with_unrolled {
-            ($($Kind:ident)*) => {
-                match node.kind {
-                    $(NodeKind::$Kind => return self.fields::<{ NodeKind::$Kind as usize }>(node, name),)*
-                    NodeKind::Expression => return self.expression_elements(),
-                    NodeKind::ArgList => return malformed!(self.since(start), "'!DIArgList' can only be an argument in a function"),
-                    NodeKind::FixedPointType | NodeKind::SubrangeType => self.introduced(21, start),
-                    _ => {}
-                }
-            };
+        match node.kind {
+            NodeKind::Expression => return self.expression_elements(),
+            NodeKind::ArgList => {
+                return malformed!(
+                    self.since(start),
+                    "'!DIArgList' can only be an argument in a function"
+                );
+            }
+            NodeKind::FixedPointType | NodeKind::SubrangeType => self.introduced(21, start),
+            _ => {}
         }
-        // With locations, these kinds are nearly all the nodes that compilers write.
-        with_unrolled!(Subprogram LocalVariable DerivedType CompositeType LexicalBlock TemplateTypeParameter SubroutineType);
-        let (keyword, base) = (self.since(start), self.stacks.entries.len());
+        let (keyword, base) = (self.since(start), self.builder.entries().len());
         self.expect("(")?;
         let tally = self.fields_by_name(node.kind, Tally::default())?;
         self.close_node(node, tally, base, [keyword, name])
@@ -87,12 +109,22 @@ impl Parser<'_> {
 
     /// `(name: value, ...)`, in a node of the kind with this number.
     #[inline(never)]
-    pub(super) fn fields<const KIND: usize>(&mut self, node: &mut Node, name: Span) -> Result<()> {
-        let (end, base) = (self.since(0).end(), self.stacks.entries.len());
+    fn fields<const KIND: usize>(&mut self, node: &mut Node, name: Span) -> Result<()> {
+        self.fields_inlined::<KIND>(node, name)
+    }
+
+    #[inline(always)]
+    pub(super) fn fields_inlined<const KIND: usize>(
+        &mut self,
+        node: &mut Node,
+        name: Span,
+    ) -> Result<()> {
+        let (end, base) = (self.since(0).end(), self.builder.entries().len());
         let keyword = Span::new(end - 1 - const { NodeKind::ALL[KIND].name().len() as u32 }, end);
         self.expect("(")?;
         let mut tally = self.fields_in_order::<KIND>()?;
         if !self.at(")") {
+            cold_path();
             tally = self.fields_by_name(NodeKind::ALL[KIND], tally)?;
         }
         node.kind = NodeKind::ALL[KIND];
@@ -116,10 +148,16 @@ impl Parser<'_> {
             let field = fields_of(kind)[missing.trailing_zeros() as usize].field;
             return malformed!(keyword, "this '!{kind}' lacks the field '{field}'");
         }
-        if matches!(kind, Location | LocalVariable | DerivedType | LexicalBlock) {
+        if matches!(kind, Location | LocalVariable | DerivedType | LexicalBlock | SubroutineType) {
             return Ok(());
         }
-        check_whole(&self.builder.arena, node, &self.stacks.entries[base..], tally.written, name)
+        check_whole(
+            &self.builder.arena,
+            node,
+            &self.builder.arena.metadata.open.entries[base..],
+            tally.written,
+            name,
+        )
     }
 
     /// Reads the remaining fields, which may come in any order.
@@ -129,10 +167,11 @@ impl Parser<'_> {
         while if tally.count == 0 { !self.at(")") } else { self.eat(",") } {
             let text = self.input.rest();
             let name = text.get(..search::word_run(text) + 1).and_then(|it| it.strip_suffix(b":"));
-            match rules.iter().position(|rule| Some(rule.field.name().as_bytes()) == name) {
+            let field = name.filter(|it| !it.is_empty()).and_then(|it| FIELDS.get(text, it.len()));
+            match field.and_then(|it| position_of(kind, it)) {
                 Some(at) => {
                     let (field, label) =
-                        (rules[at].field, self.take(rules[at].field.name().len() + 1));
+                        (rules[at].field, self.take(name.unwrap_or_default().len() + 1));
                     ensure!(tally.written >> at & 1 == 0, label, "the field '{field}' is repeated");
                     self.introduced(rules[at].since.into(), label.start());
                     tally.add(at, self.field_value(&rules[at])?);
@@ -240,7 +279,7 @@ impl Parser<'_> {
         } else {
             self.metadata_or_null(Field::UnknownValue)?
         };
-        self.stacks.entries.push(entry);
+        self.builder.entries().push(entry);
         Ok(())
     }
 }

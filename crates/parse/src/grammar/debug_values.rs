@@ -57,7 +57,14 @@ impl Parser<'_> {
     pub(super) fn word_field(&mut self, rule: &FieldRule) -> Result<bool> {
         let Holds::Word(family) = rule.holds else { return self.expected(SUITABLE) };
         let value = match self.peek() {
-            b'A'..=b'Z' => self.words(family)?,
+            b'A'..=b'Z' => {
+                let phrase = self.phrase(*b",)", family as u8);
+                self.remembering(
+                    phrase,
+                    |parser| &mut parser.known_words,
+                    |parser| parser.words(family),
+                )?
+            }
             _ => self.word_as_number(rule, family)?,
         };
         if self.keeps(rule) {
@@ -73,22 +80,49 @@ impl Parser<'_> {
 
     #[inline(always)]
     pub(super) fn push_field(&mut self, field: Field, value: NodeValue) {
-        self.stacks.entries.push(Entry::new(field, value));
+        self.builder.entries().push(Entry::new(field, value));
     }
 
     #[inline(always)]
     pub(super) fn metadata_field(&mut self, rule: &FieldRule) -> Result<bool> {
+        let Some(number) = self.input.eat_short_number(b'!') else {
+            return self.any_metadata_field(rule);
+        };
+        let node = self.builder.use_node(number);
+        self.push_field(rule.field, NodeValue::Node(node));
+        Ok(true)
+    }
+
+    #[inline(never)]
+    fn any_metadata_field(&mut self, rule: &FieldRule) -> Result<bool> {
         let start = self.offset();
         let entry = self.metadata_or_null(rule.field)?;
         let is_set = entry != Entry::new(rule.field, NodeValue::Null);
         if is_set || self.keeps(rule) {
-            self.stacks.entries.push(entry);
+            self.builder.entries().push(entry);
         }
         if rule.is_filled && !is_set { self.unfilled(start, rule) } else { Ok(is_set) }
     }
 
     #[inline(always)]
     pub(super) fn unsigned_field(&mut self, rule: &FieldRule) -> Result<bool> {
+        // A number with fewer digits than the greatest is in range, whatever its value.
+        let most = match rule.range {
+            (0, 9_999_999..) => 7,
+            (0, 9_999..) => 4,
+            _ => 0,
+        };
+        let Some((number, is_zero)) = self.input.eat_digits(most) else {
+            return self.any_unsigned_field(rule);
+        };
+        if self.keeps(rule) {
+            self.push_field(rule.field, NodeValue::Number(number.into()));
+        }
+        Ok(!is_zero)
+    }
+
+    #[inline(never)]
+    fn any_unsigned_field(&mut self, rule: &FieldRule) -> Result<bool> {
         let start = self.offset();
         let number: u64 = self.unsigned(SUITABLE)?;
         self.check_range(start, rule, number.into())?;
@@ -162,7 +196,7 @@ impl Parser<'_> {
     }
 
     /// A word of `family` or a number, or for flags several joined by `|`.
-    #[inline(always)]
+    #[inline(never)]
     fn words(&mut self, family: Family) -> Result<NodeValue> {
         let (start, mut bits, mut is_known) = (self.offset(), 0, true);
         loop {

@@ -34,13 +34,14 @@ impl Parser<'_> {
 
     #[inline(always)]
     fn entity(&mut self) -> Result<()> {
-        if self.at("!") && !self.at_metadata_name() {
+        if self.at("!") && (self.input.is_digit_after(1) || !self.at_metadata_name()) {
             self.node_definition()
         } else {
             self.other_entity()
         }
     }
 
+    #[inline(never)]
     fn other_entity(&mut self) -> Result<()> {
         let start = self.offset();
         match self.peek() {
@@ -101,8 +102,9 @@ impl Parser<'_> {
 
     fn comdat_definition(&mut self) -> Result<()> {
         self.builder.require_order()?;
-        let (start, name_span) = (self.offset(), self.input.here());
-        let (name, selection) = self.run(syntax::comdat_definition)?;
+        let start = self.offset();
+        let (name, name_span) = (self.run(syntax::comdat_name)?, self.since(start));
+        let selection = self.run(syntax::comdat_selection)?;
         let (id, span) = (self.comdat_named(name.clone(), name_span)?, self.since(start));
         let comdat = Comdat { name, selection: Some(selection), span };
         let earlier = std::mem::replace(&mut self.builder.arena.comdats[id.index()], comdat);

@@ -60,7 +60,7 @@ impl Parser<'_> {
         ensure!(is_valid, self.since(start), "a function's {what} cannot be '{linkage}'");
         traits.convention = self.calling_convention()?;
 
-        let result_attributes = self.attribute_set(Position::Result)?;
+        let (result_attributes, _) = self.attribute_set(Position::Result)?;
         self.stacks.attribute_sets.push(result_attributes);
         let result_start = self.offset();
         let result = self.type_or_void()?;
@@ -98,6 +98,9 @@ impl Parser<'_> {
     /// `fastcc`, `cc 10` and so on, if that is next.
     #[inline(always)]
     pub(super) fn calling_convention(&mut self) -> Result<Option<Convention>> {
+        if self.input.at_plain_type() {
+            return Ok(None);
+        }
         match self.input.word() {
             (Word::Convention(row), len) => self.named_convention(row.into(), len).map(Some),
             (Word::Other, 2..) if self.peek() == b'c' => self.numbered_convention(),
@@ -139,7 +142,7 @@ impl Parser<'_> {
         if ty == TypeId::LABEL {
             self.builder.retired(20, self.since(start), "a parameter of type 'label'");
         }
-        let attributes = self.attribute_set(Position::Parameter)?;
+        let (attributes, _) = self.attribute_set(Position::Parameter)?;
         self.stacks.attribute_sets.push(attributes);
         let (name, span) = (self.defined_local()?, self.since(start));
         self.define_local(name, Slot::Argument(index), ty, span)?;

@@ -16,8 +16,7 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     pub(super) fn integer_literal(&mut self, ty: TypeId) -> Result<ConstantId> {
         if self.builder.types().is_integer(ty)
-            && let Some((value, len)) = self.input.short_digits(0)
-            && self.input.eat_whole(len)
+            && let Some((value, _)) = self.input.eat_digits(7)
         {
             return Ok(self.builder.number(ty, value.into()));
         }

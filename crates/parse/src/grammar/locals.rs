@@ -5,7 +5,8 @@ use irscore_ir::Span;
 use irscore_ir::raw::{PackedSlot, Slot, Text, TypeId};
 
 use super::Parser;
-use super::scope::{LocalName, State};
+use super::combinators::{Mismatch, Wanted};
+use super::scope::{LocalId, LocalName, State};
 use crate::lex::{Cursor, Kind, text};
 
 /// LLVM cuts a longer name short, and then refuses it for not being the one that was written.
@@ -45,7 +46,7 @@ impl Parser<'_> {
     /// A type, and a value of that type.
     #[inline(always)]
     pub(super) fn typed_operand(&mut self) -> Result<Operand> {
-        let ty = self.ty()?;
+        let ty = if self.input.eat_ptr_before_local() { TypeId::PTR } else { self.ty()? };
         self.operand(ty)
     }
 
@@ -56,8 +57,8 @@ impl Parser<'_> {
             return self.expected("a block");
         }
         let (start, ty) = (self.offset(), TypeId::LABEL);
-        let block = Operand { slot: self.any_local(ty)?, ty, span: self.since(start) };
-        let is_block = self.builder.type_of_local(block.slot).is_none();
+        let block = Operand { slot: self.local(ty)?, ty, span: self.since(start) };
+        let is_block = block.slot.is_like(Slot::Forward(0)) || block.slot.is_like(Slot::Block(0));
         ensure!(is_block, block.span, "{} is no block", self.builder.quote(block.span));
         Ok(block)
     }
@@ -80,28 +81,40 @@ impl Parser<'_> {
     }
 
     /// A use of a local as a value of type `ty`.
-    #[inline(always)]
+    // The commonest case calls nothing that returns here, and so saves no registers.
+    #[inline(never)]
     fn local(&mut self, ty: TypeId) -> Result<PackedSlot> {
-        if self.input.is_digit_after(1)
-            && let Some((number, len)) = self.input.short_digits(1)
-            && let Some(slot) = self.scope.numbered(number)
-            && self.builder.type_of_local(slot) == Some(ty)
-        {
-            self.input.advance(len);
-            return Ok(slot);
+        let start = self.offset();
+        let Some(number) = self.input.eat_number_plainly() else { return self.other_local(ty) };
+        match self.scope.numbered(number) {
+            Some(slot) if self.builder.type_of_local(slot) == Some(ty) => Ok(slot),
+            _ => self.numbered_local(number, ty, start),
         }
-        self.any_local(ty)
     }
 
     #[inline(never)]
-    fn any_local(&mut self, ty: TypeId) -> Result<PackedSlot> {
-        if !self.scope.is_open {
-            return self.expected("a constant");
-        }
+    fn numbered_local(&mut self, number: u32, ty: TypeId, start: u32) -> Result<PackedSlot> {
+        let id = self.scope.id(LocalName::Number(number), self.input.source);
+        self.use_local(id, ty, start)
+    }
+
+    #[inline(never)]
+    fn other_local(&mut self, ty: TypeId) -> Result<PackedSlot> {
         let start = self.offset();
-        let name = self.local_name()?;
-        let (id, span) = (self.scope.id(name, self.input.source), self.since(start));
-        let slot = self.scope.slot(id);
+        let id = match self.input.eat_short_name() {
+            Some(key) => self.scope.id_of_short_name(key),
+            None => self.local_name().map(|name| self.scope.id(name, self.input.source))?,
+        };
+        self.use_local(id, ty, start)
+    }
+
+    #[inline(always)]
+    fn use_local(&mut self, id: LocalId, ty: TypeId, start: u32) -> Result<PackedSlot> {
+        if !self.scope.is_open {
+            return Mismatch { offset: start, wanted: Wanted::Thing("a constant") }
+                .refuse(self.input.source);
+        }
+        let (slot, span) = (self.scope.slot(id), self.since(start));
         let (slot, found) = match self.builder.type_of_local(slot) {
             Some(found) => (slot, found),
             None => self.scope.mention(id, ty, span),

@@ -17,22 +17,24 @@ impl<'a> Parser<'a> {
     /// `!0 = distinct !{...}`.
     #[inline(never)]
     pub(super) fn node_definition(&mut self) -> Result<()> {
-        let start = self.offset();
-        let (number, name) = match self.input.short_digits(1) {
-            Some((number, len)) if self.input.eat_before_equals(len) => {
-                (number, Span::new(start, start + len as u32))
-            }
-            _ => {
-                let named = (self.node_number()?, self.since(start));
+        let (start, first_entry) = (self.offset(), self.builder.entries().len());
+        let (number, name) = match self.input.eat_number_and_equals() {
+            Some(named) => named,
+            None => {
+                let named = (self.rare_node_number()?, self.since(start));
                 self.expect("=").map(|()| named)?
             }
         };
         let mut node = Node { distinct: self.eat("distinct"), ..Node::new(NodeKind::Tuple) };
-        self.node_contents(&mut node, name)?;
+        // Half of all nodes are locations.
+        if self.eat("!DILocation") {
+            self.fields_inlined::<{ NodeKind::Location as usize }>(&mut node, name)?;
+        } else {
+            self.node_contents(&mut node, name)?;
+        }
         node.span = self.since(start);
-        let is_new = self.builder.define_node(number, node, &self.stacks.entries);
+        let is_new = self.builder.define_node(number, node, first_entry);
         ensure!(is_new, name, "redefinition of metadata {}", self.builder.quote(name));
-        self.stacks.entries.clear();
         Ok(())
     }
 
@@ -62,10 +64,9 @@ impl<'a> Parser<'a> {
     /// Whether `!name` is next.
     #[inline(always)]
     pub(super) fn at_metadata_name(&self) -> bool {
-        matches!(
-            self.input.rest(),
-            [b'!', b'A'..=b'Z' | b'a'..=b'z' | b'-' | b'$' | b'.' | b'_' | b'\\', ..]
-        )
+        let second = self.input.source.get(self.offset() as usize + 1);
+        self.at("!")
+            && matches!(second, Some(b'A'..=b'Z' | b'a'..=b'z' | b'-' | b'$' | b'.' | b'_' | b'\\'))
     }
 
     /// Takes `!name`, and gives the name's plain bytes.
@@ -78,9 +79,7 @@ impl<'a> Parser<'a> {
     /// `!{...}` or `!DIThing(...)`, which errors call `name`. Pushes its entries.
     #[inline(always)]
     fn node_contents(&mut self, node: &mut Node, name: Span) -> Result<()> {
-        if self.eat("!DILocation") {
-            return self.fields::<{ NodeKind::Location as usize }>(node, name);
-        } else if self.at_metadata_name() {
+        if self.at_metadata_name() {
             return self.debug_node(node, name);
         }
         if self.eat("!") { self.tuple_elements() } else { self.expected("a metadata node") }
@@ -90,7 +89,7 @@ impl<'a> Parser<'a> {
     pub(super) fn tuple_elements(&mut self) -> Result<()> {
         self.expect("{")?;
         self.list("}", |parser| {
-            parser.metadata_or_null(Field::Element).map(|it| parser.stacks.entries.push(it))
+            parser.metadata_or_null(Field::Element).map(|it| parser.builder.entries().push(it))
         })
     }
 
@@ -146,13 +145,11 @@ impl<'a> Parser<'a> {
         if !(self.at_metadata_name() || (ahead.eat("!") && ahead.at("{"))) {
             return self.node_number().map(|number| self.builder.use_node(number));
         }
-        let (start, base) = (self.offset(), self.stacks.entries.len());
+        let (start, base) = (self.offset(), self.builder.entries().len());
         let mut node = Node::new(NodeKind::Tuple);
         self.nested(|parser| parser.node_contents(&mut node, Span::new(start, start + 1)))?;
         node.span = self.since(start);
-        let id = self.builder.arena.metadata.add_loose(node, &self.stacks.entries[base..]);
-        self.stacks.entries.truncate(base);
-        Ok(id)
+        Ok(self.builder.arena.metadata.define_loose(node, base))
     }
 
     /// Reads an argument of a call or of a debug record, which may wrap a local value, and pushes
@@ -163,9 +160,7 @@ impl<'a> Parser<'a> {
             self.typed_operand()?.slot
         } else if let Some(number) = self.input.eat_short_number(b'!') {
             Slot::Node(self.builder.use_node(number)).pack()
-        } else if self.eat("!DIExpression()") {
-            self.builder.expression_leaf(&[])
-        } else if self.eat("!DIExpression") {
+        } else if self.at("!DIExpression") {
             self.expression_argument()?
         } else {
             return self.rare_metadata_argument();
@@ -176,11 +171,17 @@ impl<'a> Parser<'a> {
 
     #[inline(never)]
     fn expression_argument(&mut self) -> Result<PackedSlot> {
-        let base = self.stacks.entries.len();
-        self.expression_elements()?;
-        let leaf = self.builder.expression_leaf(&self.stacks.entries[base..]);
-        self.stacks.entries.truncate(base);
-        Ok(leaf)
+        let phrase = self.phrase(*b")", 0);
+        self.remembering(
+            phrase,
+            |parser| &mut parser.known_expressions,
+            |parser| {
+                let base = parser.builder.entries().len();
+                parser.expect("!DIExpression")?;
+                parser.expression_elements()?;
+                Ok(parser.builder.expression_leaf(base))
+            },
+        )
     }
 
     #[inline(never)]
@@ -264,24 +265,43 @@ impl<'a> Parser<'a> {
         };
         self.introduced(if kind == RecordKind::DeclareValue { 22 } else { 19 }, start);
         self.expect("(")?;
-        for position in 0..kind.operand_count() {
-            if position > 0 {
-                self.expect(",")?;
-            }
-            if let Some(number) = self.input.eat_short_number(b'!') {
-                let node = self.builder.use_node(number);
-                self.builder.push_metadata(Slot::Node(node).pack());
-                continue;
-            }
-            // Only a value's place and an address may be other than a node.
-            let is_place = kind != RecordKind::Label && matches!(position, 0 | 4);
-            if !is_place && (!self.at("!") || self.at("!\"")) {
-                return self.expected("a metadata node");
-            }
+        if kind == RecordKind::Label {
+            self.record_node()?;
+        } else {
             self.metadata_argument()?;
+            self.expect(",").and_then(|()| self.record_node())?;
+            self.expect(",").and_then(|()| self.record_node())?;
         }
+        if kind == RecordKind::Assign {
+            self.assignment_operands()?;
+        }
+        self.expect(",").and_then(|()| self.record_node())?;
         self.expect(")")?;
         self.builder.record(kind, first, self.since(start));
+        Ok(())
+    }
+
+    /// `, !3, ptr %address, !DIExpression()`.
+    #[inline(never)]
+    fn assignment_operands(&mut self) -> Result<()> {
+        self.expect(",").and_then(|()| self.record_node())?;
+        self.expect(",").and_then(|()| self.metadata_argument())?;
+        self.expect(",").and_then(|()| self.record_node())
+    }
+
+    /// An operand of a record that must be a node.
+    #[inline(always)]
+    fn record_node(&mut self) -> Result<()> {
+        let slot = if self.eat("!DIExpression()") {
+            self.builder.empty_expression()
+        } else if let Some(number) = self.input.eat_short_number(b'!') {
+            Slot::Node(self.builder.use_node(number)).pack()
+        } else if self.at("!") && !self.at("!\"") {
+            return self.metadata_argument();
+        } else {
+            return self.expected("a metadata node");
+        };
+        self.builder.push_metadata(slot);
         Ok(())
     }
 }

@@ -17,6 +17,7 @@ mod instruction;
 mod literal;
 mod locals;
 mod metadata;
+mod phrases;
 mod scope;
 mod syntax;
 mod types;
@@ -27,7 +28,7 @@ use foldhash::HashMap;
 use irscore_build::limits::MAX_NESTING;
 use irscore_build::{Builder, Operand, Recent, Result};
 use irscore_ir::raw::{
-    self, Attribute, AttributeListId, AttributeSetId, ComdatId, ConstantId, Entry, PackedSlot,
+    self, Attribute, AttributeListId, AttributeSetId, ComdatId, ConstantId, NodeValue, PackedSlot,
     StringId, TypeId,
 };
 use irscore_ir::{Name, Span};
@@ -35,6 +36,7 @@ use irscore_ir::{Name, Span};
 use crate::lex::{Cursor, text};
 use combinators::{Mismatch, Syntax, Wanted};
 use finish::Labels;
+use phrases::Phrases;
 use scope::Scope;
 
 /// Reads entities into a builder.
@@ -57,6 +59,12 @@ pub(crate) struct Parser<'a> {
     recent_kinds: Recent<StringId, 32>,
     /// The attributes of calls in a summary, by their group and their number.
     recent_lists: Recent<AttributeListId, 64>,
+    /// The attributes of parameters and of results, and how many they are.
+    known_attributes: Phrases<(AttributeSetId, u32)>,
+    /// Tags, flags and the like in debug info.
+    known_words: Phrases<NodeValue>,
+    /// The expressions of debug records.
+    known_expressions: Phrases<PackedSlot>,
 }
 
 /// The members of whatever is being read. What can nest pushes its own on top, and pops them.
@@ -64,7 +72,6 @@ pub(crate) struct Parser<'a> {
 struct Stacks {
     types: Vec<TypeId>,
     constants: Vec<ConstantId>,
-    entries: Vec<Entry>,
     operands: Vec<Operand>,
     blocks: Vec<PackedSlot>,
     indices: Vec<(u32, Span)>,
@@ -88,6 +95,9 @@ impl<'a> Parser<'a> {
             recent_types: Recent::default(),
             recent_kinds: Recent::default(),
             recent_lists: Recent::default(),
+            known_attributes: Recent::default(),
+            known_words: Recent::default(),
+            known_expressions: Recent::default(),
         }
     }
 
@@ -209,15 +219,10 @@ impl<'a> Parser<'a> {
 
     /// Takes a number that has no sign and fits a `T`.
     #[inline(always)]
-    fn unsigned<T: TryFrom<u64>>(&mut self, wanted: &'static str) -> Result<T> {
-        match self.input.short_digits(0) {
-            Some((value, len))
-                if let Ok(value) = u64::from(value).try_into()
-                    && self.input.eat_whole(len) =>
-            {
-                Ok(value)
-            }
-            _ => self.any_unsigned(wanted),
+    fn unsigned<T: From<u32> + TryFrom<u64>>(&mut self, wanted: &'static str) -> Result<T> {
+        match self.input.eat_digits(7) {
+            Some((value, _)) => Ok(value.into()),
+            None => self.any_unsigned(wanted),
         }
     }
 
@@ -260,7 +265,9 @@ impl<'a> Parser<'a> {
         if self.peek() != sigil {
             return self.expected(wanted);
         }
-        if let Some(number) = self.sigil_number()? {
+        if self.input.is_digit_after(1)
+            && let Some(number) = self.sigil_number()?
+        {
             return Ok(Name::from_number(number));
         }
         let Some(len) = self.input.name_length(1) else { return self.expected(wanted) };

@@ -140,7 +140,7 @@ impl<'a> Scope<'a> {
     }
 
     #[inline(always)]
-    fn id_of_short_name(&mut self, key: u128) -> LocalId {
+    pub(super) fn id_of_short_name(&mut self, key: u128) -> LocalId {
         *self.short_names.entry(key).or_insert_with(|| Self::add_hashed(&mut self.tables))
     }
 
@@ -155,7 +155,7 @@ impl<'a> Scope<'a> {
     }
 
     /// Extends the numbered table, unless that would let a short text claim a large one.
-    #[inline(never)]
+    #[cold]
     fn id_of_new_number(&mut self, number: u32) -> LocalId {
         const SLACK: usize = 256;
         let (start, wanted) = (self.tables[NUMBERED].len(), number as usize);

@@ -62,10 +62,10 @@ pub(super) fn comdat_name(input: Cursor<'_>) -> Parsed<'_, Cow<'_, [u8]>> {
     .parse(input)
 }
 
-/// `$name = comdat any`.
-pub(super) fn comdat_definition(input: Cursor<'_>) -> Parsed<'_, (Cow<'_, [u8]>, Selection)> {
+/// `= comdat any`.
+pub(super) fn comdat_selection(input: Cursor<'_>) -> Parsed<'_, Selection> {
     let selection = one_of("a kind of selection", Selection::ALL, Selection::name);
-    separated_pair(comdat_name, (token("="), token("comdat")), selection).parse(input)
+    preceded((token("="), token("comdat")), selection).parse(input)
 }
 
 /// `4 x` or `vscale x 4 x`: a length, and whether it scales.

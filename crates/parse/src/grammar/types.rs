@@ -10,9 +10,15 @@ use crate::lex::{Word, search, text};
 
 impl<'a> Parser<'a> {
     /// Any type but `void`.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn ty(&mut self) -> Result<TypeId> {
-        let ty = self.type_or_void()?;
+        self.type_inlined()
+    }
+
+    /// The same, for the few productions that every instruction runs.
+    #[inline(always)]
+    pub(super) fn type_inlined(&mut self) -> Result<TypeId> {
+        let ty = self.type_or_void_inlined()?;
         if ty == TypeId::VOID { self.misplaced_void() } else { Ok(ty) }
     }
 
@@ -22,13 +28,22 @@ impl<'a> Parser<'a> {
         malformed!(self.since(start), "only a function's result can be void")
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn type_or_void(&mut self) -> Result<TypeId> {
-        let is_ptr = self.eat("ptr");
-        let ty = match is_ptr {
-            true => TypeId::PTR,
-            false if self.eat("i64") => TypeId::I64,
-            false => self.other_type()?,
+        self.type_or_void_inlined()
+    }
+
+    #[inline(always)]
+    fn type_or_void_inlined(&mut self) -> Result<TypeId> {
+        self.input.eat_common_type().map_or_else(|| self.other_type(), Ok)
+    }
+
+    #[inline(never)]
+    fn other_type(&mut self) -> Result<TypeId> {
+        let is_ptr = self.at("ptr");
+        let ty = match self.peek() {
+            b'[' | b'{' | b'<' => self.bracketed_type()?,
+            _ => self.rare_type()?,
         };
         if matches!(self.peek(), b'*' | b'(') || self.at("addrspace") {
             self.type_suffixes(ty, is_ptr)
@@ -37,21 +52,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    #[inline(never)]
-    fn other_type(&mut self) -> Result<TypeId> {
-        let Some((Word::Type(index), len)) = self.input.short_word() else {
-            return if matches!(self.peek(), b'[' | b'{' | b'<') {
-                self.bracketed_type()
-            } else {
-                self.rare_type()
-            };
-        };
-        self.input.advance(len);
-        Ok(TypeId::new(index.into()))
-    }
-
     /// An array, a struct or a vector. A module spells the same few short ones over and over.
-    #[inline(never)]
+    #[inline(always)]
     fn bracketed_type(&mut self) -> Result<TypeId> {
         let (start, window) = (self.offset(), self.input.window());
         // In ASCII each closing bracket comes two after its opening one.
@@ -61,10 +63,14 @@ impl<'a> Parser<'a> {
             self.input.advance(len);
             return Ok(ty);
         }
-        let ty =
-            self.nested(if self.at("[") { Self::array_type } else { Self::struct_or_vector_type })?;
+        let ty = self.new_bracketed_type()?;
         let key = key.filter(|_| self.since(start).range().len() == len);
         Ok(key.map_or(ty, |key| self.recent_types.set(key, ty)))
+    }
+
+    #[inline(never)]
+    fn new_bracketed_type(&mut self) -> Result<TypeId> {
+        self.nested(if self.at("[") { Self::array_type } else { Self::struct_or_vector_type })
     }
 
     #[inline(never)]
@@ -213,7 +219,7 @@ impl<'a> Parser<'a> {
                 return if parser.at(")") { Ok(()) } else { parser.expected("')'") };
             }
             let start = parser.offset();
-            let ty = parser.ty()?;
+            let ty = parser.type_inlined()?;
             parser.builder.check_parameter_type(ty, parser.since(start))?;
             parser.stacks.types.push(ty);
             rest(parser, ty, start)

@@ -12,6 +12,8 @@ pub(super) const BLANK: u8 = SPACE | COMMENT;
 pub(super) const WORD: u8 = 4;
 /// No part of a word, but it may make a label or a float of what it follows.
 pub(super) const LABEL: u8 = 8;
+/// It may go on with a type, as `*`, `(` and `addrspace` do.
+pub(super) const SUFFIX: u8 = 16;
 
 static CLASSES: [u8; 256] = {
     let (mut classes, mut byte) = ([0; 256], 0);
@@ -19,7 +21,9 @@ static CLASSES: [u8; 256] = {
         classes[byte] = match byte as u8 {
             b' ' | b'\t' | b'\r' | b'\n' | 0 => SPACE,
             b';' | b'/' => COMMENT,
-            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => WORD,
+            b'*' | b'(' => SUFFIX,
+            b'a' => WORD | SUFFIX,
+            b'b'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => WORD,
             b'-' | b'.' | b'$' | b':' => LABEL,
             _ => 0,
         };
@@ -35,18 +39,31 @@ pub(super) fn is(byte: u8, classes: u8) -> bool {
 }
 
 /// The offset and the first byte of the first token from `at` on. At the end that byte is zero.
-///
-/// Most often a line ends here, and the next is indented as LLVM does it.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn next_token(source: &[u8], at: u32) -> (u32, u8) {
+    start_of_next_line(source, at).unwrap_or_else(|| next_token_after_any_blank(source, at))
+}
+
+/// The same, if the blank is a short one such as LLVM puts between lines.
+#[inline(always)]
+pub(super) fn start_of_next_line(source: &[u8], at: u32) -> Option<(u32, u8)> {
     let at = at + u32::from(source.get(at as usize) == Some(&b'\r'));
-    match source.get(at as usize..at as usize + 6) {
-        Some(&[b'\n', b' ', b' ', next, ..]) if !is(next, BLANK) => (at + 3, next),
-        Some(&[b'\n', b' ', b' ', b' ', b' ', b'#']) => (at + 5, b'#'),
-        Some(&[a, b, next, ..]) if is(a, SPACE) && is(b, SPACE) && !is(next, BLANK) => {
-            (at + 2, next)
-        }
-        _ => next_token_after_any_blank(source, at),
+    let bytes: &[u8; 6] = source.get(at as usize..at as usize + 6)?.first_chunk()?;
+    if bytes.starts_with(b"\n  ") && !is(bytes[3], BLANK) {
+        Some((at + 3, bytes[3]))
+    } else if bytes == b"\n    #" {
+        Some((at + 5, b'#'))
+    } else {
+        let is_after_two = is(bytes[0], SPACE) && is(bytes[1], SPACE) && !is(bytes[2], BLANK);
+        let is_after_one = is(bytes[0], SPACE) && !is(bytes[1], BLANK);
+        let len = if is_after_two {
+            2
+        } else if is_after_one {
+            1
+        } else {
+            return None;
+        };
+        Some((at + len, bytes[len as usize]))
     }
 }
 
@@ -54,12 +71,19 @@ pub(super) fn next_token(source: &[u8], at: u32) -> (u32, u8) {
 fn next_token_after_any_blank(source: &[u8], at: u32) -> (u32, u8) {
     let mut rest = &source[at as usize..];
     loop {
+        let at = (source.len() - rest.len()) as u32;
         let len = match *rest {
             [b' ', b' ', b' ', ..] => search::space_run(rest),
+            [b';', ..] => {
+                let len = search::line_length(rest);
+                if let Some(found) = start_of_next_line(source, at + len as u32) {
+                    return found;
+                }
+                len
+            }
             [byte, ..] if is(byte, SPACE) => 1,
-            [b';', ..] => search::line_length(rest),
             [b'/', b'*', ..] if let Some(len) = block_comment_length(rest) => len,
-            _ => return ((source.len() - rest.len()) as u32, rest.first().copied().unwrap_or(0)),
+            _ => return (at, rest.first().copied().unwrap_or(0)),
         };
         rest = &rest[len..];
     }

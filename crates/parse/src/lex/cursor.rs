@@ -4,9 +4,12 @@
 //! faster than finding out what a token is. So the cursor does not lex ahead: it rests on the first
 //! byte of a token, and runs the automaton only when it is asked to.
 
-use irscore_ir::Span;
+use std::hint::cold_path;
 
-use super::blank::{self, BLANK, LABEL, SPACE, WORD, is};
+use irscore_ir::Span;
+use irscore_ir::raw::TypeId;
+
+use super::blank::{self, BLANK, LABEL, SPACE, SUFFIX, WORD, is};
 use super::token::{Kind, first_token};
 use super::words::{WORDS, Word};
 use super::{scan, search, text};
@@ -28,10 +31,11 @@ pub(crate) struct Cursor<'a> {
     next: u8,
 }
 
-// What is not inlined takes and gives plain numbers, so that a cursor can stay in registers.
+// The productions of a function together outgrow the instruction cache. So what is inlined into them
+// is kept short, and all but the commonest case is marked cold to move it out of their way.
 impl<'a> Cursor<'a> {
     /// The first token at or after `offset`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(source: &'a [u8], offset: u32) -> Self {
         let (at, next) = blank::next_token(source, offset);
         Self { source, at, consumed: offset, next }
@@ -58,8 +62,7 @@ impl<'a> Cursor<'a> {
     /// The next sixteen bytes, with zeros past the end.
     #[inline(always)]
     pub(crate) fn window(&self) -> [u8; search::STEP] {
-        let window = self.bytes(0, search::STEP).and_then(<[u8]>::first_chunk);
-        window.copied().unwrap_or_else(|| search::padded(self.rest()))
+        self.ahead().copied().unwrap_or_else(|| search::padded(self.rest()))
     }
 
     /// The span from `start` to the end of the last token taken.
@@ -79,7 +82,24 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub(crate) fn advance(&mut self, len: usize) {
         if !self.advance_plainly(len, 0) {
-            *self = Self::new(self.source, self.at + len as u32);
+            cold_path();
+            self.advance_far(len);
+        }
+    }
+
+    /// Takes a token of `len` bytes, and any blank after it.
+    #[inline(never)]
+    fn advance_far(&mut self, len: usize) {
+        self.consumed = self.at + len as u32;
+        (self.at, self.next) = blank::next_token(self.source, self.consumed);
+    }
+
+    /// The same for a token that a space usually follows.
+    #[inline(always)]
+    pub(crate) fn advance_spaced(&mut self, len: usize) {
+        if !self.advance_over_space(len) {
+            cold_path();
+            self.advance_far(len);
         }
     }
 
@@ -87,14 +107,38 @@ impl<'a> Cursor<'a> {
     /// next token at once, which does not start with a byte of these `classes`.
     #[inline(always)]
     fn advance_plainly(&mut self, len: usize, classes: u8) -> bool {
+        self.bytes(len, 2).is_some_and(|after| self.step(len, after, classes))
+    }
+
+    /// The same, given two or more of the bytes `after` the token.
+    #[inline(always)]
+    fn step(&mut self, len: usize, after: &[u8], classes: u8) -> bool {
         let end = self.at + len as u32;
-        (self.at, self.next) = match self.bytes(len, 2) {
-            Some(&[gap, next]) if is(gap, SPACE) && !is(next, BLANK) => (end + 1, next),
-            Some(&[next, _]) if !is(next, BLANK | classes) => (end, next),
+        (self.at, self.next) = match *after {
+            [next, ..] if !is(next, BLANK | classes) => (end, next),
+            [gap, next, ..] if is(gap, SPACE) && !is(next, BLANK) => (end + 1, next),
             _ => return false,
         };
         self.consumed = end;
         true
+    }
+
+    /// Takes a token of `len` bytes if one space follows it and then the next token.
+    #[inline(always)]
+    fn advance_over_space(&mut self, len: usize) -> bool {
+        let Some(&[b' ', next]) = self.bytes(len, 2).filter(|it| !is(it[1], BLANK)) else {
+            return false;
+        };
+        self.consumed = self.at + len as u32;
+        (self.at, self.next) = (self.consumed + 1, next);
+        true
+    }
+
+    /// The next sixteen bytes, unless the source ends first. One check of bounds then serves for
+    /// a short token and the blank after it.
+    #[inline(always)]
+    fn ahead(&self) -> Option<&'a [u8; search::STEP]> {
+        self.bytes(0, search::STEP)?.first_chunk()
     }
 
     /// The kind and the text of the next token.
@@ -156,7 +200,10 @@ impl<'a> Cursor<'a> {
         if is_word(spelling) {
             return self.eat_whole(spelling.len());
         }
-        self.advance(spelling.len());
+        match spelling {
+            "," | "=" => self.advance_spaced(1),
+            _ => self.advance(spelling.len()),
+        }
         true
     }
 
@@ -178,15 +225,19 @@ impl<'a> Cursor<'a> {
         is_next
     }
 
-    /// Takes a token of `len` bytes and an equals sign, if they are spaced as LLVM does it.
+    /// Takes a sigil, up to seven digits and an equals sign, if they are spaced as LLVM does it.
+    /// Gives the value of the digits, and the span that they have with the sigil.
     #[inline(always)]
-    pub(crate) fn eat_before_equals(&mut self, len: usize) -> bool {
-        let Some(&[b' ', b'=', b' ', next @ (b'a'..=b'z' | b'!')]) = self.bytes(len, 4) else {
-            return false;
-        };
-        self.at += (len + " = ".len()) as u32;
-        (self.consumed, self.next) = (self.at - 1, next);
-        true
+    pub(crate) fn eat_number_and_equals(&mut self) -> Option<(u32, Span)> {
+        let (ahead, start) = (self.ahead()?, self.at);
+        let (number, len) = scan::short_number(scan::word_at(ahead, 1)?)?;
+        let (end, after) = (start + 1 + len as u32, *ahead[1 + len..].first_chunk::<4>()?);
+        let next = after[3];
+        if u32::from_le_bytes(after) << 8 != u32::from_le_bytes(*b"\0 = ") || is(next, BLANK) {
+            return None;
+        }
+        (self.consumed, self.at, self.next) = (end + 2, end + 3, next);
+        Some((number, Span::new(start, end)))
     }
 
     /// Takes `sigil` and up to seven digits if they are next, and gives their value.
@@ -195,20 +246,71 @@ impl<'a> Cursor<'a> {
         if self.next != sigil {
             return None;
         }
-        let (number, len) = self.short_digits(1)?;
-        self.advance(len);
+        let ahead = self.ahead()?;
+        let (number, len) = scan::short_number(scan::word_at(ahead, 1)?)?;
+        if !self.step(1 + len, &ahead[1 + len..], 0) {
+            cold_path();
+            self.advance_far(1 + len);
+        }
         Some(number)
+    }
+
+    /// The same for any sigil, if no more than a space or the end of a line follows.
+    #[inline(always)]
+    pub(crate) fn eat_number_plainly(&mut self) -> Option<u32> {
+        let ahead = self.ahead()?;
+        let (number, len) = scan::short_number(scan::word_at(ahead, 1)?)?;
+        if !self.step(1 + len, &ahead[1 + len..], 0) {
+            let end = self.at + 1 + len as u32;
+            (self.at, self.next) = blank::start_of_next_line(self.source, end)?;
+            self.consumed = end;
+        }
+        Some(number)
+    }
+
+    /// Takes a sigil and a name of under sixteen bytes that has no quotes. Gives the name's
+    /// [`text::short_key`].
+    #[inline(always)]
+    pub(crate) fn eat_short_name(&mut self) -> Option<u128> {
+        let window: &[u8; search::STEP] = self.bytes(1, search::STEP)?.first_chunk()?;
+        let len =
+            Some(search::name_run(window)).filter(|&len| len > 0 && !window[0].is_ascii_digit())?;
+        let key = text::short_key(window, len)?;
+        self.advance(1 + len);
+        Some(key)
+    }
+
+    /// Takes a number of up to `most` digits that has no sign and no zero in front. Gives its
+    /// value, and whether that is zero, which is quicker to find.
+    #[inline(always)]
+    pub(crate) fn eat_digits(&mut self, most: usize) -> Option<(u32, bool)> {
+        let ahead = self.ahead()?;
+        let (number, len) = scan::short_number(scan::word_at(ahead, 0)?)?;
+        let is_zero = ahead[0] == b'0';
+        if len > most || (is_zero && len > 1) {
+            return None;
+        }
+        let is_whole = self.step(len, &ahead[len..], WORD | LABEL) || {
+            cold_path();
+            self.eat_whole_far(len)
+        };
+        is_whole.then_some((number, is_zero))
     }
 
     /// Takes the word or number in the next `len` bytes, if it is a whole token.
     #[inline(always)]
     pub(crate) fn eat_whole(&mut self, len: usize) -> bool {
-        if self.advance_plainly(len, WORD | LABEL) {
-            return true;
+        self.advance_plainly(len, WORD | LABEL) || {
+            cold_path();
+            self.eat_whole_far(len)
         }
+    }
+
+    #[inline(never)]
+    fn eat_whole_far(&mut self, len: usize) -> bool {
         let is_whole = self.ends_after(len);
         if is_whole {
-            *self = Self::new(self.source, self.at + len as u32);
+            self.advance_far(len);
         }
         is_whole
     }
@@ -219,8 +321,8 @@ impl<'a> Cursor<'a> {
         if self.next != b',' {
             return false;
         }
-        let Some(&[b' ', next @ (b'!' | b'%' | b'0'..=b'9' | b'['..=b'{')]) = self.bytes(1, 2)
-        else {
+        let Some(&[b' ', next]) = self.bytes(1, 2).filter(|it| !is(it[1], BLANK)) else {
+            cold_path();
             return Self::new(self.source, self.at + 1).next != byte && self.eat(",");
         };
         if next != byte {
@@ -243,19 +345,64 @@ impl<'a> Cursor<'a> {
         Some((WORDS.get_short(bytes)?, len))
     }
 
+    /// Whether the next token starts as most types do, and as no flag, attribute or convention does.
+    #[inline(always)]
+    pub(crate) fn at_plain_type(&self) -> bool {
+        match self.next {
+            b'i' => self.is_digit_after(1),
+            b'a'..=b'z' => matches!(self.bytes(0, 4), Some(b"ptr " | b"ptr," | b"void")),
+            next => next != b'"',
+        }
+    }
+
+    /// Takes `ptr` if a local follows it, as the commonest operands are spelled.
+    #[inline(always)]
+    pub(crate) fn eat_ptr_before_local(&mut self) -> bool {
+        let is_next = self.bytes(0, "ptr %".len()) == Some(b"ptr %");
+        if is_next {
+            (self.consumed, self.at, self.next) = (self.at + 3, self.at + 4, b'%');
+        }
+        is_next
+    }
+
+    /// Takes a word that is a type, if what follows it is plainly no part of that type.
+    #[inline(always)]
+    pub(crate) fn eat_common_type(&mut self) -> Option<TypeId> {
+        let ahead = self.ahead()?;
+        let (ty, len) = match ahead {
+            _ if ahead.starts_with(b"ptr ") => (TypeId::PTR, "ptr".len()),
+            _ if let (Word::Type(index), len) = self.short_word()? => {
+                (TypeId::new(index.into()), len)
+            }
+            _ => return None,
+        };
+        let end = self.at + len as u32;
+        (self.at, self.next) = match ahead[len..] {
+            [b' ', next, ..] if !is(next, BLANK | SUFFIX) => (end + 1, next),
+            [b',', ..] => (end, b','),
+            _ => return None,
+        };
+        self.consumed = end;
+        Some(ty)
+    }
+
     /// What the word that is next means, and its length.
     #[inline(always)]
     pub(crate) fn word(&self) -> (Word, usize) {
-        if let Some(found) = self.short_word() { found } else { self.long_word() }
+        self.short_word().unwrap_or_else(|| {
+            let (word, len) = self.long_word();
+            (word, len as usize)
+        })
     }
 
+    /// A narrow length lets the result come back in a register.
     #[inline(never)]
-    fn long_word(&self) -> (Word, usize) {
+    fn long_word(&self) -> (Word, u32) {
         let halves = || {
             let [head, tail] =
                 [0, 8].map(|skip| scan::word_at(self.source, self.at as usize + skip));
             let (tail, len) = scan::short_run(tail?)?;
-            Some((WORDS.get_long(head?, tail)?, 8 + len))
+            Some((WORDS.get_long(head?, tail)?, 8 + len as u32))
         };
         if self.next < b'a' || self.next == b'{' {
             (Word::Other, 0)
@@ -265,10 +412,10 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline(never)]
-    fn any_word(&self) -> (Word, usize) {
+    fn any_word(&self) -> (Word, u32) {
         match self.word_text().len() {
             0 => (Word::Other, 0),
-            len => (WORDS.get(self.rest(), len).unwrap_or(Word::Other), len),
+            len => (WORDS.get(self.rest(), len).unwrap_or(Word::Other), len as u32),
         }
     }
 
@@ -281,7 +428,7 @@ impl<'a> Cursor<'a> {
     /// The value of up to seven digits that start `skip` bytes into the next token, and their end.
     #[inline(always)]
     pub(crate) fn short_digits(&self, skip: usize) -> Option<(u32, usize)> {
-        scan::short_number(self.source, self.at as usize + skip)
+        scan::short_number(scan::word_at(self.source, self.at as usize + skip)?)
             .map(|(value, len)| (value, skip + len))
     }
 
@@ -290,7 +437,7 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub(crate) fn digits(&self, skip: usize) -> Option<(u64, usize)> {
         let start = self.at as usize + skip;
-        let (value, len) = match scan::short_number(self.source, start) {
+        let (value, len) = match scan::word_at(self.source, start).and_then(scan::short_number) {
             Some((value, len)) => (value.into(), len),
             None => text::leading_decimal(self.source.get(start..)?)?,
         };
@@ -320,7 +467,7 @@ impl<'a> Cursor<'a> {
     /// Takes a string, and gives what is between its quotes, with the escapes left in.
     #[inline(always)]
     pub(crate) fn string(&mut self) -> Option<&'a [u8]> {
-        let [b'"', inside @ ..] = self.rest() else { return None };
+        let inside = self.source.get(self.at as usize + 1..).filter(|_| self.next == b'"')?;
         let len = search::run_before(inside, b'"');
         inside.get(len)?;
         self.advance(len + 2);

@@ -2,7 +2,7 @@
 
 mod blank;
 mod cursor;
-mod scan;
+pub(crate) mod scan;
 pub(crate) mod search;
 mod table;
 pub(crate) mod text;

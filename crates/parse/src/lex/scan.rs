@@ -31,11 +31,10 @@ pub(crate) fn short_run(word: u64) -> Option<(u64, usize)> {
     (ends != 0).then(|| (word & (ends ^ (ends - 1)) >> 8, leading_zero_bytes(ends)))
 }
 
-/// The value and the number of the digits at `at`, if they are from one to seven and the source
-/// does not end soon.
+/// The value and the number of the digits that `word` starts with, if they are from one to seven.
 #[inline(always)]
-pub(crate) fn short_number(source: &[u8], at: usize) -> Option<(u32, usize)> {
-    let values = word_at(source, at)? ^ each(b'0');
+pub(crate) fn short_number(word: u64) -> Option<(u32, usize)> {
+    let values = word ^ each(b'0');
     // A carry can spoil only the bytes after one that is no digit.
     let others = (values.wrapping_add(each(0x80 - 10)) | values) & each(0x80);
     let len = Some(leading_zero_bytes(others)).filter(|len| (1..8).contains(len))?;
@@ -44,6 +43,16 @@ pub(crate) fn short_number(source: &[u8], at: usize) -> Option<(u32, usize)> {
     let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00FF_00FF_00FF_00FF;
     let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_FFFF_0000_FFFF;
     Some(((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32, len))
+}
+
+/// A number that mostly differs between texts. It holds `salt`, the length of a text of under 256
+/// bytes, and the text's first and last bytes.
+#[inline(always)]
+pub(crate) fn digest(text: &[u8], salt: u8) -> u128 {
+    let [first, last] =
+        [text.first_chunk(), text.last_chunk()].map(|it| it.copied().map_or(0, u64::from_le_bytes));
+    u128::from(first & !0xFFFF | (text.len() as u64) << 8 | u64::from(salt)) << u64::BITS
+        | u128::from(last)
 }
 
 #[cfg(test)]
@@ -55,10 +64,10 @@ mod tests {
         for text in ["0", "9", "10", "007", "4096", "98765", "123456", "9999999"] {
             let source = format!("{text}:12345678");
             assert_eq!(
-                short_number(source.as_bytes(), 0),
+                short_number(word_at(source.as_bytes(), 0).unwrap()),
                 Some((text.parse().unwrap(), text.len()))
             );
         }
-        assert_eq!(short_number(b"12345678 ", 0), None);
+        assert_eq!(short_number(u64::from_le_bytes(*b"12345678")), None);
     }
 }

@@ -4,7 +4,7 @@
 //! choosing a routine than running it. Its first call also asks the processor what it can do, which
 //! in a virtual machine is slow enough to show in the time from start to exit.
 
-use wide::u8x16;
+use wide::{bytemuck, i8x16, u8x16};
 
 /// How many bytes are looked at together.
 pub(crate) const STEP: usize = 16;
@@ -12,16 +12,15 @@ pub(crate) const STEP: usize = 16;
 /// How many bytes of `text` come before the first that `ends` marks, or else its length.
 #[inline(always)]
 fn run_until(text: &[u8], ends: impl Fn(u8x16) -> u8x16) -> usize {
-    let mut len = 0;
-    while let Some(&step) = text.get(len..).and_then(<[u8]>::first_chunk) {
+    let (steps, tail) = text.as_chunks();
+    for (count, &step) in steps.iter().enumerate() {
         let marks = ends(u8x16::from_array(step)).to_bitmask();
         if marks != 0 {
-            return len + marks.trailing_zeros() as usize;
+            return count * STEP + marks.trailing_zeros() as usize;
         }
-        len += STEP;
     }
-    let marks = ends(u8x16::from_array(padded(&text[len..]))).to_bitmask();
-    text.len().min(len + marks.trailing_zeros() as usize)
+    let marks = ends(u8x16::from_array(padded(tail))).to_bitmask();
+    steps.len() * STEP + tail.len().min(marks.trailing_zeros() as usize)
 }
 
 /// A text that is no longer than a step, and then zeros.
@@ -39,8 +38,9 @@ fn are(bytes: u8x16, byte: u8) -> u8x16 {
 
 #[inline(always)]
 fn are_within(bytes: u8x16, first: u8, last: u8) -> u8x16 {
-    let offsets = bytes - u8x16::splat(first);
-    offsets.min(u8x16::splat(last - first)).simd_eq(offsets)
+    // The processor compares only signed bytes, so the range is moved to start at the least.
+    let moved: i8x16 = bytemuck::cast(bytes + u8x16::splat(0x80 - first));
+    bytemuck::cast(i8x16::splat(i8::MIN + 1 + (last - first) as i8).simd_gt(moved))
 }
 
 /// How many bytes of `text` come before the first `byte`, or else its length.
@@ -52,7 +52,13 @@ pub(crate) fn run_before(text: &[u8], byte: u8) -> usize {
 /// The same for the end of a line.
 #[inline(always)]
 pub(crate) fn line_length(text: &[u8]) -> usize {
-    run_until(text, |bytes| are(bytes, b'\n') | are(bytes, b'\r'))
+    run_before_any(text, *b"\n\r")
+}
+
+/// The same for any of these bytes.
+#[inline(always)]
+pub(crate) fn run_before_any<const N: usize>(text: &[u8], ends: [u8; N]) -> usize {
+    run_until(text, |bytes| ends.iter().fold(u8x16::ZERO, |any, &end| any | are(bytes, end)))
 }
 
 /// The number of spaces that `text` starts with.
@@ -74,12 +80,21 @@ pub(crate) fn word_run(text: &[u8]) -> usize {
     run_until(text, |bytes| !are_of_words(bytes))
 }
 
+#[inline(always)]
+fn are_of_names(bytes: u8x16) -> u8x16 {
+    are_of_words(bytes) | are_within(bytes, b'-', b'.') | are(bytes, b'$')
+}
+
+/// How many of the bytes that `step` starts with could be part of an unquoted name.
+#[inline(always)]
+pub(crate) fn name_run(step: &[u8; STEP]) -> usize {
+    are_of_names(u8x16::from_array(*step)).to_bitmask().trailing_ones() as usize
+}
+
 /// The length of the unquoted name, without its sigil, that starts `text`.
 #[inline(always)]
 pub(crate) fn plain_name(text: &[u8]) -> Option<usize> {
-    let len = run_until(text, |bytes| {
-        !(are_of_words(bytes) | are_within(bytes, b'-', b'.') | are(bytes, b'$'))
-    });
+    let len = run_until(text, |bytes| !are_of_names(bytes));
     (len > 0 && !text[0].is_ascii_digit()).then_some(len)
 }
 

@@ -34,7 +34,7 @@ impl Parser<'_> {
     pub(in crate::grammar) fn predicate(&mut self, opcode: Opcode) -> Result<Predicate> {
         match self.input.word() {
             (Word::Predicate(predicate), len) if predicate.suits(opcode) => {
-                self.input.advance(len);
+                self.input.advance_spaced(len);
                 Ok(predicate)
             }
             _ => self.expected("a predicate"),

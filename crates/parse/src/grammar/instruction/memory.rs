@@ -1,5 +1,7 @@
 //! Instructions that address, read or write memory.
 
+use std::hint::cold_path;
+
 use irscore_build::Result;
 use irscore_ir::Opcode;
 use irscore_ir::raw::{AtomicOperation, Detail, Marker, Markers, Ordering, TypeId};
@@ -16,6 +18,7 @@ impl Parser<'_> {
             Detail { markers: self.marker(Marker::SwiftError, markers), ..Detail::default() };
         let (ty, mut size, mut more) = (self.ty()?, None, self.continues());
         if more && !self.at("align") && !self.at("addrspace") {
+            cold_path();
             (size, more) = (Some(self.any_operand()?), self.continues());
         }
         if more && self.eat("align") {
@@ -62,9 +65,12 @@ impl Parser<'_> {
 
     #[inline(always)]
     fn access_alignment(&mut self, detail: &mut Detail) -> Result<()> {
-        while self.input.eat_phrase([", ", "align", " "])
-            || (self.continues() && self.expect("align").map(|()| true)?)
-        {
+        if self.input.eat_phrase([", ", "align", " "]) {
+            detail.align = Some(self.alignment_value()?);
+        }
+        while self.continues() {
+            cold_path();
+            self.expect("align")?;
             detail.align = Some(self.alignment_value()?);
         }
         Ok(())

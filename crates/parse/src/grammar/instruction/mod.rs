@@ -5,6 +5,8 @@ mod compute;
 mod control;
 mod memory;
 
+use std::hint::cold_path;
+
 use irscore_build::{Head, Operand, Result, flag_since};
 use irscore_ir::raw::{Attachment, Marker, Markers, Slot, TypeId};
 use irscore_ir::{Flag, Flags, Opcode, Span};
@@ -32,12 +34,15 @@ impl Parser<'_> {
     pub(super) fn instruction(&mut self) -> Result<Opcode> {
         let start = self.offset();
         let name = self.result_name()?;
-        let (opcode, markers) = match self.input.word() {
-            (Word::Opcode(opcode), len) => {
-                self.input.advance(len);
+        let (opcode, markers) = match () {
+            () if self.input.eat_phrase(["", "getelementptr", " "]) => {
+                (Opcode::GetElementPtr, Markers::EMPTY)
+            }
+            () if let (Word::Opcode(opcode), len) = self.input.word() => {
+                self.input.advance_spaced(len);
                 (opcode, Markers::EMPTY)
             }
-            _ => (Opcode::Call, self.tail_call()?),
+            () => (Opcode::Call, self.tail_call()?),
         };
         let index = self.builder.body().instructions.len() as u32;
         let ty = self.operation(start, opcode, markers)?;
@@ -69,11 +74,8 @@ impl Parser<'_> {
         if !self.at("%") {
             return Ok(None);
         }
-        let start = self.offset();
-        if let Some((number, len)) = self.input.short_digits(1)
-            && self.input.eat_before_equals(len)
-        {
-            return Ok(Some((LocalName::Number(number), Span::new(start, start + len as u32))));
+        if let Some((number, span)) = self.input.eat_number_and_equals() {
+            return Ok(Some((LocalName::Number(number), span)));
         }
         let name = self.defined_local()?;
         self.expect("=").map(|()| name)
@@ -81,6 +83,9 @@ impl Parser<'_> {
 
     /// `tail call` and its kin. Nothing else can stand in an opcode's place.
     fn tail_call(&mut self) -> Result<Markers> {
+        if self.input.eat_phrase(["tail", " call", " "]) {
+            return Ok(Markers::of(&[Marker::Tail]));
+        }
         let kinds = [Marker::Tail, Marker::MustTail, Marker::NoTail];
         if let Some(marker) = kinds.into_iter().find(|it| self.eat(it.name())) {
             return self.expect("call").map(|()| Markers::of(&[marker]));
@@ -99,7 +104,9 @@ impl Parser<'_> {
         use Opcode::*;
         let mut opening = Opening { start, opcode, flags: Flags::EMPTY };
         if opcode == GetElementPtr && self.eat("inbounds") {
-            opening.flags = IN_BOUNDS.union(self.flags(opcode)?);
+            let does_not_wrap = self.builder.major() >= 19 && self.eat("nuw");
+            opening.flags =
+                IN_BOUNDS.with(Flag::NoUnsignedWrap, does_not_wrap).union(self.flags(opcode)?);
         } else if !matches!(opcode, Load | Store | Alloca | Br | Ret | Unreachable | AtomicRMW) {
             opening.flags = self.flags(opcode)?;
         }
@@ -136,9 +143,7 @@ impl Parser<'_> {
     #[inline(always)]
     pub(super) fn flags(&mut self, opcode: Opcode) -> Result<Flags> {
         // Most often a type follows at once.
-        let is_type =
-            matches!(self.input.short_word(), Some((Word::Type(_) | Word::Predicate(_), _)));
-        if is_type { Ok(Flags::EMPTY) } else { self.some_flags(opcode) }
+        if self.input.at_plain_type() { Ok(Flags::EMPTY) } else { self.some_flags(opcode) }
     }
 
     #[inline(never)]
@@ -158,6 +163,9 @@ impl Parser<'_> {
                 since => self.unsuitable_flag(opcode, span, since)?,
             }
             flags = flags.union(implied).with(flag, true);
+            if self.input.at_plain_type() {
+                return Ok(flags);
+            }
         }
     }
 
@@ -176,9 +184,11 @@ impl Parser<'_> {
     #[inline(always)]
     fn marker(&mut self, marker: Marker, markers: Markers) -> Markers {
         let start = self.offset();
-        if !self.eat(marker.name()) {
+        if !self.at(marker.name()) {
             return markers;
         }
+        cold_path();
+        self.input.advance(marker.name().len());
         if matches!(marker, Marker::Elementwise | Marker::NonNull) {
             self.introduced(irscore_ir::tables::UPCOMING, start);
         }
