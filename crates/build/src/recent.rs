@@ -9,9 +9,9 @@ pub const fn home_slot(first: u64, second: u64, slots: usize) -> usize {
         as usize
 }
 
-/// Each key has one place, and takes it from the key that had it. Keep it small, since a small
-/// module pays for every page that it touches.
-pub struct Recent<V, const PLACES: usize>(Box<[Option<(Key, V)>; PLACES]>);
+/// Each key has one place, and takes it from the key that had it. The places are made on first use,
+/// since a small module pays for every page that it touches.
+pub struct Recent<V, const PLACES: usize>(Vec<Option<(Key, V)>>);
 
 /// A `u128` would pad each entry for its alignment.
 type Key = (u64, u64);
@@ -27,13 +27,14 @@ impl<V: Copy, const PLACES: usize> Recent<V, PLACES> {
     #[inline(always)]
     pub fn get(&self, key: u128) -> Option<V> {
         let (key, place) = Self::locate(key);
-        self.0[place].filter(|&(other, _)| other == key).map(|(_, value)| value)
+        self.0.get(place)?.filter(|&(other, _)| other == key).map(|(_, value)| value)
     }
 
     /// Remembers `value`, and gives it back.
-    #[inline(always)]
+    #[inline(never)]
     pub fn set(&mut self, key: u128, value: V) -> V {
         let (key, place) = Self::locate(key);
+        self.0.resize(PLACES, None);
         self.0[place] = Some((key, value));
         value
     }
@@ -41,6 +42,6 @@ impl<V: Copy, const PLACES: usize> Recent<V, PLACES> {
 
 impl<V: Copy, const PLACES: usize> Default for Recent<V, PLACES> {
     fn default() -> Self {
-        Self(Box::new([None; PLACES]))
+        Self(Vec::new())
     }
 }
