@@ -1,5 +1,6 @@
 //! Runs work that needs more than the caller's stack, or more than its thread.
 
+use std::panic::resume_unwind;
 use std::sync::Mutex;
 use std::thread;
 
@@ -14,11 +15,11 @@ pub fn deeper<T>(depth: u32, work: impl FnOnce() -> T) -> T {
     if depth % LEVELS == LEVELS - 1 { stacker::maybe_grow(ROOM, 16 * ROOM, work) } else { work() }
 }
 
-/// Applies `work` to each item on up to `threads` threads, the caller's among them, and gives the
-/// results in order.
+/// Applies `work` to each item on up to `threads` threads, and gives the results in order.
 ///
-/// A pool would outlive a library call, and start too late for work that lasts milliseconds. A
-/// thread that cannot be started only leaves its share to the others.
+/// A pool would outlive a library call, and start too late for work that lasts milliseconds. The
+/// caller waits, since Linux can leave a new thread on its busy parent's core for that long. It takes
+/// the work only if no thread can be started.
 pub fn map_on_threads<T: Send, I: ExactSizeIterator<Item: Send> + Send>(
     items: I,
     threads: usize,
@@ -33,15 +34,15 @@ pub fn map_on_threads<T: Send, I: ExactSizeIterator<Item: Send> + Send>(
         let items = std::iter::from_fn(|| queue.lock().ok()?.next());
         items.map(|(position, item)| (position, work(item))).collect::<Vec<_>>()
     };
-    let mut results = thread::scope(|scope| {
+    let mut results: Vec<_> = thread::scope(|scope| {
         let spawn = |_| thread::Builder::new().spawn_scoped(scope, serve).ok();
-        let helpers: Vec<_> = (1..threads).map_while(spawn).collect();
-        let mut results = serve();
-        for helper in helpers {
-            results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        }
-        results
+        let workers: Vec<_> = (0..threads).map_while(spawn).collect();
+        workers
+            .into_iter()
+            .flat_map(|it| it.join().unwrap_or_else(|it| resume_unwind(it)))
+            .collect()
     });
+    results.extend(serve());
     results.sort_unstable_by_key(|&(position, _)| position);
     results.into_iter().map(|(_, result)| result).collect()
 }
@@ -65,9 +66,9 @@ mod tests {
     }
 
     #[test]
-    fn the_caller_works_beside_its_helper() {
+    fn threads_work_side_by_side() {
         let both = Barrier::new(2);
         let workers = map_on_threads(0..2, 2, |_| (both.wait(), thread::current().id()).1);
-        assert!(workers[0] != workers[1] && workers.contains(&thread::current().id()));
+        assert_ne!(workers[0], workers[1]);
     }
 }
