@@ -119,7 +119,7 @@ impl Scalar {
         }
     }
 
-    /// Each encoding gets a loop of its own. With `extend`, the position would leave its register.
+    /// Each encoding gets a loop of its own.
     #[inline(always)]
     fn read_array(self, bits: &mut Bits, values: &mut Vec<u64>) -> Result<(), Error> {
         match self {
