@@ -234,19 +234,9 @@ impl<'a> Parser<'a> {
     /// Takes the next token if it is a sigil and a number, and gives the number.
     #[inline]
     fn sigil_number(&mut self) -> Result<Option<u32>> {
-        match self.input.short_digits(1) {
-            Some((number, len)) => {
-                self.input.advance(len);
-                Ok(Some(number))
-            }
-            None if self.input.is_digit_after(1) => self.long_sigil_number(),
-            None => Ok(None),
+        if !self.input.is_digit_after(1) {
+            return Ok(None);
         }
-    }
-
-    /// Only a giant module has numbers of eight digits or more.
-    #[cold]
-    fn long_sigil_number(&mut self) -> Result<Option<u32>> {
         match self.input.digits(1) {
             Some((number, len)) if let Ok(number) = u32::try_from(number) => {
                 self.input.advance(len);
@@ -265,9 +255,7 @@ impl<'a> Parser<'a> {
         if self.peek() != sigil {
             return self.expected(wanted);
         }
-        if self.input.is_digit_after(1)
-            && let Some(number) = self.sigil_number()?
-        {
+        if let Some(number) = self.sigil_number()? {
             return Ok(Name::from_number(number));
         }
         let Some(len) = self.input.name_length(1) else { return self.expected(wanted) };

@@ -4,15 +4,16 @@
 //! faster than finding out what a token is. So the cursor does not lex ahead: it rests on the first
 //! byte of a token, and runs the automaton only when it is asked to.
 
+mod numbers;
+mod words;
+
 use std::hint::cold_path;
 
 use irscore_ir::Span;
-use irscore_ir::raw::TypeId;
 
-use super::blank::{self, BLANK, LABEL, SPACE, SUFFIX, WORD, is};
+use super::blank::{self, BLANK, LABEL, SPACE, WORD, is};
+use super::search;
 use super::token::{Kind, first_token};
-use super::words::{WORDS, Word};
-use super::{scan, search, text};
 
 /// Whether a token that is spelled so ends only where a word would.
 #[inline(always)]
@@ -225,78 +226,6 @@ impl<'a> Cursor<'a> {
         is_next
     }
 
-    /// Takes a sigil, up to seven digits and an equals sign, if they are spaced as LLVM does it.
-    /// Gives the value of the digits, and the span that they have with the sigil.
-    #[inline(always)]
-    pub(crate) fn eat_number_and_equals(&mut self) -> Option<(u32, Span)> {
-        let (ahead, start) = (self.ahead()?, self.at);
-        let (number, len) = scan::short_number(scan::word_at(ahead, 1)?)?;
-        let (end, after) = (start + 1 + len as u32, *ahead[1 + len..].first_chunk::<4>()?);
-        let next = after[3];
-        if u32::from_le_bytes(after) << 8 != u32::from_le_bytes(*b"\0 = ") || is(next, BLANK) {
-            return None;
-        }
-        (self.consumed, self.at, self.next) = (end + 2, end + 3, next);
-        Some((number, Span::new(start, end)))
-    }
-
-    /// Takes `sigil` and up to seven digits if they are next, and gives their value.
-    #[inline(always)]
-    pub(crate) fn eat_short_number(&mut self, sigil: u8) -> Option<u32> {
-        if self.next != sigil {
-            return None;
-        }
-        let ahead = self.ahead()?;
-        let (number, len) = scan::short_number(scan::word_at(ahead, 1)?)?;
-        if !self.step(1 + len, &ahead[1 + len..], 0) {
-            cold_path();
-            self.advance_far(1 + len);
-        }
-        Some(number)
-    }
-
-    /// The same for any sigil, if no more than a space or the end of a line follows.
-    #[inline(always)]
-    pub(crate) fn eat_number_plainly(&mut self) -> Option<u32> {
-        let ahead = self.ahead()?;
-        let (number, len) = scan::short_number(scan::word_at(ahead, 1)?)?;
-        if !self.step(1 + len, &ahead[1 + len..], 0) {
-            let end = self.at + 1 + len as u32;
-            (self.at, self.next) = blank::start_of_next_line(self.source, end)?;
-            self.consumed = end;
-        }
-        Some(number)
-    }
-
-    /// Takes a sigil and a name of under sixteen bytes that has no quotes. Gives the name's
-    /// [`text::short_key`].
-    #[inline(always)]
-    pub(crate) fn eat_short_name(&mut self) -> Option<u128> {
-        let window: &[u8; search::STEP] = self.bytes(1, search::STEP)?.first_chunk()?;
-        let len =
-            Some(search::name_run(window)).filter(|&len| len > 0 && !window[0].is_ascii_digit())?;
-        let key = text::short_key(window, len)?;
-        self.advance(1 + len);
-        Some(key)
-    }
-
-    /// Takes a number of up to `most` digits that has no sign and no zero in front. Gives its
-    /// value, and whether that is zero, which is quicker to find.
-    #[inline(always)]
-    pub(crate) fn eat_digits(&mut self, most: usize) -> Option<(u32, bool)> {
-        let ahead = self.ahead()?;
-        let (number, len) = scan::short_number(scan::word_at(ahead, 0)?)?;
-        let is_zero = ahead[0] == b'0';
-        if len > most || (is_zero && len > 1) {
-            return None;
-        }
-        let is_whole = self.step(len, &ahead[len..], WORD | LABEL) || {
-            cold_path();
-            self.eat_whole_far(len)
-        };
-        is_whole.then_some((number, is_zero))
-    }
-
     /// Takes the word or number in the next `len` bytes, if it is a whole token.
     #[inline(always)]
     pub(crate) fn eat_whole(&mut self, len: usize) -> bool {
@@ -329,149 +258,6 @@ impl<'a> Cursor<'a> {
             (self.consumed, self.at, self.next) = (self.at + 1, self.at + 2, next);
         }
         next != byte
-    }
-
-    /// The word that is next, or nothing.
-    #[inline]
-    pub(crate) fn word_text(&self) -> &'a [u8] {
-        let len = search::word_run(self.rest());
-        if self.next > b'9' && self.ends_after(len) { &self.rest()[..len] } else { &[] }
-    }
-
-    /// What the word that is next means, and its length, if it is short and known.
-    #[inline(always)]
-    pub(crate) fn short_word(&self) -> Option<(Word, usize)> {
-        let (bytes, len) = scan::short_run(scan::word_at(self.source, self.at as usize)?)?;
-        Some((WORDS.get_short(bytes)?, len))
-    }
-
-    /// Whether the next token starts as most types do, and as no flag, attribute or convention does.
-    #[inline(always)]
-    pub(crate) fn at_plain_type(&self) -> bool {
-        match self.next {
-            b'i' => self.is_digit_after(1),
-            b'a'..=b'z' => matches!(self.bytes(0, 4), Some(b"ptr " | b"ptr," | b"void")),
-            next => next != b'"',
-        }
-    }
-
-    /// Takes `ptr` if a local follows it, as the commonest operands are spelled.
-    #[inline(always)]
-    pub(crate) fn eat_ptr_before_local(&mut self) -> bool {
-        let is_next = self.bytes(0, "ptr %".len()) == Some(b"ptr %");
-        if is_next {
-            (self.consumed, self.at, self.next) = (self.at + 3, self.at + 4, b'%');
-        }
-        is_next
-    }
-
-    /// Takes a word that is a type, if what follows it is plainly no part of that type.
-    #[inline(always)]
-    pub(crate) fn eat_common_type(&mut self) -> Option<TypeId> {
-        let ahead = self.ahead()?;
-        let (ty, len) = match ahead {
-            _ if ahead.starts_with(b"ptr ") => (TypeId::PTR, "ptr".len()),
-            _ if let (Word::Type(index), len) = self.short_word()? => {
-                (TypeId::new(index.into()), len)
-            }
-            _ => return None,
-        };
-        let end = self.at + len as u32;
-        (self.at, self.next) = match ahead[len..] {
-            [b' ', next, ..] if !is(next, BLANK | SUFFIX) => (end + 1, next),
-            [b',', ..] => (end, b','),
-            _ => return None,
-        };
-        self.consumed = end;
-        Some(ty)
-    }
-
-    /// What the word that is next means, and its length.
-    #[inline(always)]
-    pub(crate) fn word(&self) -> (Word, usize) {
-        self.short_word().unwrap_or_else(|| {
-            let (word, len) = self.long_word();
-            (word, len as usize)
-        })
-    }
-
-    /// A narrow length lets the result come back in a register.
-    #[inline(never)]
-    fn long_word(&self) -> (Word, u32) {
-        let halves = || {
-            let [head, tail] =
-                [0, 8].map(|skip| scan::word_at(self.source, self.at as usize + skip));
-            let (tail, len) = scan::short_run(tail?)?;
-            Some((WORDS.get_long(head?, tail)?, 8 + len as u32))
-        };
-        if self.next < b'a' || self.next == b'{' {
-            (Word::Other, 0)
-        } else {
-            halves().unwrap_or_else(|| self.any_word())
-        }
-    }
-
-    #[inline(never)]
-    fn any_word(&self) -> (Word, u32) {
-        match self.word_text().len() {
-            0 => (Word::Other, 0),
-            len => (WORDS.get(self.rest(), len).unwrap_or(Word::Other), len as u32),
-        }
-    }
-
-    /// Whether there is a digit `skip` bytes into the next token.
-    #[inline(always)]
-    pub(crate) fn is_digit_after(&self, skip: usize) -> bool {
-        matches!(self.bytes(skip, 1), Some([b'0'..=b'9']))
-    }
-
-    /// The value of up to seven digits that start `skip` bytes into the next token, and their end.
-    #[inline(always)]
-    pub(crate) fn short_digits(&self, skip: usize) -> Option<(u32, usize)> {
-        scan::short_number(scan::word_at(self.source, self.at as usize + skip)?)
-            .map(|(value, len)| (value, skip + len))
-    }
-
-    /// The value of the digits that start `skip` bytes into the next token, and where they end.
-    /// There is none if they do not fit.
-    #[inline(always)]
-    pub(crate) fn digits(&self, skip: usize) -> Option<(u64, usize)> {
-        let start = self.at as usize + skip;
-        let (value, len) = match scan::word_at(self.source, start).and_then(scan::short_number) {
-            Some((value, len)) => (value.into(), len),
-            None => text::leading_decimal(self.source.get(start..)?)?,
-        };
-        Some((value, skip + len))
-    }
-
-    /// The decimal number that is next, and its length, if it has no sign and fits.
-    #[inline(always)]
-    pub(crate) fn decimal(&self) -> Option<(u64, usize)> {
-        let (value, len) = self.digits(0)?;
-        // A number can run into a word, as in `4x`. Only `0x` starts something else.
-        let is_whole = self.ends_after(len) || self.token() == (Kind::Integer, &self.rest()[..len]);
-        is_whole.then_some((value, len))
-    }
-
-    /// The length of the name, with any quotes, that starts `skip` bytes into the next token.
-    #[inline(always)]
-    pub(crate) fn name_length(&self, skip: usize) -> Option<usize> {
-        match self.source.get(self.at as usize + skip..)? {
-            [b'"', inside @ ..] => {
-                Some(search::run_before(inside, b'"') + 2).filter(|&len| len < inside.len() + 2)
-            }
-            text => search::plain_name(text),
-        }
-    }
-
-    /// Takes a string, and gives what is between its quotes, with the escapes left in.
-    #[inline(always)]
-    pub(crate) fn string(&mut self) -> Option<&'a [u8]> {
-        let inside = self.source.get(self.at as usize + 1..).filter(|_| self.next == b'"')?;
-        let len = search::run_before(inside, b'"');
-        inside.get(len)?;
-        self.advance(len + 2);
-        Some(&inside[..len])
     }
 }
 

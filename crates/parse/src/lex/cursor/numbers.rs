@@ -1,0 +1,98 @@
+//! Numbers at the cursor, bare or after a sigil.
+
+use std::hint::cold_path;
+
+use irscore_ir::Span;
+
+use super::Cursor;
+use crate::lex::blank::{self, BLANK, LABEL, WORD, is};
+use crate::lex::{Kind, scan, text};
+
+impl Cursor<'_> {
+    /// Whether there is a digit `skip` bytes into the next token.
+    #[inline(always)]
+    pub(crate) fn is_digit_after(&self, skip: usize) -> bool {
+        matches!(self.bytes(skip, 1), Some([b'0'..=b'9']))
+    }
+
+    /// The value of the digits that start `skip` bytes into the next token, and where they end.
+    /// There is none if they do not fit.
+    #[inline(always)]
+    pub(crate) fn digits(&self, skip: usize) -> Option<(u64, usize)> {
+        let start = self.at as usize + skip;
+        let (value, len) = match scan::word_at(self.source, start).and_then(scan::short_number) {
+            Some((value, len)) => (value.into(), len),
+            None => text::leading_decimal(self.source.get(start..)?)?,
+        };
+        Some((value, skip + len))
+    }
+
+    /// The decimal number that is next, and its length, if it has no sign and fits.
+    #[inline(always)]
+    pub(crate) fn decimal(&self) -> Option<(u64, usize)> {
+        let (value, len) = self.digits(0)?;
+        // A number can run into a word, as in `4x`. Only `0x` starts something else.
+        let is_whole = self.ends_after(len) || self.token() == (Kind::Integer, &self.rest()[..len]);
+        is_whole.then_some((value, len))
+    }
+
+    /// Takes a number of up to `most` digits that has no sign and no zero in front. Gives its
+    /// value, and whether that is zero, which is quicker to find.
+    #[inline(always)]
+    pub(crate) fn eat_digits(&mut self, most: usize) -> Option<(u32, bool)> {
+        let ahead = self.ahead()?;
+        let (number, len) = scan::short_number(scan::word_at(ahead, 0)?)?;
+        let is_zero = ahead[0] == b'0';
+        if len > most || (is_zero && len > 1) {
+            return None;
+        }
+        let is_whole = self.step(len, &ahead[len..], WORD | LABEL) || {
+            cold_path();
+            self.eat_whole_far(len)
+        };
+        is_whole.then_some((number, is_zero))
+    }
+
+    /// Takes `sigil` and up to seven digits if they are next, and gives their value.
+    #[inline(always)]
+    pub(crate) fn eat_short_number(&mut self, sigil: u8) -> Option<u32> {
+        if self.next != sigil {
+            return None;
+        }
+        let ahead = self.ahead()?;
+        let (number, len) = scan::short_number(scan::word_at(ahead, 1)?)?;
+        if !self.step(1 + len, &ahead[1 + len..], 0) {
+            cold_path();
+            self.advance_far(1 + len);
+        }
+        Some(number)
+    }
+
+    /// The same for any sigil, if no more than a space or the end of a line follows.
+    #[inline(always)]
+    pub(crate) fn eat_number_plainly(&mut self) -> Option<u32> {
+        let ahead = self.ahead()?;
+        let (number, len) = scan::short_number(scan::word_at(ahead, 1)?)?;
+        if !self.step(1 + len, &ahead[1 + len..], 0) {
+            let end = self.at + 1 + len as u32;
+            (self.at, self.next) = blank::start_of_next_line(self.source, end)?;
+            self.consumed = end;
+        }
+        Some(number)
+    }
+
+    /// Takes a sigil, up to seven digits and an equals sign, if they are spaced as LLVM does it.
+    /// Gives the value of the digits, and the span that they have with the sigil.
+    #[inline(always)]
+    pub(crate) fn eat_number_and_equals(&mut self) -> Option<(u32, Span)> {
+        let (ahead, start) = (self.ahead()?, self.at);
+        let (number, len) = scan::short_number(scan::word_at(ahead, 1)?)?;
+        let (end, after) = (start + 1 + len as u32, *ahead[1 + len..].first_chunk::<4>()?);
+        let next = after[3];
+        if u32::from_le_bytes(after) << 8 != u32::from_le_bytes(*b"\0 = ") || is(next, BLANK) {
+            return None;
+        }
+        (self.consumed, self.at, self.next) = (end + 2, end + 3, next);
+        Some((number, Span::new(start, end)))
+    }
+}
