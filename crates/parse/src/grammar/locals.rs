@@ -81,7 +81,6 @@ impl Parser<'_> {
     }
 
     /// A use of a local as a value of type `ty`.
-    // The commonest case calls nothing that returns here, and so saves no registers.
     #[inline(never)]
     fn local(&mut self, ty: TypeId) -> Result<PackedSlot> {
         let start = self.offset();
