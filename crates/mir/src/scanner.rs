@@ -176,8 +176,14 @@ impl<'a> Scanner<'a> {
 
     #[cold]
     pub fn expected(&self, what: &str) -> Fault {
-        if self.peek() == b'\n' {
-            return Fault::new(self.offset, format!("expected {what}, found the end of the line"));
+        let unprintable = match self.peek() {
+            b'\n' => Some("the end of the line"),
+            0x1B => Some("a terminal's colour code; save the text without colour"),
+            0x80.. => Some("a character that is not ASCII"),
+            _ => None,
+        };
+        if let Some(found) = unprintable {
+            return Fault::new(self.offset, format!("expected {what}, found {found}"));
         }
         let takes_word = !self.word().is_empty() || b"%@&!".contains(&self.peek());
         let len = 1 + if takes_word { self.run(1, Class::Word).len() } else { 0 };

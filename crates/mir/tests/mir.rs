@@ -170,3 +170,12 @@ fn the_error_in_a_cut_file_lies_within_it() {
         }
     }
 }
+
+#[test]
+fn what_a_terminal_or_a_browser_added_is_named() {
+    for (stray, cause) in [("\x1B[32m", "colour code"), ("\u{A0}", "not ASCII")] {
+        let source = format!("name: f\nbody: |\n  bb.0:\n    {stray}RET64\n");
+        let message = score(source.as_bytes(), &Options::new()).unwrap_err().to_string();
+        assert!(message.starts_with("4:5:") && message.contains(cause), "{message}");
+    }
+}
