@@ -27,6 +27,10 @@ pub struct Builder<'a> {
     pub(crate) later_globals: LaterGlobals<'a>,
     /// Each reason why the score may not be exact, and where it first arises.
     pub(crate) notes: HashMap<String, Span>,
+    /// Whether the input has syntax that only another release reads.
+    pub(crate) has_foreign_syntax: bool,
+    /// The name of the first debug field that came with a later release.
+    pub(crate) first_newer_field: Option<Span>,
     /// Where each symbol was first seen.
     pub(crate) first_mentions: Vec<Span>,
     /// For each named struct, its first use for as long as it is undefined.
@@ -117,9 +121,24 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Records the name of a debug field that came with a later release.
+    #[cold]
+    pub fn newer_field(&mut self, name: Span) {
+        self.first_newer_field = Some(self.first_newer_field.map_or(name, |it| it.min(name)));
+    }
+
+    /// A later compiler writes several such fields, so one is named, and only if nothing else
+    /// already says that the release would refuse the module.
+    pub(crate) fn note_newer_field(&mut self) {
+        if let Some(name) = self.first_newer_field.filter(|_| !self.has_foreign_syntax) {
+            self.note_unreadable(name, &self.quote(name), "newer than");
+        }
+    }
+
     #[cold]
     fn note_unreadable(&mut self, span: Span, what: &dyn Display, relation: &str) {
         let major = self.major();
+        self.has_foreign_syntax = true;
         self.note(span, format!("{what} is {relation} LLVM {major}, which would refuse it"));
     }
 

@@ -20,6 +20,7 @@ impl<'a> Builder<'a> {
         self.merge_groups()?;
         use_orders::check(&mut self)?;
         upgrade::apply(&mut self)?;
+        self.note_newer_field();
         debug_info::strip_unless_usable(&mut self)?;
         use_orders::drop_stale(&mut self.arena);
         self.into_module()

@@ -14,6 +14,9 @@ use super::{globals, walk};
 
 /// Finds a fault that LLVM's verifier finds in the debug info of a module as it now is.
 pub fn check_debug_info(arena: &Arena<'_>) -> Option<DebugFault> {
+    if arena.has_foreign_debug_info {
+        return None;
+    }
     let context = Context::new(arena);
     let threads = arena.helper_threads + 1;
     let share = |count: usize| count.div_ceil(if threads == 1 { 1 } else { 4 * threads }).max(1);

@@ -43,6 +43,8 @@ pub(crate) fn strip_unless_usable(builder: &mut Builder<'_>) -> Result<()> {
     assign_ids::drop_lost(arena);
     let Some(DebugFault { span, message, effect }) = check_debug_info(arena) else { return Ok(()) };
     match effect {
+        // This release's verifier would never see the module, and its writer may allow the fault.
+        Effect::Strips if builder.has_foreign_syntax => arena.has_foreign_debug_info = true,
         Effect::Strips => {
             arena.broken_debug_info = Some(Note::new(Location::of(span, arena.source), message));
             strip_debug_info(arena);

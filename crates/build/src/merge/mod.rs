@@ -77,6 +77,8 @@ impl<'a> Builder<'a> {
                 self.groups.insert(number, group);
             }
         }
+        self.has_foreign_syntax |= fork.has_foreign_syntax;
+        fork.first_newer_field.into_iter().for_each(|name| self.newer_field(name));
         fork.notes.into_iter().for_each(|(message, span)| self.note(span, message));
         Some(())
     }

@@ -125,6 +125,8 @@ pub struct Arena<'a> {
     pub notes: Vec<Note>,
     /// Why its debug info was stripped, if that was broken.
     pub broken_debug_info: Option<Note>,
+    /// Whether its debug info is another release's, and breaks a rule of this one.
+    pub has_foreign_debug_info: bool,
 }
 
 impl Arena<'_> {

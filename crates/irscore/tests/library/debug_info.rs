@@ -61,6 +61,36 @@ fn the_warning_points_at_the_node_and_leaves_the_score_exact() {
     assert_eq!(&source[span.range()], "!41 = distinct !DILexicalBlock(scope: !40, column: 3)");
 }
 
+/// LLVM 16 refuses `disjoint`, so it never gets to strip, and LLVM 22 allows a member's tag to be
+/// `DW_TAG_variable`.
+#[test]
+fn debug_info_is_not_stripped_by_a_release_that_would_refuse_the_module() {
+    let source = edited("tag: DW_TAG_member", "flags: DIFlagStaticMember, tag: DW_TAG_variable");
+    let newer =
+        format!("{source}\ndefine i8 @newer() {{\n  %1 = or disjoint i8 1, 2\n  ret i8 %1\n}}");
+    let options = Options::new().release("16".parse().unwrap()).level(Level::Full);
+    assert!(fault(&irscore::parse(source.as_bytes(), &options).unwrap()).is_some());
+    for options in [options.clone(), options.threads(2).chunk_size(500)] {
+        let module = irscore::parse(newer.as_bytes(), &options).unwrap();
+        assert!(module.named_metadata().any(|it| it.name() == b"llvm.dbg.cu"));
+        assert_eq!((fault(&module), irscore::verify(&module)), (None, Ok(())));
+        assert!(!Report::of(&module).is_exact());
+    }
+}
+
+#[test]
+fn a_newer_field_is_named_only_where_no_other_syntax_is() {
+    let fields = "!0 = distinct !DISubprogram(keyInstructions: true)\n\
+                  !1 = !DILocation(scope: !0, atomGroup: 1, atomRank: 1)\n";
+    let code = "define i8 @f() {\n  %1 = or disjoint i8 1, 2\n  ret i8 %1\n}\n";
+    for (source, line) in [(fields.to_owned(), 1), (format!("{fields}{code}"), 4)] {
+        let options = Options::new().release("16".parse().unwrap()).threads(2).chunk_size(20);
+        let module = irscore::parse(source.as_bytes(), &options).unwrap();
+        let lines: Vec<_> = module.notes().iter().map(|it| it.location().line()).collect();
+        assert_eq!(lines, [line]);
+    }
+}
+
 #[test]
 fn what_llvm_may_crash_on_hang_on_or_overlook_is_not_exact() {
     for (old, new) in [

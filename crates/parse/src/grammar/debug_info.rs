@@ -173,7 +173,7 @@ impl Parser<'_> {
                     let (field, label) =
                         (rules[at].field, self.take(name.unwrap_or_default().len() + 1));
                     ensure!(tally.written >> at & 1 == 0, label, "the field '{field}' is repeated");
-                    self.introduced(rules[at].since.into(), label.start());
+                    self.field_introduced(rules[at].since, label.start());
                     tally.add(at, self.field_value(&rules[at])?);
                 }
                 None => self
@@ -200,7 +200,7 @@ impl Parser<'_> {
                     };
                     if is_next {
                         if const { self::rule(KIND, $at).since > 16 } {
-                            self.introduced(rule.since.into(), start);
+                            self.field_introduced(rule.since, start);
                         }
                         let is_set = if const { matches!(self::rule(KIND, $at).holds, Holds::Metadata) } {
                             self.metadata_field(rule)
@@ -223,6 +223,14 @@ impl Parser<'_> {
         }
         unrolled!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21);
         Ok(tally)
+    }
+
+    /// Notes the field's name since `start`, if the chosen release is older than `since`.
+    #[inline(always)]
+    fn field_introduced(&mut self, since: u8, start: u32) {
+        if self.builder.major() < since.into() {
+            self.builder.newer_field(self.since(start));
+        }
     }
 
     /// A kind of node that a later release may have.
