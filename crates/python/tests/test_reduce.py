@@ -20,6 +20,8 @@ def test_every_candidate_is_valid_and_the_result_is_as_small_as_llvm_reduce_s() 
 
 
 def test_ctrl_c_comes_out_with_the_best_so_far() -> None:
+    # A shell starts a background job with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     kept: list[str] = []
 
     def is_interesting(candidate: str) -> bool:
