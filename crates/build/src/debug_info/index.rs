@@ -1,4 +1,4 @@
-//! What the checks need to know of a node without reading it: nine bytes for each.
+//! What the checks need to know of a node without reading it: five bytes for each.
 //!
 //! Code names nodes all over the module, so reading them there would miss the cache each time.
 
@@ -24,6 +24,8 @@ impl Mark {
     pub(super) const INLINED: Self = Self(1 << Class::BITS);
     /// Of a location.
     pub(super) const IN_ATOM_GROUP: Self = Self(2 << Class::BITS);
+    /// Of a local variable.
+    pub(super) const ARGUMENT: Self = Self(1 << Class::BITS);
     /// Of a subprogram.
     pub(super) const HAS_KEY_INSTRUCTIONS: Self = Self(1 << Class::BITS);
     /// Of a compile unit, in `!llvm.dbg.cu`.
@@ -56,8 +58,8 @@ pub(super) struct Index<'a> {
     pub major: u32,
     /// Each node's class and marks.
     classes: Vec<u8>,
-    /// Each node's [`End`], and its [`Row::detail`]. A number that no node has stays zero.
-    links: Vec<[u32; 2]>,
+    /// Each node's [`End`]. A number that no node has stays zero.
+    links: Vec<u32>,
 }
 
 impl<'a> Index<'a> {
@@ -66,7 +68,7 @@ impl<'a> Index<'a> {
         let major = arena.release.major();
         let empty = Self { arena, major, classes: Vec::new(), links: Vec::new() };
         let mut classes = vec![0; metadata.rank_limit()];
-        let mut links = vec![[0; 2]; metadata.rank_limit()];
+        let mut links = vec![0; metadata.rank_limit()];
         let chunks = classes.chunks_mut(CHUNK).zip(links.chunks_mut(CHUNK)).enumerate();
         map_on_threads(chunks, arena.helper_threads + 1, |(chunk, (classes, links))| {
             let first = chunk * CHUNK;
@@ -77,7 +79,7 @@ impl<'a> Index<'a> {
                     next => End::at(next.unwrap_or(rank)),
                 };
                 classes[rank - first] = row.class.bits() | row.marks;
-                links[rank - first] = [link.0, row.detail];
+                links[rank - first] = link.0;
                 Ok::<_, Infallible>(())
             })
         });
@@ -134,21 +136,26 @@ impl<'a> Index<'a> {
     }
 
     /// The number of the argument that a local variable stands for, or 0.
-    #[inline(always)]
+    #[inline]
     pub(super) fn argument_number(&self, variable: NodeId) -> u16 {
-        self.links[self.rank(variable)][1] as u16
+        argument_number(self.arena.metadata.get(variable).1)
     }
 
     /// The subprogram that a location is written in, wherever that was inlined.
     #[inline(always)]
     pub(super) fn own_subprogram(&self, location: NodeId) -> End {
-        End(self.links[self.links[self.rank(location)][1] as usize][0])
+        if !self.is_marked(location, Mark::INLINED) {
+            return self.end_of(location);
+        }
+        let entries = self.arena.metadata.get(location).1;
+        let scope = entries.iter().find(|it| it.field == Field::Scope);
+        self.end_of(scope.and_then(|it| it.node()).unwrap_or(location))
     }
 
     /// Where the chain that starts at a node ends.
     #[inline(always)]
     pub(super) fn end_of(&self, id: NodeId) -> End {
-        End(self.links[self.rank(id)][0])
+        End(self.links[self.rank(id)])
     }
 
     /// The node at the end of a chain that is no cycle.
@@ -164,8 +171,6 @@ struct Row {
     marks: u8,
     /// The rank of the next in its chain.
     next: Option<usize>,
-    /// The rank of a location's scope, or the number of the argument that a variable stands for.
-    detail: u32,
 }
 
 impl Row {
@@ -174,7 +179,7 @@ impl Row {
         use NodeKind::*;
         let find = |field| entries.iter().find(|it| it.field == field);
         let next = |field| find(field)?.node().map(|id| index.rank(id));
-        let plain = Self { class: Class::of(node.kind), marks: 0, next: None, detail: 0 };
+        let plain = Self { class: Class::of(node.kind), marks: 0, next: None };
         // Half of all nodes are locations, which a branch predicts better than a table does.
         if node.kind == Location {
             let (mut scope, mut caller) = (None, None);
@@ -187,13 +192,12 @@ impl Row {
             }
             let marks = Mark::INLINED.when(caller.is_some())
                 | Mark::IN_ATOM_GROUP.when(node.is_set(Field::AtomGroup));
-            let detail = scope.unwrap_or(rank) as u32;
-            return Self { marks, next: caller.or(scope), detail, ..plain };
+            return Self { marks, next: caller.or(scope), ..plain };
         }
         match node.kind {
             LocalVariable => {
-                let detail = find(Field::Arg).and_then(|it| it.number()).unwrap_or(0) as u32;
-                Self { next: next(Field::Scope), detail, ..plain }
+                let marks = Mark::ARGUMENT.when(argument_number(entries) != 0);
+                Self { marks, next: next(Field::Scope), ..plain }
             }
             LexicalBlock | LexicalBlockFile | Label | ImportedEntity => {
                 Self { next: next(Field::Scope), ..plain }
@@ -219,6 +223,12 @@ impl Row {
             _ => plain,
         }
     }
+}
+
+#[inline]
+fn argument_number(entries: &[Entry]) -> u16 {
+    let entry = entries.iter().find(|it| it.field == Field::Arg);
+    entry.and_then(|it| it.number()).unwrap_or(0) as u16
 }
 
 /// Whether a subprogram with these entries is a definition. Its flags overrule the older field.
@@ -251,27 +261,27 @@ pub(super) fn size_in(arena: &Arena<'_>, size: NodeValue) -> u64 {
 }
 
 /// Points each link at the end of its chain.
-fn shorten(links: &mut [[u32; 2]]) {
+fn shorten(links: &mut [u32]) {
     let mut path = Vec::new();
     for start in 0..links.len() {
         // Most links lead to an end, or to a link that does.
-        let after = |link: u32| links.get((link as usize).wrapping_sub(1)).map_or(link, |it| it[0]);
-        let second = after(links[start][0]);
+        let after = |link: u32| links.get((link as usize).wrapping_sub(1)).map_or(link, |&it| it);
+        let second = after(links[start]);
         if after(second) == second {
             // Writing zeros would make the numbers that no node has take memory.
             if second != 0 {
-                links[start][0] = second;
+                links[start] = second;
             }
             continue;
         }
         // Each node on the way is marked as a cycle, which it stays if the way comes back to it.
         let mut at = start;
-        while ![End::at(at).0, End::CYCLE.0, 0].contains(&links[at][0]) {
+        while ![End::at(at).0, End::CYCLE.0, 0].contains(&links[at]) {
             path.push(at);
-            at = std::mem::replace(&mut links[at][0], End::CYCLE.0) as usize - 1;
+            at = std::mem::replace(&mut links[at], End::CYCLE.0) as usize - 1;
         }
         while let Some(step) = path.pop() {
-            links[step][0] = links[at][0];
+            links[step] = links[at];
         }
     }
 }

@@ -53,7 +53,7 @@ impl<'a> Code<'a> {
         let index = &self.context.index;
         if let Some(subprogram) = subprogram
             && !index.is_marked(location, Mark::INLINED)
-            && index.argument_number(variable) != 0
+            && index.is_marked(variable, Mark::ARGUMENT)
         {
             self.argument(place, variable, subprogram)?;
         }
