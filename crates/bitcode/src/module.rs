@@ -67,14 +67,17 @@ impl<'a> Reader<'a> {
         }
         let (mut globals, mut groups) = (Globals::new(blocks), Groups::default());
         let mut bodies = Vec::new();
-        self.each_entry(blocks.module, |reader, record, inner| match inner {
-            Some(block) if block.id() == blocks::FUNCTION => {
-                bodies.push(block);
-                Ok(())
-            }
-            Some(block) => reader.module_block(block, &mut groups),
-            None => reader.module_record(record.code, &record.operands, &mut globals),
-        })?;
+        self.each_entry(
+            blocks.module,
+            |reader, record| reader.module_record(record.code, &record.operands, &mut globals),
+            |reader, block| match block.id() {
+                blocks::FUNCTION => {
+                    bodies.push(block);
+                    Ok(())
+                }
+                _ => reader.module_block(block, &mut groups),
+            },
+        )?;
         self.give_operands(&globals)?;
         self.bodies(&globals.definitions, &bodies, options)?;
 

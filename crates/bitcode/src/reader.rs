@@ -96,24 +96,25 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Calls `visit` for each entry of `block`, with the block if it is one and not a record.
+    /// Calls `on_record` for each record of `block`, and `on_block` for each block in it.
     #[inline(always)]
     pub fn each_entry(
         &mut self,
         block: Block<'a>,
-        mut visit: impl FnMut(&mut Self, &mut Record<'a>, Option<Block<'a>>) -> Result<()>,
+        mut on_record: impl FnMut(&mut Self, &mut Record<'a>) -> Result<()>,
+        mut on_block: impl FnMut(&mut Self, Block<'a>) -> Result<()>,
     ) -> Result<()> {
         let mut cursor: Cursor<'a> = block.enter(&self.tables.abbreviations);
         let mut record = self.spare_records.pop().unwrap_or_default();
         loop {
-            let entry = cursor.next(&mut record).or_else(|error| self.damaged(error))?;
+            let entry = cursor.next(&mut record);
             self.bit = record.bit;
-            let inner = match entry {
-                Entry::Record => None,
-                Entry::Block(inner) => Some(inner),
-                Entry::End => break,
-            };
-            visit(self, &mut record, inner)?;
+            match entry {
+                Ok(Entry::Record) => on_record(self, &mut record)?,
+                Ok(Entry::Block(inner)) => on_block(self, inner)?,
+                Ok(Entry::End) => break,
+                Err(error) => return self.damaged(error),
+            }
         }
         // The index of a module's metadata is one record, with an operand for each node.
         record.operands.clear();
@@ -127,12 +128,9 @@ impl<'a> Reader<'a> {
     pub fn each_record(
         &mut self,
         block: Block<'a>,
-        mut visit: impl FnMut(&mut Self, &mut Record<'a>) -> Result<()>,
+        visit: impl FnMut(&mut Self, &mut Record<'a>) -> Result<()>,
     ) -> Result<()> {
-        self.each_entry(block, |reader, record, inner| match inner {
-            None => visit(reader, record),
-            Some(_) => Ok(()),
-        })
+        self.each_entry(block, visit, |_, _| Ok(()))
     }
 
     #[cold]

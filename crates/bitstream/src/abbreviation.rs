@@ -66,7 +66,9 @@ impl Abbreviation {
     pub fn read<'a>(&self, bits: &mut Bits<'a>, record: &mut Record<'a>) -> Result<(), Error> {
         record.code = self.code.read(bits);
         let values = &mut record.operands;
-        values.extend(self.scalars.iter().map(|scalar| scalar.read(bits)));
+        for scalar in &self.scalars {
+            values.push(scalar.read(bits));
+        }
         match self.tail {
             Tail::None => {}
             Tail::Array(element) => element.read_array(bits, values)?,
@@ -112,21 +114,22 @@ impl Scalar {
         match self {
             Self::Literal(value) => value,
             Self::Fixed(width) => bits.fixed(width),
-            // By far the commonest width gets its shifts and masks as constants.
+            // The commonest widths get their shifts and masks as constants.
             Self::Variable(6) => bits.variable(6),
+            Self::Variable(7) => bits.variable(7),
+            Self::Variable(8) => bits.variable(8),
             Self::Variable(width) => bits.variable(width),
             Self::Char6 => CHAR6[bits.fixed(6) as usize].into(),
         }
     }
 
-    /// Each encoding gets a loop of its own.
+    /// The commonest encodings get a loop of their own.
     #[inline(always)]
     fn read_array(self, bits: &mut Bits, values: &mut Vec<u64>) -> Result<(), Error> {
         match self {
             Self::Literal(_) => Err(bits.error("an array's elements take no bits")),
-            Self::Fixed(width) => self.read_elements(width, bits, values),
             Self::Variable(6) => Self::Variable(6).read_elements(6, bits, values),
-            Self::Variable(width) => self.read_elements(width, bits, values),
+            Self::Fixed(width) | Self::Variable(width) => self.read_elements(width, bits, values),
             Self::Char6 => self.read_elements(6, bits, values),
         }
     }
@@ -138,8 +141,10 @@ impl Scalar {
         bits: &mut Bits,
         values: &mut Vec<u64>,
     ) -> Result<(), Error> {
-        let count = bits.count(least_width)?;
-        values.extend((0..count).map(|_| self.read(bits)));
+        // `extend` is not inlined, and would keep the position in memory.
+        for _ in 0..bits.count(least_width)? {
+            values.push(self.read(bits));
+        }
         Ok(())
     }
 }

@@ -92,6 +92,7 @@ impl<'a> Bits<'a> {
                 return pairs & low | pairs >> 2 & !low;
             }
         }
+        std::hint::cold_path();
         self.long_variable(width)
     }
 

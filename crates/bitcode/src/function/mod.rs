@@ -66,10 +66,11 @@ impl<'a> Reader<'a> {
         self.function.positions.clear();
 
         let mut code = Code::default();
-        self.each_entry(block, |reader, record, inner| match inner {
-            None => reader.function_record(record.code, Fields(&record.operands)),
-            Some(inner) => reader.function_block(inner, &mut code),
-        })?;
+        self.each_entry(
+            block,
+            |reader, record| reader.function_record(record.code, Fields(&record.operands)),
+            |reader, inner| reader.function_block(inner, &mut code),
+        )?;
         self.end_body(&mut code)?;
 
         self.end_function_metadata(&code.attachments)?;
@@ -79,6 +80,7 @@ impl<'a> Reader<'a> {
         Ok(code)
     }
 
+    #[inline(never)]
     fn function_block(&mut self, block: Block<'a>, code: &mut Code) -> Result<()> {
         match block.id() {
             blocks::CONSTANTS => {
