@@ -147,9 +147,8 @@ impl<'a> Index<'a> {
         if !self.is_marked(location, Mark::INLINED) {
             return self.end_of(location);
         }
-        let entries = self.arena.metadata.get(location).1;
-        let scope = entries.iter().find(|it| it.field == Field::Scope);
-        self.end_of(scope.and_then(|it| it.node()).unwrap_or(location))
+        let scope = Entry::of(self.arena.metadata.get(location).1, Field::Scope);
+        self.end_of(scope.and_then(Entry::node).unwrap_or(location))
     }
 
     /// Where the chain that starts at a node ends.
@@ -177,8 +176,7 @@ impl Row {
     #[inline(always)]
     fn of(index: &Index<'_>, rank: usize, node: &Node, entries: &[Entry]) -> Self {
         use NodeKind::*;
-        let find = |field| entries.iter().find(|it| it.field == field);
-        let next = |field| find(field)?.node().map(|id| index.rank(id));
+        let next = |field| Entry::of(entries, field)?.node().map(|id| index.rank(id));
         let plain = Self { class: Class::of(node.kind), marks: 0, next: None };
         // Half of all nodes are locations, which a branch predicts better than a table does.
         if node.kind == Location {
@@ -214,7 +212,7 @@ impl Row {
             }
             Subprogram => Self { class: Class::DECLARATION, ..plain },
             CompositeType
-                if find(Field::Tag).and_then(|it| it.number())
+                if Entry::of(entries, Field::Tag).and_then(Entry::number)
                     == Some(DW_TAG_enumeration_type as i64) =>
             {
                 Self { class: Class::ENUMERATION, ..plain }
@@ -227,8 +225,7 @@ impl Row {
 
 #[inline]
 fn argument_number(entries: &[Entry]) -> u16 {
-    let entry = entries.iter().find(|it| it.field == Field::Arg);
-    entry.and_then(|it| it.number()).unwrap_or(0) as u16
+    Entry::of(entries, Field::Arg).and_then(Entry::number).unwrap_or(0) as u16
 }
 
 /// Whether a subprogram with these entries is a definition. Its flags overrule the older field.

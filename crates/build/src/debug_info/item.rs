@@ -37,7 +37,7 @@ impl Item<'_> {
     /// The number in a field of up to 32 bits, unless that is absent or a word that no modelled release has.
     #[inline]
     pub(super) fn number(self, field: Field) -> Option<u64> {
-        self.entries.iter().find(|it| it.field == field)?.number().map(i64::cast_unsigned)
+        Entry::of(self.entries, field)?.number().map(i64::cast_unsigned)
     }
 
     /// Its `flags`.

@@ -3,7 +3,7 @@
 #![expect(non_upper_case_globals, reason = "tags are spelled as in IR")]
 
 use irscore_ir::NodeKind;
-use irscore_ir::raw::NodeValue;
+use irscore_ir::raw::{Entry, NodeValue};
 use irscore_ir::tables::debug_classes::{ANYTHING, Class, TUPLE, TYPE};
 use irscore_ir::tables::debug_fields::Field;
 
@@ -58,8 +58,8 @@ pub(super) fn derived(it: Item<'_>) -> Check {
 }
 
 fn suits_as_extra_data(it: Item<'_>, tag: u64) -> bool {
-    let data = it.entries.iter().find(|it| it.field == Field::ExtraData);
-    let class = data.map_or(Class::NULL, |&data| it.index.class_of(data));
+    let data = Entry::of(it.entries, Field::ExtraData);
+    let class = data.map_or(Class::NULL, |data| it.index.class_of(data));
     match tag {
         DW_TAG_ptr_to_member_type => TYPE.contains(class),
         _ if it.index.major < 22 => true,

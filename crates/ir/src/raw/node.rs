@@ -173,10 +173,16 @@ impl Entry {
             .then_some(i64::from(self.high.cast_signed()) << 32 | i64::from(self.low))
     }
 
+    /// The entry for `field` among a node's entries.
+    #[inline]
+    pub fn of(entries: &[Self], field: Field) -> Option<Self> {
+        entries.iter().find(|it| it.field == field).copied()
+    }
+
     /// The value of `field` among a node's entries, which is null if there is none.
     #[inline]
     pub fn find(entries: &[Self], field: Field) -> NodeValue {
-        entries.iter().find(|it| it.field == field).map_or(NodeValue::Null, |it| it.value())
+        Self::of(entries, field).map_or(NodeValue::Null, Self::value)
     }
 }
 
