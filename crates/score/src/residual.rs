@@ -88,8 +88,8 @@ impl Sizes {
     pub(crate) fn instruction(&self, instruction: Instruction<'_>, residual: &mut ResidualParts) {
         let (flags, opcode) = (instruction.flags(), instruction.opcode());
         if !flags.is_empty() {
-            let uncounted = flags.len() - formula::counted_flags(instruction).len();
-            residual.add(Part::UncountedFlags, uncounted as u64);
+            let uncounted = flags.difference(formula::counted_flags(instruction));
+            residual.add(Part::UncountedFlags, uncounted.iter().count() as u64);
         }
         residual.add(Part::Qualifiers, instruction.qualifiers().len() as u64);
         if opcode.is_call_like() {

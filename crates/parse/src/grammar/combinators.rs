@@ -75,7 +75,7 @@ pub(super) fn take<'a, T>(
 ) -> impl Syntax<'a, T> {
     move |mut input: Cursor<'a>| match pick(&input) {
         Some((value, len)) => {
-            input.advance(len);
+            input.advance_far(len);
             Ok((input, value))
         }
         None => Err(nom::Err::Error(Mismatch { offset: input.offset(), wanted })),

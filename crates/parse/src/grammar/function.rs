@@ -10,7 +10,7 @@ use irscore_ir::{GlobalKind, Linkage, Property, Span};
 use super::Parser;
 use super::locals::label_at;
 use super::syntax::{self, Preamble};
-use crate::lex::{Word, text};
+use crate::lex::{Cursor, Word, text};
 
 impl Parser<'_> {
     /// What follows the `declare` at `start`.
@@ -151,18 +151,19 @@ impl Parser<'_> {
 
     /// What follows a function's attributes.
     fn function_trailer(&mut self, global: &mut Global, mut traits: Traits) -> Result<()> {
-        traits.section = self.eat("section").then(|| self.interned_string()).transpose()?;
-        traits.partition = self.eat("partition").then(|| self.interned_string()).transpose()?;
+        traits.section = self.eat_rare("section").then(|| self.interned_string()).transpose()?;
+        traits.partition =
+            self.eat_rare("partition").then(|| self.interned_string()).transpose()?;
         self.at("comdat").then(|| self.comdat_use(global)).transpose()?;
         global.align = self.eat("align").then(|| self.alignment_value()).transpose()?;
         let start = self.offset();
-        if self.eat("prefalign") {
+        if self.eat_rare("prefalign") {
             self.introduced(UPCOMING, start);
             self.expect("(")?;
             traits.preferred_align = Some(self.alignment_value()?);
             self.expect(")")?;
         }
-        traits.gc = self.eat("gc").then(|| self.interned_string()).transpose()?;
+        traits.gc = self.eat_rare("gc").then(|| self.interned_string()).transpose()?;
         for property in [Property::Prefix, Property::Prologue, Property::Personality] {
             if self.eat(property.name()) {
                 global.operands.push(self.typed_constant()?);
@@ -203,7 +204,10 @@ impl Parser<'_> {
 
     fn block(&mut self) -> Result<()> {
         let start = self.offset();
-        let name = label_at(&self.input).map(|(name, len)| (name, self.take(len)));
+        let name = label_at(&self.input).map(|(name, len)| {
+            self.input = Cursor::new(self.input.source, start + len as u32);
+            (name, self.since(start))
+        });
         if name.is_none_or(|(name, _)| name.is_empty(self.input.source)) {
             self.labels.implicit.push((start, self.scope.next_number as u32));
         }

@@ -46,21 +46,28 @@ impl Parser<'_> {
     /// A type, and a value of that type.
     #[inline(always)]
     pub(super) fn typed_operand(&mut self) -> Result<Operand> {
-        let ty = if self.input.eat_ptr_before_local() { TypeId::PTR } else { self.ty()? };
+        let ty = if self.input.eat_before("ptr", b'%') { TypeId::PTR } else { self.ty()? };
         self.operand(ty)
     }
 
     /// `%block`.
     #[inline(always)]
     pub(super) fn block_operand(&mut self) -> Result<Operand> {
+        let start = self.offset();
+        Ok(Operand { slot: self.block_slot()?, ty: TypeId::LABEL, span: self.since(start) })
+    }
+
+    #[inline(never)]
+    fn block_slot(&mut self) -> Result<PackedSlot> {
         if !self.at("%") {
             return self.expected("a block");
         }
-        let (start, ty) = (self.offset(), TypeId::LABEL);
-        let block = Operand { slot: self.local(ty)?, ty, span: self.since(start) };
-        let is_block = block.slot.is_like(Slot::Forward(0)) || block.slot.is_like(Slot::Block(0));
-        ensure!(is_block, block.span, "{} is no block", self.builder.quote(block.span));
-        Ok(block)
+        let start = self.offset();
+        let id = self.local_id()?;
+        let (slot, span) = (self.use_local(id, TypeId::LABEL, start)?, self.since(start));
+        let is_block = slot.is_like(Slot::Forward(0)) || slot.is_like(Slot::Block(0));
+        ensure!(is_block, span, "{} is no block", self.builder.quote(span));
+        Ok(slot)
     }
 
     /// The name or number after the `%` that is next, which it takes.
@@ -80,30 +87,42 @@ impl Parser<'_> {
         Ok(LocalName::Text(Span::new(span.start() + 1, span.end())))
     }
 
-    /// A use of a local as a value of type `ty`.
-    #[inline(never)]
-    fn local(&mut self, ty: TypeId) -> Result<PackedSlot> {
-        let start = self.offset();
-        let Some(number) = self.input.eat_number_plainly() else { return self.other_local(ty) };
-        match self.scope.numbered(number) {
-            Some(slot) if self.builder.type_of_local(slot) == Some(ty) => Ok(slot),
-            _ => self.numbered_local(number, ty, start),
+    /// Takes the local that is next, and gives its place in the scope.
+    #[inline(always)]
+    fn local_id(&mut self) -> Result<LocalId> {
+        if self.input.is_digit_after(1) {
+            if let Some(number) = self.input.eat_short_number(b'%') {
+                return Ok(self.scope.id(LocalName::Number(number), self.input.source));
+            }
+        } else if let Some(key) = self.input.eat_short_name() {
+            return Ok(self.scope.id_of_short_name(key));
         }
+        self.any_local_id()
     }
 
     #[inline(never)]
-    fn numbered_local(&mut self, number: u32, ty: TypeId, start: u32) -> Result<PackedSlot> {
-        let id = self.scope.id(LocalName::Number(number), self.input.source);
-        self.use_local(id, ty, start)
+    fn any_local_id(&mut self) -> Result<LocalId> {
+        self.local_name().map(|name| self.scope.id(name, self.input.source))
+    }
+
+    /// A use of a local as a value of type `ty`.
+    #[inline(never)]
+    fn local(&mut self, ty: TypeId) -> Result<PackedSlot> {
+        // Most are numbers that have been defined.
+        if self.input.is_digit_after(1)
+            && let Some((number, len)) = self.input.number_after_sigil()
+            && let Some(slot) = self.scope.numbered(number)
+            && self.builder.type_of_local(slot) == Some(ty)
+        {
+            self.input.advance(len);
+            return Ok(slot);
+        }
+        self.other_local(ty)
     }
 
     #[inline(never)]
     fn other_local(&mut self, ty: TypeId) -> Result<PackedSlot> {
-        let start = self.offset();
-        let id = match self.input.eat_short_name() {
-            Some(key) => self.scope.id_of_short_name(key),
-            None => self.local_name().map(|name| self.scope.id(name, self.input.source))?,
-        };
+        let (start, id) = (self.offset(), self.local_id()?);
         self.use_local(id, ty, start)
     }
 

@@ -213,7 +213,7 @@ impl<'a> Parser<'a> {
         let key = text::short_key(&window, len);
         let kind = match key.and_then(|key| self.recent_kinds.get(key)) {
             Some(kind) => {
-                self.input.advance(len);
+                self.input.advance_spaced(len);
                 kind
             }
             None => self.attachment_kind(key, len)?,

@@ -158,15 +158,20 @@ impl<'a> Parser<'a> {
     }
 
     #[inline(always)]
+    fn eat_rare(&mut self, spelling: &str) -> bool {
+        self.input.eat_rare(spelling)
+    }
+
+    #[inline(always)]
     fn expect(&mut self, spelling: &'static str) -> Result<()> {
         if self.eat(spelling) { Ok(()) } else { self.refuse(Wanted::Token(spelling)) }
     }
 
-    /// Takes a token of `len` bytes, and gives its span.
+    /// Takes a token of `len` bytes that a space mostly follows, and gives its span.
     #[inline(always)]
     fn take(&mut self, len: usize) -> Span {
         let start = self.offset();
-        self.input.advance(len);
+        self.input.advance_spaced(len);
         Span::new(start, start + len as u32)
     }
 

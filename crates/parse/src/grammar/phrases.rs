@@ -25,7 +25,7 @@ pub(super) struct Meaning<V> {
     value: V,
 }
 
-pub(super) type Phrases<V> = Recent<Meaning<V>, 256>;
+pub(super) type Phrases<V> = Recent<Meaning<V>, 512>;
 
 impl<'a> Parser<'a> {
     /// The text up to and including the first of `ends`, which no word holds. Whatever else its
@@ -49,7 +49,10 @@ impl<'a> Parser<'a> {
         if let Some(Meaning { start, taken, value }) = phrases(self).get(key)
             && self.input.source[start as usize..].starts_with(text)
         {
-            self.input.advance(taken.into());
+            match text.get(usize::from(taken)) {
+                Some(b' ') => self.input.advance_spaced(taken.into()),
+                _ => self.input.advance(taken.into()),
+            }
             return Ok(value);
         }
         let start = self.offset();

@@ -179,10 +179,10 @@ impl<'a> Scope<'a> {
         LocalId::new(HASHED, tables[HASHED].len() - 1)
     }
 
-    /// What is known of a number in a body, if it is near those before it.
+    /// What is known of a number, if it is near those before it.
     #[inline(always)]
     pub(super) fn numbered(&self, number: u32) -> Option<PackedSlot> {
-        self.tables[NUMBERED].get(number as usize).copied().filter(|_| self.is_open)
+        self.tables[NUMBERED].get(number as usize).copied()
     }
 
     /// Records a use at `span` of what is a block or not yet defined, and gives the operand and its

@@ -18,27 +18,32 @@ impl<'a> Parser<'a> {
     /// The same, for the few productions that every instruction runs.
     #[inline(always)]
     pub(super) fn type_inlined(&mut self) -> Result<TypeId> {
-        let ty = self.type_or_void_inlined()?;
-        if ty == TypeId::VOID { self.misplaced_void() } else { Ok(ty) }
-    }
-
-    #[cold]
-    fn misplaced_void(&self) -> Result<TypeId> {
-        let start = self.since(0).end() - "void".len() as u32;
-        malformed!(self.since(start), "only a function's result can be void")
+        self.input.eat_common_type().map_or_else(|| self.other_type_but_void(), Ok)
     }
 
     #[inline(never)]
-    pub(super) fn type_or_void(&mut self) -> Result<TypeId> {
-        self.type_or_void_inlined()
+    fn other_type_but_void(&mut self) -> Result<TypeId> {
+        let (start, ty) = (self.offset(), self.other_type()?);
+        ensure!(ty != TypeId::VOID, self.since(start), "only a function's result can be void");
+        Ok(ty)
     }
 
+    /// The type of a result.
     #[inline(always)]
-    fn type_or_void_inlined(&mut self) -> Result<TypeId> {
+    pub(super) fn type_or_void(&mut self) -> Result<TypeId> {
+        if self.input.eat_before("void", b'@') {
+            Ok(TypeId::VOID)
+        } else {
+            self.other_type_or_void()
+        }
+    }
+
+    #[inline(never)]
+    fn other_type_or_void(&mut self) -> Result<TypeId> {
         self.input.eat_common_type().map_or_else(|| self.other_type(), Ok)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn other_type(&mut self) -> Result<TypeId> {
         let is_ptr = self.at("ptr");
         let ty = match self.peek() {
@@ -60,7 +65,7 @@ impl<'a> Parser<'a> {
         let len = search::run_before(&window, window[0] + 2) + 1;
         let key = text::short_key(&window, len);
         if let Some(ty) = key.and_then(|key| self.recent_types.get(key)) {
-            self.input.advance(len);
+            self.input.advance_far(len);
             return Ok(ty);
         }
         let ty = self.new_bracketed_type()?;
@@ -79,7 +84,7 @@ impl<'a> Parser<'a> {
         let data = match self.peek() {
             b'%' => return self.named_type(),
             _ if let (Word::Type(index), len) = self.input.word() => {
-                self.input.advance(len);
+                self.input.advance_far(len);
                 return Ok(TypeId::new(index.into()));
             }
             b'i' if let Some(width) = self.type_width()? => TypeData::Integer(width),
@@ -139,7 +144,7 @@ impl<'a> Parser<'a> {
     /// The pointer into the address space that is written next, or else into `default`.
     #[inline(always)]
     pub(super) fn pointer_type(&mut self, default: u32) -> Result<TypeId> {
-        let space = if self.eat("addrspace") { self.address_space()? } else { default };
+        let space = if self.eat_rare("addrspace") { self.address_space()? } else { default };
         Ok(self.builder.pointer_type(space))
     }
 
@@ -214,7 +219,7 @@ impl<'a> Parser<'a> {
         self.expect("(")?;
         let mut variadic = false;
         self.list(")", |parser| {
-            variadic = parser.eat("...");
+            variadic = parser.eat_rare("...");
             if variadic {
                 return if parser.at(")") { Ok(()) } else { parser.expected("')'") };
             }

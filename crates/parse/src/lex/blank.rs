@@ -3,7 +3,7 @@
 use super::search;
 
 /// White space. To LLVM that includes NUL.
-pub(super) const SPACE: u8 = 1;
+const SPACE: u8 = 1;
 /// The start of a comment.
 const COMMENT: u8 = 2;
 /// What no token starts with.
@@ -41,49 +41,36 @@ pub(super) fn is(byte: u8, classes: u8) -> bool {
 /// The offset and the first byte of the first token from `at` on. At the end that byte is zero.
 #[inline(always)]
 pub(super) fn next_token(source: &[u8], at: u32) -> (u32, u8) {
-    start_of_next_line(source, at).unwrap_or_else(|| next_token_after_any_blank(source, at))
-}
-
-/// The same, if the blank is a short one such as LLVM puts between lines.
-#[inline(always)]
-pub(super) fn start_of_next_line(source: &[u8], at: u32) -> Option<(u32, u8)> {
-    let at = at + u32::from(source.get(at as usize) == Some(&b'\r'));
-    let bytes: &[u8; 6] = source.get(at as usize..at as usize + 6)?.first_chunk()?;
-    if bytes.starts_with(b"\n  ") && !is(bytes[3], BLANK) {
-        Some((at + 3, bytes[3]))
-    } else if bytes == b"\n    #" {
-        Some((at + 5, b'#'))
-    } else {
-        let is_after_two = is(bytes[0], SPACE) && is(bytes[1], SPACE) && !is(bytes[2], BLANK);
-        let is_after_one = is(bytes[0], SPACE) && !is(bytes[1], BLANK);
-        let len = if is_after_two {
-            2
-        } else if is_after_one {
-            1
-        } else {
-            return None;
-        };
-        Some((at + len, bytes[len as usize]))
+    if let Some(step) = source.get(at as usize..).and_then(<[u8]>::first_chunk::<{ search::STEP }>)
+    {
+        if step.starts_with(b"\n  ") && !is(step[3], BLANK) {
+            return (at + 3, step[3]);
+        }
+        if is(step[0], SPACE) && !is(step[1], BLANK) {
+            return (at + 1, step[1]);
+        }
+        // Which longer blank comes is hard to predict, so it is measured without a branch.
+        let len = search::short_space_run(step);
+        if let Some(&next) = step.get(len)
+            && !is(next, BLANK)
+        {
+            return (at + len as u32, next);
+        }
     }
+    next_token_after_any_blank(source, at)
 }
 
 #[inline(never)]
 fn next_token_after_any_blank(source: &[u8], at: u32) -> (u32, u8) {
     let mut rest = &source[at as usize..];
     loop {
-        let at = (source.len() - rest.len()) as u32;
+        rest = &rest[search::space_run(rest)..];
+        let next = rest.first().copied().unwrap_or(0);
         let len = match *rest {
-            [b' ', b' ', b' ', ..] => search::space_run(rest),
-            [b';', ..] => {
-                let len = search::line_length(rest);
-                if let Some(found) = start_of_next_line(source, at + len as u32) {
-                    return found;
-                }
-                len
-            }
-            [byte, ..] if is(byte, SPACE) => 1,
+            [b';', ..] => search::line_length(rest),
+            [b'\t' | 0, ..] => 1,
             [b'/', b'*', ..] if let Some(len) = block_comment_length(rest) => len,
-            _ => return (at, rest.first().copied().unwrap_or(0)),
+            _ => return ((source.len() - rest.len()) as u32, next),
         };
         rest = &rest[len..];
     }

@@ -1,5 +1,7 @@
 //! Scans of eight bytes at a time, for runs too short to be worth a vectorised search.
 
+use std::hint::cold_path;
+
 /// `byte` in each of a word's eight places.
 const fn each(byte: u8) -> u64 {
     u64::from_ne_bytes([byte; 8])
@@ -37,8 +39,12 @@ pub(crate) fn short_number(word: u64) -> Option<(u32, usize)> {
     let values = word ^ each(b'0');
     // A carry can spoil only the bytes after one that is no digit.
     let others = (values.wrapping_add(each(0x80 - 10)) | values) & each(0x80);
-    let len = Some(leading_zero_bytes(others)).filter(|len| (1..8).contains(len))?;
-    let digits = values << (64 - 8 * len);
+    // The top bit of the first byte after the digits.
+    let bit @ 15..64 = others.trailing_zeros() else {
+        cold_path();
+        return None;
+    };
+    let (digits, len) = (values << (71 - bit), bit as usize / 8);
     // Each step joins neighbours: into pairs of digits, then fours, then all eight.
     let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00FF_00FF_00FF_00FF;
     let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_FFFF_0000_FFFF;

@@ -12,15 +12,15 @@ pub(crate) const STEP: usize = 16;
 /// How many bytes of `text` come before the first that `ends` marks, or else its length.
 #[inline(always)]
 fn run_until(text: &[u8], ends: impl Fn(u8x16) -> u8x16) -> usize {
-    let (steps, tail) = text.as_chunks();
-    for (count, &step) in steps.iter().enumerate() {
-        let marks = ends(u8x16::from_array(step)).to_bitmask();
-        if marks != 0 {
-            return count * STEP + marks.trailing_zeros() as usize;
+    let mut rest = text;
+    while let Some((&step, more)) = rest.split_first_chunk() {
+        if let marks @ 1.. = ends(u8x16::from_array(step)).to_bitmask() {
+            return text.len() - rest.len() + marks.trailing_zeros() as usize;
         }
+        rest = more;
     }
-    let marks = ends(u8x16::from_array(padded(tail))).to_bitmask();
-    steps.len() * STEP + tail.len().min(marks.trailing_zeros() as usize)
+    let marks = ends(u8x16::from_array(padded(rest))).to_bitmask();
+    text.len() - rest.len() + rest.len().min(marks.trailing_zeros() as usize)
 }
 
 /// A text that is no longer than a step, and then zeros.
@@ -61,10 +61,21 @@ pub(crate) fn run_before_any<const N: usize>(text: &[u8], ends: [u8; N]) -> usiz
     run_until(text, |bytes| ends.iter().fold(u8x16::ZERO, |any, &end| any | are(bytes, end)))
 }
 
-/// The number of spaces that `text` starts with.
+#[inline(always)]
+fn are_spaces(bytes: u8x16) -> u8x16 {
+    are(bytes, b' ') | are(bytes, b'\n') | are(bytes, b'\r')
+}
+
+/// The number of spaces and line ends that `text` starts with.
 #[inline(always)]
 pub(crate) fn space_run(text: &[u8]) -> usize {
-    run_until(text, |bytes| !are(bytes, b' '))
+    run_until(text, |bytes| !are_spaces(bytes))
+}
+
+/// The same within one step.
+#[inline(always)]
+pub(crate) fn short_space_run(step: &[u8; STEP]) -> usize {
+    are_spaces(u8x16::from_array(*step)).to_bitmask().trailing_ones() as usize
 }
 
 #[inline(always)]
@@ -107,7 +118,7 @@ mod tests {
         for len in 0..3 * STEP {
             for after in ["", "\r", "\n0123456789abcdef"] {
                 assert_eq!(line_length((" ".repeat(len) + after).as_bytes()), len);
-                assert_eq!(space_run((" ".repeat(len) + after).as_bytes()), len);
+                assert_eq!(word_run(("a".repeat(len) + after).as_bytes()), len);
             }
         }
     }

@@ -93,6 +93,7 @@ impl<V: Copy, const SLOTS: usize> WordTable<V, SLOTS> {
         // Only a short word has a zero in its head, so there is no tail to compare.
         let mut slot = home_slot(word, 0, SLOTS);
         while self.keys[slot].head != word {
+            std::hint::cold_path();
             self.values[slot]?;
             slot = (slot + 1) % SLOTS;
         }

@@ -61,6 +61,14 @@ pub(crate) fn unescape(text: &[u8]) -> Cow<'_, [u8]> {
     Cow::Owned(bytes)
 }
 
+/// What is between the quotes of the string that starts `text`, with the escapes left in.
+#[inline(always)]
+pub(crate) fn quoted(text: &[u8]) -> Option<&[u8]> {
+    let inside = text.strip_prefix(b"\"")?;
+    let len = search::run_before(inside, b'"');
+    (len < inside.len()).then(|| &inside[..len])
+}
+
 /// What a name stands for, given its text after the sigil, with or without quotes.
 #[inline(always)]
 pub(crate) fn unquote(text: &[u8]) -> Cow<'_, [u8]> {

@@ -26,20 +26,52 @@ pub(crate) enum Word {
     Other,
 }
 
+/// The commonest come first.
 const TYPES: &[(&str, TypeId)] = &[
     ("ptr", TypeId::PTR),
     ("i64", TypeId::I64),
     ("i32", TypeId::I32),
     ("i8", TypeId::I8),
     ("i1", TypeId::I1),
-    ("void", TypeId::VOID),
     ("label", TypeId::LABEL),
     ("i16", TypeId::I16),
     ("double", TypeId::DOUBLE),
+    ("void", TypeId::VOID),
     ("float", TypeId::FLOAT),
     ("metadata", TypeId::METADATA),
     ("token", TypeId::TOKEN),
 ];
+
+/// One of [`TYPES`], as the low `len` bytes of a number and the mask that selects them.
+#[derive(Clone, Copy)]
+pub(super) struct TypeWord {
+    pub bytes: u64,
+    pub mask: u64,
+    pub len: u8,
+    pub ty: TypeId,
+}
+
+impl TypeWord {
+    /// The type that a word is likeliest to be, going by its second byte. It is never `void`.
+    #[inline(always)]
+    pub(super) fn likeliest(second: u8) -> &'static Self {
+        static TABLE: [TypeWord; 32] = {
+            // An empty place matches no word.
+            let mut table = [TypeWord { bytes: 1, mask: 0, len: 0, ty: TypeId::VOID }; _];
+            for_each!((name, ty) in TYPES => {
+                let (mut bytes, len) = ([0; 8], name.len());
+                bytes.split_at_mut(len).0.copy_from_slice(name.as_bytes());
+                let place = &mut table[bytes[1] as usize % 32];
+                if place.len == 0 && ty.index() != TypeId::VOID.index() {
+                    let (bytes, mask) = (u64::from_le_bytes(bytes), u64::MAX >> (64 - 8 * len));
+                    *place = TypeWord { bytes, mask, len: len as u8, ty: *ty };
+                }
+            });
+            table
+        };
+        &TABLE[usize::from(second) % TABLE.len()]
+    }
+}
 
 pub(super) static WORDS: WordTable<Word, 1024> = {
     let mut table = WordTable::new();

@@ -18,7 +18,7 @@ impl Parser<'_> {
         let type_start = self.offset();
         let (mut ty, type_span) = (self.type_or_void()?, self.since(type_start));
         let callee =
-            if self.at("asm") { self.inline_asm(pointer)? } else { self.operand(pointer)? };
+            if self.eat_rare("asm") { self.inline_asm(pointer)? } else { self.operand(pointer)? };
 
         self.stacks.operands.clear();
         let base = self.stacks.types.len();
@@ -50,10 +50,10 @@ impl Parser<'_> {
         self.builder.call(self.head_of(opening), &site, &self.stacks.operands)
     }
 
-    /// `asm sideeffect "nop", ""`.
+    /// What follows the first word of `asm sideeffect "nop", ""`.
+    #[inline(never)]
     fn inline_asm(&mut self, ty: TypeId) -> Result<Operand> {
-        let start = self.offset();
-        self.expect("asm")?;
+        let start = self.since(0).end() - "asm".len() as u32;
         let (options, text) = (self.run(syntax::asm_options)?, self.interned_string()?);
         self.expect(",")?;
         let asm = InlineAsm { text, constraints: self.interned_string()?, options };
@@ -76,6 +76,7 @@ impl Parser<'_> {
     }
 
     /// `["name"(i32 1), ...]`. Pushes the inputs.
+    #[cold]
     fn bundles(&mut self) -> Result<Id<[Bundle]>> {
         self.expect("[")?;
         ensure!(!self.at("]"), self.input.here(), "a list of bundles cannot be empty");

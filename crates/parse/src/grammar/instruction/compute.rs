@@ -91,7 +91,9 @@ impl Parser<'_> {
         self.stacks.blocks.clear();
         let mut more = self.at("[");
         while more {
-            self.expect("[")?;
+            if !self.input.eat_phrase(["", "[", " "]) {
+                self.expect("[")?;
+            }
             let value = self.operand(ty)?;
             self.expect(",")?;
             let block = self.block_operand()?;

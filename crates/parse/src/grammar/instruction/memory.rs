@@ -2,7 +2,7 @@
 
 use std::hint::cold_path;
 
-use irscore_build::Result;
+use irscore_build::{Operand, Result};
 use irscore_ir::Opcode;
 use irscore_ir::raw::{AtomicOperation, Detail, Marker, Markers, Ordering, TypeId};
 
@@ -17,11 +17,13 @@ impl Parser<'_> {
         let mut detail =
             Detail { markers: self.marker(Marker::SwiftError, markers), ..Detail::default() };
         let (ty, mut size, mut more) = (self.ty()?, None, self.continues());
-        if more && !self.at("align") && !self.at("addrspace") {
+        let mut is_aligned = more && self.eat("align");
+        if more && !is_aligned && !self.at("addrspace") {
             cold_path();
             (size, more) = (Some(self.any_operand()?), self.continues());
+            is_aligned = more && self.eat("align");
         }
-        if more && self.eat("align") {
+        if is_aligned {
             (detail.align, more) = (Some(self.alignment_value()?), self.continues());
         }
         if more && !self.at("addrspace") {
@@ -33,20 +35,28 @@ impl Parser<'_> {
 
     #[inline(never)]
     pub(super) fn load(&mut self, opening: Opening) -> Result<TypeId> {
-        let (is_atomic, markers) = (self.eat("atomic"), self.volatility(Markers::EMPTY));
+        let (is_atomic, markers) = (self.eat_rare("atomic"), self.volatility(Markers::EMPTY));
         let ty = self.ty()?;
-        self.expect(",")?;
-        let (pointer, detail) = (self.typed_operand()?, self.access(is_atomic, markers)?);
+        let (pointer, detail) = (self.next_pointer()?, self.access(is_atomic, markers)?);
         self.builder.load(self.head_of(opening), ty, pointer, &detail)
     }
 
     #[inline(never)]
     pub(super) fn store(&mut self, opening: Opening) -> Result<TypeId> {
-        let (is_atomic, markers) = (self.eat("atomic"), self.volatility(Markers::EMPTY));
+        let (is_atomic, markers) = (self.eat_rare("atomic"), self.volatility(Markers::EMPTY));
         let value = self.typed_operand()?;
-        self.expect(",")?;
-        let (pointer, detail) = (self.typed_operand()?, self.access(is_atomic, markers)?);
+        let (pointer, detail) = (self.next_pointer()?, self.access(is_atomic, markers)?);
         self.builder.store(self.head_of(opening), value, pointer, &detail)
+    }
+
+    /// A comma, and an operand that is nearly always a `ptr`.
+    #[inline(always)]
+    fn next_pointer(&mut self) -> Result<Operand> {
+        if self.input.eat_before(", ptr", b'%') {
+            return self.operand(TypeId::PTR);
+        }
+        cold_path();
+        self.next_operand()
     }
 
     #[inline(always)]
@@ -121,8 +131,7 @@ impl Parser<'_> {
     #[inline(never)]
     pub(super) fn element_pointer(&mut self, opening: Opening) -> Result<TypeId> {
         let ty = self.ty()?;
-        self.expect(",")?;
-        let base = self.typed_operand()?;
+        let base = self.next_pointer()?;
         self.stacks.operands.clear();
         while self.continues() {
             let index = self.typed_operand()?;

@@ -5,8 +5,6 @@ mod compute;
 mod control;
 mod memory;
 
-use std::hint::cold_path;
-
 use irscore_build::{Head, Operand, Result, flag_since};
 use irscore_ir::raw::{Attachment, Marker, Markers, Slot, TypeId};
 use irscore_ir::{Flag, Flags, Opcode, Span};
@@ -74,7 +72,9 @@ impl Parser<'_> {
         if !self.at("%") {
             return Ok(None);
         }
-        if let Some((number, span)) = self.input.eat_number_and_equals() {
+        if self.input.is_digit_after(1)
+            && let Some((number, span)) = self.input.eat_number_and_equals()
+        {
             return Ok(Some((LocalName::Number(number), span)));
         }
         let name = self.defined_local()?;
@@ -184,11 +184,9 @@ impl Parser<'_> {
     #[inline(always)]
     fn marker(&mut self, marker: Marker, markers: Markers) -> Markers {
         let start = self.offset();
-        if !self.at(marker.name()) {
+        if !self.eat_rare(marker.name()) {
             return markers;
         }
-        cold_path();
-        self.input.advance(marker.name().len());
         if matches!(marker, Marker::Elementwise | Marker::NonNull) {
             self.introduced(irscore_ir::tables::UPCOMING, start);
         }
@@ -202,6 +200,7 @@ impl Parser<'_> {
     }
 
     /// The same after a comma.
+    #[inline(never)]
     fn next_operand(&mut self) -> Result<Operand> {
         self.expect(",")?;
         self.any_operand()

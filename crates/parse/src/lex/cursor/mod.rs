@@ -11,7 +11,7 @@ use std::hint::cold_path;
 
 use irscore_ir::Span;
 
-use super::blank::{self, BLANK, LABEL, SPACE, WORD, is};
+use super::blank::{self, BLANK, LABEL, WORD, is};
 use super::search;
 use super::token::{Kind, first_token};
 
@@ -32,11 +32,11 @@ pub(crate) struct Cursor<'a> {
     next: u8,
 }
 
-// The productions of a function together outgrow the instruction cache. So what is inlined into them
-// is kept short, and all but the commonest case is marked cold to move it out of their way.
+// The productions of a function together outgrow the instruction cache, and a jump that is taken
+// costs more than one that is not. So what is inlined into them expects one kind of blank, the one
+// that LLVM prints there, and leaves any other to a call that is marked cold.
 impl<'a> Cursor<'a> {
     /// The first token at or after `offset`.
-    #[inline(always)]
     pub(crate) fn new(source: &'a [u8], offset: u32) -> Self {
         let (at, next) = blank::next_token(source, offset);
         Self { source, at, consumed: offset, next }
@@ -76,63 +76,59 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     fn bytes(&self, skip: usize, len: usize) -> Option<&'a [u8]> {
         let start = self.at as usize + skip as u32 as usize;
-        self.source.get(start..start + len)
+        if start + len > self.source.len() {
+            cold_path();
+            return None;
+        }
+        Some(&self.source[start..start + len])
     }
 
-    /// Takes a token of `len` bytes, and the blank after it.
+    /// The byte that lies `skip` bytes into the next token, or zero past the end.
+    #[inline(always)]
+    fn byte(&self, skip: usize) -> u8 {
+        self.bytes(skip, 1).map_or(0, |it| it[0])
+    }
+
+    /// Takes a token of `len` bytes and a blank of `gap` bytes, after which comes `next`.
+    #[inline(always)]
+    fn land(&mut self, len: usize, gap: u32, next: u8) {
+        self.consumed = self.at + len as u32;
+        (self.at, self.next) = (self.consumed + gap, next);
+    }
+
+    /// Takes a token of `len` bytes, which mostly touches the next one.
     #[inline(always)]
     pub(crate) fn advance(&mut self, len: usize) {
-        if !self.advance_plainly(len, 0) {
+        self.step(len, self.byte(len));
+    }
+
+    /// The same, given the byte `after` it.
+    #[inline(always)]
+    fn step(&mut self, len: usize, after: u8) {
+        if is(after, BLANK) {
             cold_path();
-            self.advance_far(len);
+            return self.advance_far(len);
         }
+        self.land(len, 0, after);
     }
 
-    /// Takes a token of `len` bytes, and any blank after it.
-    #[inline(never)]
-    fn advance_far(&mut self, len: usize) {
-        self.consumed = self.at + len as u32;
-        (self.at, self.next) = blank::next_token(self.source, self.consumed);
-    }
-
-    /// The same for a token that a space usually follows.
+    /// Takes a token of `len` bytes, which one space mostly follows.
     #[inline(always)]
     pub(crate) fn advance_spaced(&mut self, len: usize) {
-        if !self.advance_over_space(len) {
-            cold_path();
-            self.advance_far(len);
+        match self.bytes(len, 2) {
+            Some(&[b' ', next]) if !is(next, BLANK) => self.land(len, 1, next),
+            _ => {
+                cold_path();
+                self.advance_far(len);
+            }
         }
     }
 
-    /// Takes a token of `len` bytes if one space follows it and then the next token, or else the
-    /// next token at once, which does not start with a byte of these `classes`.
-    #[inline(always)]
-    fn advance_plainly(&mut self, len: usize, classes: u8) -> bool {
-        self.bytes(len, 2).is_some_and(|after| self.step(len, after, classes))
-    }
-
-    /// The same, given two or more of the bytes `after` the token.
-    #[inline(always)]
-    fn step(&mut self, len: usize, after: &[u8], classes: u8) -> bool {
-        let end = self.at + len as u32;
-        (self.at, self.next) = match *after {
-            [next, ..] if !is(next, BLANK | classes) => (end, next),
-            [gap, next, ..] if is(gap, SPACE) && !is(next, BLANK) => (end + 1, next),
-            _ => return false,
-        };
-        self.consumed = end;
-        true
-    }
-
-    /// Takes a token of `len` bytes if one space follows it and then the next token.
-    #[inline(always)]
-    fn advance_over_space(&mut self, len: usize) -> bool {
-        let Some(&[b' ', next]) = self.bytes(len, 2).filter(|it| !is(it[1], BLANK)) else {
-            return false;
-        };
+    /// Takes a token of `len` bytes, which anything may follow.
+    #[inline(never)]
+    pub(crate) fn advance_far(&mut self, len: usize) {
         self.consumed = self.at + len as u32;
-        (self.at, self.next) = (self.consumed + 1, next);
-        true
+        (self.at, self.next) = blank::next_token(self.source, self.consumed);
     }
 
     /// The next sixteen bytes, unless the source ends first. One check of bounds then serves for
@@ -157,7 +153,7 @@ impl<'a> Cursor<'a> {
     pub(crate) fn tokens(mut self) -> impl Iterator<Item = (Kind, Span)> {
         std::iter::from_fn(move || {
             let (start, (kind, text)) = (self.at, self.token());
-            self.advance(text.len());
+            self.advance_far(text.len());
             (kind != Kind::End).then(|| (kind, self.since(start)))
         })
     }
@@ -165,12 +161,12 @@ impl<'a> Cursor<'a> {
     /// Whether the word or number in the next `len` bytes is a whole token.
     #[inline(always)]
     fn ends_after(&self, len: usize) -> bool {
-        match self.source.get(self.at as usize + len) {
-            Some(&byte) if is(byte, WORD | LABEL) => {
-                is(byte, LABEL) && has_length(self.rest(), len)
-            }
-            _ => true,
+        let after = self.byte(len);
+        if is(after, WORD | LABEL) {
+            cold_path();
+            return is(after, LABEL) && has_length(self.rest(), len);
         }
+        true
     }
 
     /// Looks two bytes further than it must, so that one check of bounds serves `advance` too.
@@ -198,14 +194,26 @@ impl<'a> Cursor<'a> {
         if !self.starts_with(spelling) {
             return false;
         }
-        if is_word(spelling) {
-            return self.eat_whole(spelling.len());
-        }
         match spelling {
             "," | "=" => self.advance_spaced(1),
-            _ => self.advance(spelling.len()),
+            _ if !is_word(spelling) => self.advance(spelling.len()),
+            // A list of fields or of operands comes next.
+            _ if spelling.starts_with(['!', '#']) => return self.eat_whole(spelling.len()),
+            _ => return self.eat_whole_spaced(spelling.len()),
         }
         true
+    }
+
+    /// The same for a token that is seldom there.
+    #[inline(always)]
+    pub(crate) fn eat_rare(&mut self, spelling: &str) -> bool {
+        self.next == spelling.as_bytes()[0] && self.eat_out_of_line(spelling)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn eat_out_of_line(&mut self, spelling: &str) -> bool {
+        self.eat(spelling)
     }
 
     /// Takes several tokens in one step if they are next, and spaced just as `pieces` spell them.
@@ -215,24 +223,48 @@ impl<'a> Cursor<'a> {
         let len = a.len() + b.len() + c.len();
         let Some(text) = self.bytes(0, len + 1) else { return false };
         // Of the phrases that are tried in one place, it is the middle pieces that differ.
-        let is_next = text[a.len()..].starts_with(b.as_bytes())
-            && text.starts_with(a.as_bytes())
-            && text[..len].ends_with(c.as_bytes())
-            && !is(text[len], BLANK);
-        if is_next {
-            self.at += len as u32;
-            (self.consumed, self.next) = (self.at - 1, text[len]);
+        if !text[a.len()..].starts_with(b.as_bytes()) {
+            return false;
         }
-        is_next
+        if !text.starts_with(a.as_bytes())
+            || !text[..len].ends_with(c.as_bytes())
+            || is(text[len], BLANK)
+        {
+            cold_path();
+            return false;
+        }
+        self.land(len - 1, 1, text[len]);
+        true
     }
 
     /// Takes the word or number in the next `len` bytes, if it is a whole token.
     #[inline(always)]
     pub(crate) fn eat_whole(&mut self, len: usize) -> bool {
-        self.advance_plainly(len, WORD | LABEL) || {
+        self.step_whole(len, self.byte(len))
+    }
+
+    /// The same, given the byte `after` it.
+    #[inline(always)]
+    fn step_whole(&mut self, len: usize, after: u8) -> bool {
+        if is(after, BLANK | WORD | LABEL) {
             cold_path();
-            self.eat_whole_far(len)
+            return self.eat_whole_far(len);
         }
+        self.land(len, 0, after);
+        true
+    }
+
+    /// The same for a word that one space mostly follows.
+    #[inline(always)]
+    fn eat_whole_spaced(&mut self, len: usize) -> bool {
+        match self.bytes(len, 2) {
+            Some(&[b' ', next]) if !is(next, BLANK) => self.land(len, 1, next),
+            _ => {
+                cold_path();
+                return self.eat_whole_far(len);
+            }
+        }
+        true
     }
 
     #[inline(never)]
@@ -250,14 +282,18 @@ impl<'a> Cursor<'a> {
         if self.next != b',' {
             return false;
         }
-        let Some(&[b' ', next]) = self.bytes(1, 2).filter(|it| !is(it[1], BLANK)) else {
-            cold_path();
-            return Self::new(self.source, self.at + 1).next != byte && self.eat(",");
-        };
-        if next != byte {
-            (self.consumed, self.at, self.next) = (self.at + 1, self.at + 2, next);
+        match self.bytes(1, 2) {
+            Some(&[b' ', next]) if next == byte => return false,
+            Some(&[b' ', next]) if !is(next, BLANK) => self.land(1, 1, next),
+            _ => return self.eat_unspaced_comma_unless(byte),
         }
-        next != byte
+        true
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn eat_unspaced_comma_unless(&mut self, byte: u8) -> bool {
+        Self::new(self.source, self.at + 1).next != byte && self.eat(",")
     }
 }
 
@@ -301,6 +337,16 @@ mod tests {
     #[test]
     fn a_star_hides_the_next_character_of_a_comment() {
         assert_eq!(texts("a /* **/ b */ c ; d\re"), ["a", "c", "e"]);
+    }
+
+    #[test]
+    fn a_blank_may_end_anywhere_in_a_step() {
+        for blank in [" ", "\n", "\r\n", "\t", "\n  ", " ;c\n"] {
+            for count in 1..2 * search::STEP {
+                let source = format!("a{0}b{0}", blank.repeat(count));
+                assert_eq!(texts(&source), ["a", "b"], "{source:?}");
+            }
+        }
     }
 
     #[test]

@@ -5,14 +5,14 @@ use std::hint::cold_path;
 use irscore_ir::Span;
 
 use super::Cursor;
-use crate::lex::blank::{self, BLANK, LABEL, WORD, is};
+use crate::lex::blank::{BLANK, is};
 use crate::lex::{Kind, scan, text};
 
 impl Cursor<'_> {
     /// Whether there is a digit `skip` bytes into the next token.
     #[inline(always)]
     pub(crate) fn is_digit_after(&self, skip: usize) -> bool {
-        matches!(self.bytes(skip, 1), Some([b'0'..=b'9']))
+        self.byte(skip).is_ascii_digit()
     }
 
     /// The value of the digits that start `skip` bytes into the next token, and where they end.
@@ -44,13 +44,10 @@ impl Cursor<'_> {
         let (number, len) = scan::short_number(scan::word_at(ahead, 0)?)?;
         let is_zero = ahead[0] == b'0';
         if len > most || (is_zero && len > 1) {
+            cold_path();
             return None;
         }
-        let is_whole = self.step(len, &ahead[len..], WORD | LABEL) || {
-            cold_path();
-            self.eat_whole_far(len)
-        };
-        is_whole.then_some((number, is_zero))
+        self.step_whole(len, ahead[len]).then_some((number, is_zero))
     }
 
     /// Takes `sigil` and up to seven digits if they are next, and gives their value.
@@ -59,26 +56,16 @@ impl Cursor<'_> {
         if self.next != sigil {
             return None;
         }
-        let ahead = self.ahead()?;
-        let (number, len) = scan::short_number(scan::word_at(ahead, 1)?)?;
-        if !self.step(1 + len, &ahead[1 + len..], 0) {
-            cold_path();
-            self.advance_far(1 + len);
-        }
+        let (number, len) = self.number_after_sigil()?;
+        self.step(len, self.ahead()?[len]);
         Some(number)
     }
 
-    /// The same for any sigil, if no more than a space or the end of a line follows.
+    /// The value of up to seven digits after any sigil, and the length of both.
     #[inline(always)]
-    pub(crate) fn eat_number_plainly(&mut self) -> Option<u32> {
-        let ahead = self.ahead()?;
-        let (number, len) = scan::short_number(scan::word_at(ahead, 1)?)?;
-        if !self.step(1 + len, &ahead[1 + len..], 0) {
-            let end = self.at + 1 + len as u32;
-            (self.at, self.next) = blank::start_of_next_line(self.source, end)?;
-            self.consumed = end;
-        }
-        Some(number)
+    pub(crate) fn number_after_sigil(&self) -> Option<(u32, usize)> {
+        let (number, len) = scan::short_number(scan::word_at(self.ahead()?, 1)?)?;
+        Some((number, 1 + len))
     }
 
     /// Takes a sigil, up to seven digits and an equals sign, if they are spaced as LLVM does it.
@@ -86,13 +73,14 @@ impl Cursor<'_> {
     #[inline(always)]
     pub(crate) fn eat_number_and_equals(&mut self) -> Option<(u32, Span)> {
         let (ahead, start) = (self.ahead()?, self.at);
-        let (number, len) = scan::short_number(scan::word_at(ahead, 1)?)?;
-        let (end, after) = (start + 1 + len as u32, *ahead[1 + len..].first_chunk::<4>()?);
+        let (number, len) = self.number_after_sigil()?;
+        let after = *ahead[len..].first_chunk::<4>()?;
         let next = after[3];
         if u32::from_le_bytes(after) << 8 != u32::from_le_bytes(*b"\0 = ") || is(next, BLANK) {
+            cold_path();
             return None;
         }
-        (self.consumed, self.at, self.next) = (end + 2, end + 3, next);
-        Some((number, Span::new(start, end)))
+        self.land(len + " =".len(), 1, next);
+        Some((number, Span::new(start, start + len as u32)))
     }
 }

@@ -1,10 +1,12 @@
 //! Words, names and strings at the cursor.
 
+use std::hint::cold_path;
+
 use irscore_ir::raw::TypeId;
 
 use super::Cursor;
 use crate::lex::blank::{BLANK, SUFFIX, is};
-use crate::lex::words::{WORDS, Word};
+use crate::lex::words::{TypeWord, WORDS, Word};
 use crate::lex::{scan, search, text};
 
 impl<'a> Cursor<'a> {
@@ -26,7 +28,7 @@ impl<'a> Cursor<'a> {
 
     /// What the word that is next means, and its length, if it is short and known.
     #[inline(always)]
-    pub(crate) fn short_word(&self) -> Option<(Word, usize)> {
+    fn short_word(&self) -> Option<(Word, usize)> {
         let (bytes, len) = scan::short_run(scan::word_at(self.source, self.at as usize)?)?;
         Some((WORDS.get_short(bytes)?, len))
     }
@@ -65,34 +67,36 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Takes `ptr` if a local follows it, as the commonest operands are spelled.
+    /// Takes `word` if a space and `sigil` follow it, as in the commonest operands.
     #[inline(always)]
-    pub(crate) fn eat_ptr_before_local(&mut self) -> bool {
-        let is_next = self.bytes(0, "ptr %".len()) == Some(b"ptr %");
+    pub(crate) fn eat_before(&mut self, word: &str, sigil: u8) -> bool {
+        let is_next = self.bytes(0, word.len() + 2).is_some_and(|text| {
+            text.starts_with(word.as_bytes())
+                && text[word.len()] == b' '
+                && text[word.len() + 1] == sigil
+        });
         if is_next {
-            (self.consumed, self.at, self.next) = (self.at + 3, self.at + 4, b'%');
+            self.land(word.len(), 1, sigil);
         }
         is_next
     }
 
-    /// Takes a word that is a type, if what follows it is plainly no part of that type.
+    /// Takes a word that is a common type of value, if what follows is plainly no part of the type.
     #[inline(always)]
     pub(crate) fn eat_common_type(&mut self) -> Option<TypeId> {
         let ahead = self.ahead()?;
-        let (ty, len) = match ahead {
-            _ if ahead.starts_with(b"ptr ") => (TypeId::PTR, "ptr".len()),
-            _ if let (Word::Type(index), len) = self.short_word()? => {
-                (TypeId::new(index.into()), len)
-            }
+        let TypeWord { bytes, mask, len, ty } = *TypeWord::likeliest(ahead[1]);
+        if scan::word_at(ahead, 0)? & mask != bytes {
+            cold_path();
+            return None;
+        }
+        // The remainder spares a check of bounds.
+        let len = usize::from(len) % 16;
+        match ahead[len..] {
+            [b' ', next, ..] if !is(next, BLANK | SUFFIX) => self.land(len, 1, next),
+            [b',', ..] => self.land(len, 0, b','),
             _ => return None,
-        };
-        let end = self.at + len as u32;
-        (self.at, self.next) = match ahead[len..] {
-            [b' ', next, ..] if !is(next, BLANK | SUFFIX) => (end + 1, next),
-            [b',', ..] => (end, b','),
-            _ => return None,
-        };
-        self.consumed = end;
+        }
         Some(ty)
     }
 
@@ -100,9 +104,7 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub(crate) fn name_length(&self, skip: usize) -> Option<usize> {
         match self.source.get(self.at as usize + skip..)? {
-            [b'"', inside @ ..] => {
-                Some(search::run_before(inside, b'"') + 2).filter(|&len| len < inside.len() + 2)
-            }
+            text @ [b'"', ..] => text::quoted(text).map(|inside| inside.len() + 2),
             text => search::plain_name(text),
         }
     }
@@ -115,17 +117,13 @@ impl<'a> Cursor<'a> {
         let len =
             Some(search::name_run(window)).filter(|&len| len > 0 && !window[0].is_ascii_digit())?;
         let key = text::short_key(window, len)?;
-        self.advance(1 + len);
+        self.step(1 + len, window[len]);
         Some(key)
     }
 
     /// Takes a string, and gives what is between its quotes, with the escapes left in.
     #[inline(always)]
     pub(crate) fn string(&mut self) -> Option<&'a [u8]> {
-        let inside = self.source.get(self.at as usize + 1..).filter(|_| self.next == b'"')?;
-        let len = search::run_before(inside, b'"');
-        inside.get(len)?;
-        self.advance(len + 2);
-        Some(&inside[..len])
+        text::quoted(self.rest()).inspect(|inside| self.advance(inside.len() + 2))
     }
 }
