@@ -8,7 +8,8 @@ use irscore_remarks::{Format, InstructionMix, Reader, Remark};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let items = read(input);
-    if Format::detect(input) != Some(Format::Bitstream) {
+    // Anywhere but in YAML, such as in a section's strings and path, `...` is data.
+    if Format::detect(input) == Some(Format::Yaml) && !input.starts_with(b"REMARKS\0") {
         assert_eq!(items, read(&off_the_fast_path(input)));
     }
 });
