@@ -3,7 +3,7 @@
 use std::iter;
 use std::ops::Range;
 
-use memchr::memchr;
+use memchr::{memchr, memrchr};
 
 use crate::{Cursor, Fault, Scope, Span, is_separator, skip_spaces};
 
@@ -46,7 +46,8 @@ impl Cursor<'_> {
         }
         let Header { indent, end: start, .. } = self.block_header(scope)?;
         let indent = indent.unwrap_or_else(|| self.first_indent(start, scope));
-        let end = lines_within(self.text, start, indent).last().map_or(start, |line| line.next);
+        let from = if indent <= 2 { skip_indented(self.text, start) } else { start };
+        let end = lines_within(self.text, from, indent).last().map_or(from, |line| line.next);
         self.leave_block(end);
         Ok(Some(start..end))
     }
@@ -121,6 +122,23 @@ impl Cursor<'_> {
         let deep_enough = indents(self.text, start).take_while(|&indent| indent > scope.min_column);
         deep_enough.fold(self.first_indent(start, scope), usize::min)
     }
+}
+
+/// Steps over most of the lines from `start` that begin with two spaces, as those of LLVM's blocks
+/// do. Returns where a line starts.
+fn skip_indented(text: &[u8], start: usize) -> usize {
+    const STEP: usize = 64;
+    // Without an early exit, this search is vectorised.
+    let is_indented = |bytes: &[u8; STEP + 2]| {
+        let stops =
+            |at: usize| (bytes[at] == b'\n') & ((bytes[at + 1] != b' ') | (bytes[at + 2] != b' '));
+        !(0..STEP).fold(false, |any, at| any | stops(at))
+    };
+    let mut end = start - 1;
+    while text[end..].first_chunk().is_some_and(is_indented) {
+        end += STEP;
+    }
+    memrchr(b'\n', &text[start..end.max(start)]).map_or(start, |len| start + len + 1)
 }
 
 fn lines(text: &[u8], mut next: usize) -> impl Iterator<Item = Line<'_>> {
