@@ -7,6 +7,7 @@ use irscore_yaml::{Cursor, Scope, Span};
 use crate::body::{self, Ids};
 use crate::error::Fault;
 use crate::keys::{self, Dialect, Keys};
+use crate::scanner::Scanner;
 use crate::thing::{Thing, Visit};
 
 #[derive(Default)]
@@ -32,7 +33,7 @@ impl Function {
         mapping(cursor, Scope::ROOT, keys::FUNCTION, dialect, |cursor, key, scope, dialect| {
             match key {
                 "name" => name = cursor.scalar(scope)?,
-                "registers" => it.registers = list(cursor, scope, keys::REGISTER, dialect)?,
+                "registers" => it.registers = registers(cursor, scope, dialect)?,
                 "stack" => it.stack = list(cursor, scope, keys::STACK_OBJECT, dialect)?,
                 "fixedStack" => {
                     it.fixed_stack = list(cursor, scope, keys::FIXED_STACK_OBJECT, dialect)?;
@@ -143,23 +144,62 @@ fn list(
     keys: &Keys,
     dialect: &mut Dialect,
 ) -> Result<Vec<Listed>, Fault> {
+    sequence(cursor, scope, |cursor, scope| listed(cursor, scope, keys, dialect))
+}
+
+fn registers(
+    cursor: &mut Cursor,
+    scope: Scope,
+    dialect: &mut Dialect,
+) -> Result<Vec<Listed>, Fault> {
     sequence(cursor, scope, |cursor, scope| {
-        cursor.skip_properties(scope);
-        let (start, mut id, mut has_hint) = (cursor.offset(), None, false);
-        mapping(cursor, scope, keys, dialect, |cursor, key, scope, _| {
-            match key {
-                "id" => id = cursor.scalar(scope)?.and_then(|it| number(cursor.value(&it))),
-                "preferred-register" => {
-                    let hint = cursor.scalar(scope)?.unwrap_or_default();
-                    has_hint = !matches!(cursor.value(&hint).trim_ascii(), b"" | b"$noreg");
-                }
-                _ => cursor.skip(scope)?,
-            }
-            Ok(())
-        })?;
-        let id = id.ok_or_else(|| Fault::new(start, "this entry needs a number as its 'id'"))?;
-        Ok(Listed { id, range: start..cursor.consumed(), has_hint })
+        let plain = plain_register(cursor, scope, dialect);
+        plain.map_or_else(|| listed(cursor, scope, keys::REGISTER, dialect), Ok)
     })
+}
+
+fn listed(
+    cursor: &mut Cursor,
+    scope: Scope,
+    keys: &Keys,
+    dialect: &mut Dialect,
+) -> Result<Listed, Fault> {
+    cursor.skip_properties(scope);
+    let (start, mut id, mut has_hint) = (cursor.offset(), None, false);
+    mapping(cursor, scope, keys, dialect, |cursor, key, scope, _| {
+        match key {
+            "id" => id = cursor.scalar(scope)?.and_then(|it| number(cursor.value(&it))),
+            "preferred-register" => {
+                let hint = cursor.scalar(scope)?.unwrap_or_default();
+                has_hint = !matches!(cursor.value(&hint).trim_ascii(), b"" | b"$noreg");
+            }
+            _ => cursor.skip(scope)?,
+        }
+        Ok(())
+    })?;
+    let id = id.ok_or_else(|| Fault::new(start, "this entry needs a number as its 'id'"))?;
+    Ok(Listed { id, range: start..cursor.consumed(), has_hint })
+}
+
+/// Reads a register with no hint and no flags, if it is laid out as LLVM prints it. Such lines are
+/// most of a function's YAML, and comparing them is several times faster than reading their keys.
+fn plain_register(cursor: &mut Cursor, scope: Scope, dialect: &Dialect) -> Option<Listed> {
+    fn word_after<'a>(prefix: &[u8], text: &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
+        let rest = text.strip_prefix(prefix)?;
+        Some(rest.split_at(Scanner::at(rest).word().len()))
+    }
+    let (text, start) = (cursor.text(), cursor.offset());
+    let (id, rest) = word_after(b"{ id: ", &text[start..]).filter(|_| cursor.within(scope))?;
+    let (_, rest) = word_after(b", class: ", rest)?;
+    let rest = rest.strip_prefix(b", preferred-register: ''")?;
+    let flags = rest.strip_prefix(b", flags: [  ]");
+    let rest =
+        flags.filter(|_| keys::REGISTER_FLAGS.contains(&dialect.release.major())).unwrap_or(rest);
+    // Before anything but another entry, the braces could be a key.
+    let id = number(id).filter(|_| rest.starts_with(b" }\n  -"))?;
+    let end = text.len() - rest.len() + " }".len();
+    cursor.continue_at(end);
+    Some(Listed { id, range: start..end, has_hint: false })
 }
 
 /// LLVM reads a number in YAML as C does, and in binary too.

@@ -37,7 +37,9 @@ pub(crate) const FUNCTION: &Keys = &[
 ];
 
 pub(crate) const REGISTER: &Keys =
-    &[("id", ALL), ("class", ALL), ("preferred-register", ALL), ("flags", since(20))];
+    &[("id", ALL), ("class", ALL), ("preferred-register", ALL), ("flags", REGISTER_FLAGS)];
+
+pub(crate) const REGISTER_FLAGS: Releases = since(20);
 
 #[rustfmt::skip]
 pub(crate) const STACK_OBJECT: &Keys = &[

@@ -54,6 +54,17 @@ fn the_way_a_file_is_saved_changes_nothing() {
 }
 
 #[test]
+fn a_long_body_ends_at_the_next_key_wherever_that_lies() {
+    for padding in 0..130 {
+        let (comment, blocks) = ("x".repeat(padding), "  bb.0:\n\n  bb.1:\n");
+        let stack = "stack:\n  - { id: 0, size: 4 }\n  # ".to_owned() + &"y".repeat(130);
+        let text = format!("name: f\nbody: |\n  ;{comment}\n{blocks}  ;{comment}\n{stack}");
+        // Two blocks at 2, and a stack object at 1.
+        assert_eq!(report(&text).score(), 5, "{text}");
+    }
+}
+
+#[test]
 fn other_inputs_are_not_taken_for_mir() {
     for text in ["", "; a", "define void @f()", "entry:\n", "target triple = \"a: b\"", "BC\u{C0}"]
     {

@@ -130,7 +130,7 @@ impl<'a> Cursor<'a> {
 
     /// Moves to the first token at or after `offset`, which is on the cursor's line.
     #[inline(always)]
-    pub(crate) fn continue_at(&mut self, offset: usize) {
+    pub fn continue_at(&mut self, offset: usize) {
         self.consumed = offset;
         self.leads_line = false;
         self.skip_trivia(offset);
