@@ -10,7 +10,7 @@ use irscore_ir::{GlobalKind, Linkage, Property, Span};
 use super::Parser;
 use super::locals::label_at;
 use super::syntax::{self, Preamble};
-use crate::lex::{Cursor, Word, text};
+use crate::lex::{Word, text};
 
 impl Parser<'_> {
     /// What follows the `declare` at `start`.
@@ -205,7 +205,7 @@ impl Parser<'_> {
     fn block(&mut self) -> Result<()> {
         let start = self.offset();
         let name = label_at(&self.input).map(|(name, len)| {
-            self.input = Cursor::new(self.input.source, start + len as u32);
+            self.input.advance_far(len);
             (name, self.since(start))
         });
         if name.is_none_or(|(name, _)| name.is_empty(self.input.source)) {
