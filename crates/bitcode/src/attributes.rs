@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use irscore_bitstream::Block;
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::raw::{
     Align, Attribute, AttributeKey, AttributeListId, AttributeSetId, AttributeValue, ConstantId,
     TypeId,

@@ -3,7 +3,7 @@
 //! Each thread takes one run of bodies, so that nodes get the numbers that one thread would give.
 
 use irscore_bitstream::Block;
-use irscore_build::{Code, Options, Result};
+use irscore_builder::{Code, Options, Result};
 use irscore_ir::raw::{TypeId, map_on_threads};
 
 use crate::reader::Reader;

@@ -1,7 +1,7 @@
 //! Comdats, variables, functions, aliases and ifuncs.
 
 use irscore_bitstream::Block;
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::raw::{
     Align, AttributeSetId, CodeModel, Comdat, ComdatId, Definition, DllStorage, Global, Parameter,
     Sanitizer, Sanitizers, Selection, StringId, Text, ThreadModel, Traits, TypeId, Visibility,

@@ -23,8 +23,8 @@ mod stream;
 mod types;
 mod upgrade;
 
-use irscore_build::Options;
-use irscore_build::limits::MAX_SOURCE_BYTES;
+use irscore_builder::Options;
+use irscore_builder::limits::MAX_SOURCE_BYTES;
 use irscore_ir::{Error, Module};
 
 pub use container::{Member, is_bitcode, members};

@@ -3,7 +3,7 @@
 use std::mem;
 
 use irscore_bitstream::{Block, BlockInfo};
-use irscore_build::{Builder, Options, Result};
+use irscore_builder::{Builder, Options, Result};
 use irscore_ir::raw::ModuleAsm;
 use irscore_ir::{DirectiveKind, Error, Form, Module, NodeKind};
 

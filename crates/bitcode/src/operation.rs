@@ -1,6 +1,6 @@
 //! The numbers of operations, conditions and flags, which instructions and constants share.
 
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::{Flag, Flags, Opcode, Predicate};
 
 use crate::record::{lookup, undefined};

@@ -1,7 +1,7 @@
 //! Who wrote the bitcode, and what follows from that.
 
 use irscore_bitstream::Block;
-use irscore_build::{Quoted, Result};
+use irscore_builder::{Quoted, Result};
 use irscore_ir::{Error, ErrorKind, Span};
 
 use crate::reader::Reader;

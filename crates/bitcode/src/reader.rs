@@ -5,7 +5,7 @@ use std::mem;
 
 use foldhash::HashMap;
 use irscore_bitstream::{Block, BlockInfo, Cursor, Entry, Record};
-use irscore_build::{Builder, Operand, Result};
+use irscore_builder::{Builder, Operand, Result};
 use irscore_ir::Span;
 use irscore_ir::raw::{AttributeListId, ConstantId, PackedSlot, Slot, StringId, TypeId};
 

@@ -1,16 +1,16 @@
 //! Takes a record apart, and refuses one that is wrong.
 
-use irscore_build::Result;
+use irscore_builder::Result;
 use num_bigint::BigInt;
 
 /// Makes the `Err` for bitcode that LLVM's reader refuses. The reader knows where it is.
 macro_rules! corrupt {
-    ($($message:tt)*) => { ::irscore_build::malformed!(Default::default(), $($message)*) };
+    ($($message:tt)*) => { ::irscore_builder::malformed!(Default::default(), $($message)*) };
 }
 
 /// Makes the `Err` for bitcode that may be sound, but that we cannot read.
 macro_rules! unreadable {
-    ($($message:tt)*) => { ::irscore_build::unsupported!(Default::default(), $($message)*) };
+    ($($message:tt)*) => { ::irscore_builder::unsupported!(Default::default(), $($message)*) };
 }
 
 /// Returns early with [`corrupt!`] unless a condition holds.

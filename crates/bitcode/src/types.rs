@@ -5,7 +5,7 @@ use std::mem;
 
 use foldhash::HashMap;
 use irscore_bitstream::Block;
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::raw::{TypeData, TypeId};
 use irscore_ir::{FloatKind, Name};
 

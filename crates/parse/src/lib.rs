@@ -1,13 +1,13 @@
 //! Reads LLVM textual IR, as one LLVM release's parser would.
 //!
 //! The productions in `grammar` take tokens through the cursor of `lex`, and call the builder of
-//! `irscore-build`. `parallel` shares a large module out among threads. This crate knows neither
+//! `irscore-builder`. `parallel` shares a large module out among threads. This crate knows neither
 //! scores nor files.
 //!
 //! Depend on the `irscore` crate, which re-exports it.
 
 #[macro_use]
-extern crate irscore_build;
+extern crate irscore_builder;
 
 /// A `for` loop over a slice, for constants.
 macro_rules! for_each {
@@ -25,9 +25,9 @@ mod lex;
 mod parallel;
 mod sniff;
 
-pub use irscore_build::Options;
-use irscore_build::limits::MAX_SOURCE_BYTES;
-use irscore_build::{Builder, LaterGlobals, Result};
+pub use irscore_builder::Options;
+use irscore_builder::limits::MAX_SOURCE_BYTES;
+use irscore_builder::{Builder, LaterGlobals, Result};
 pub use irscore_ir::{Error, ErrorKind};
 use irscore_ir::{Form, Module, Span};
 

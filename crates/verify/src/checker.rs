@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::hash::Hash;
 
 use foldhash::HashMap;
-use irscore_build::Quoted;
+use irscore_builder::Quoted;
 use irscore_ir::Name;
 use irscore_ir::raw::{
     Arena, AttributeListId, AttributeSetId, Attributes, ConstantId, Constants, Global, NodeId,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use irscore_build::{Expression, Result};
+use irscore_builder::{Expression, Result};
 use irscore_ir::Opcode;
 use irscore_ir::raw::{ConstantData, ConstantId, InRange, Rarities, Slot, TypeData, TypeId};
 
@@ -194,7 +194,7 @@ impl Reader<'_> {
     fn scales(&self, ty: TypeId) -> bool {
         let types = self.builder.types();
         let firsts = std::iter::successors(Some(ty), |&outer| types.member(outer, 0));
-        (firsts.take(irscore_build::limits::MAX_CHAIN))
+        (firsts.take(irscore_builder::limits::MAX_CHAIN))
             .any(|it| matches!(types[it], TypeData::Vector { scalable: true, .. }))
     }
 

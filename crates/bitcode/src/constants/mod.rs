@@ -1,7 +1,7 @@
 //! A block of constants, of the module or of one function.
 
 use irscore_bitstream::Block;
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::FloatKind;
 use irscore_ir::raw::{
     AsmOption, AsmOptions, ConstantData, ConstantId, InlineAsm, Slot, TypeData, TypeId,

@@ -1,6 +1,6 @@
 //! `call`, `invoke` and `callbr`.
 
-use irscore_build::{CallSite, Head, Operand, Result};
+use irscore_builder::{CallSite, Head, Operand, Result};
 use irscore_ir::Opcode;
 use irscore_ir::raw::{AttributeListId, Bundle, Detail, Marker, Markers, TypeData, TypeId};
 

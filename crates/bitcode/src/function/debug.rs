@@ -1,6 +1,6 @@
 //! The metadata in a body: locations, debug records and arguments.
 
-use irscore_build::{Operand, Result};
+use irscore_builder::{Operand, Result};
 use irscore_ir::raw::{Attachment, Leaf, RecordKind, Slot};
 
 use crate::metadata::Item;

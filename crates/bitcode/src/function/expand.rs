@@ -3,7 +3,7 @@
 use std::mem;
 
 use foldhash::{HashMap, HashSet};
-use irscore_build::{Code, Expression, Head, Operand, Result};
+use irscore_builder::{Code, Expression, Head, Operand, Result};
 use irscore_ir::Opcode;
 use irscore_ir::raw::{Body, ConstantData, Detail, PackedSlot, Slot, TypeId};
 

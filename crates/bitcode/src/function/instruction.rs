@@ -1,6 +1,6 @@
 //! The records of instructions.
 
-use irscore_build::{Head, Operand, Result, flag_since};
+use irscore_builder::{Head, Operand, Result, flag_since};
 use irscore_ir::raw::{Detail, Marker, Markers, TypeId};
 use irscore_ir::{Flags, Opcode};
 

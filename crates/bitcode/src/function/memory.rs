@@ -1,6 +1,6 @@
 //! Instructions that address, read or write memory.
 
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::Opcode;
 use irscore_ir::raw::{AtomicOperation, Detail, Marker, Markers, Ordering, TypeId};
 

@@ -10,8 +10,8 @@ mod operand;
 use std::mem;
 
 use irscore_bitstream::Block;
-use irscore_build::limits::MAX_LOCALS;
-use irscore_build::{Code, Operand, Result};
+use irscore_builder::limits::MAX_LOCALS;
+use irscore_builder::{Code, Operand, Result};
 use irscore_ir::raw::{Attachment, Bundle, NodeId, PackedSlot, Slot, Text, TypeId};
 
 use crate::module::blocks;
@@ -156,7 +156,7 @@ impl<'a> Reader<'a> {
         code.body = self.builder.end_body(NOWHERE, resolve)?;
         self.function.forwards.clear();
         expand::redirect(&mut code.body, &detours);
-        irscore_build::attach_all(&mut code.body, &mut self.function.attachments)
+        irscore_builder::attach_all(&mut code.body, &mut self.function.attachments)
     }
 
     fn attachments(&mut self, block: Block<'a>, code: &mut Code) -> Result<()> {

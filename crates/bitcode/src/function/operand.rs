@@ -1,6 +1,6 @@
 //! The operands of instructions. Most are stored as their distance back from the next value.
 
-use irscore_build::{Operand, Result};
+use irscore_builder::{Operand, Result};
 use irscore_ir::raw::{Slot, TypeId};
 
 use crate::reader::{NOWHERE, Reader, Value};

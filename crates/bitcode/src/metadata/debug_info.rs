@@ -1,6 +1,6 @@
 //! Nodes of debug info, with just the fields that LLVM prints.
 
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::NodeKind;
 use irscore_ir::raw::{Entry, Node, NodeId, NodeValue, Text};
 use irscore_ir::tables::debug_fields::{Field, Holds};

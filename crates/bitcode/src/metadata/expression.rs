@@ -1,6 +1,6 @@
 //! `DIExpression`, which is stored as bare numbers.
 
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::NodeKind;
 use irscore_ir::raw::{Entry, Id, Leaf, Node, NodeId, NodeValue};
 use irscore_ir::tables::debug_fields::Field;

@@ -1,7 +1,7 @@
 //! Locations. An instruction spells its own out, and LLVM makes one node of all that are equal.
 
 use foldhash::HashMap;
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::raw::NodeId;
 
 use crate::reader::Reader;

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use irscore_bitstream::{Bits, Block, Record};
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::NodeKind;
 use irscore_ir::raw::{
     Attachment, ConstantId, Entry, Id, Leaf, NamedMetadata, Node, NodeId, NodeValue, StringId,

@@ -1,7 +1,7 @@
 //! Strips all `!tbaa` if the verifier would refuse any.
 
 use foldhash::HashSet;
-use irscore_build::detach_all;
+use irscore_builder::detach_all;
 use irscore_ir::Opcode::{self, AtomicCmpXchg, AtomicRMW, Call, Load, Store, VAArg};
 use irscore_ir::raw::{Arena, NodeId};
 

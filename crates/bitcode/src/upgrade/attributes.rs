@@ -1,6 +1,6 @@
 //! Renames old string attributes, and drops attributes that do not suit their type.
 
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::raw::{
     Attribute, AttributeKey, AttributeListId, AttributeSetId, AttributeValue, TypeId,
 };

@@ -1,6 +1,6 @@
 //! Calls as LLVM 14 wrote them.
 
-use irscore_build::{CallSite, Operand, Result};
+use irscore_builder::{CallSite, Operand, Result};
 use irscore_ir::raw::{Attribute, AttributeSetId, AttributeValue, InlineAsm, Slot};
 use irscore_ir::tables::attribute::AttributeKind;
 

@@ -1,6 +1,6 @@
 //! Adds to a data layout what later releases added to that of its target.
 
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::DirectiveKind;
 
 use crate::reader::{NOWHERE, Reader};

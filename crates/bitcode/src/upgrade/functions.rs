@@ -1,6 +1,6 @@
 //! Attributes of functions that are now said in another way.
 
-use irscore_build::{Result, attach_all};
+use irscore_builder::{Result, attach_all};
 use irscore_ir::raw::{
     Attachment, Attribute, AttributeKey, AttributeList, AttributeListId, AttributeValue, Slot,
     Traits,

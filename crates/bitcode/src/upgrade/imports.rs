@@ -1,8 +1,8 @@
 //! From LLVM 17, what a function imports is listed by that function, not by its compile unit.
 
 use foldhash::HashMap;
-use irscore_build::Result;
-use irscore_build::limits::MAX_CHAIN;
+use irscore_builder::Result;
+use irscore_builder::limits::MAX_CHAIN;
 use irscore_ir::NodeKind;
 use irscore_ir::raw::{Entry, Metadata, Node, NodeId, NodeValue};
 use irscore_ir::tables::debug_fields::{Field, position_of};

@@ -10,7 +10,7 @@ mod objective_c;
 mod weights;
 
 use foldhash::HashMap;
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::NodeKind;
 use irscore_ir::raw::{
     Attachment, AttributeKey, AttributeListId, Metadata, NamedMetadata, Node, NodeId, NodeValue,

@@ -1,6 +1,6 @@
 //! Attributes and attribute groups.
 
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::raw::{
     Align, Attribute, AttributeKey, AttributeListId, AttributeSetId, AttributeValue, TypeId,
 };

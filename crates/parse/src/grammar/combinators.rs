@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use irscore_build::{Quoted, Result};
+use irscore_builder::{Quoted, Result};
 use nom::combinator::{cut, opt};
 use nom::error::{ErrorKind, ParseError};
 use nom::sequence::{delimited, preceded};

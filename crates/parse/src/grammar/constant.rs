@@ -1,6 +1,6 @@
 //! Constants, other than numbers.
 
-use irscore_build::{Expression, Result};
+use irscore_builder::{Expression, Result};
 use irscore_ir::Opcode;
 use irscore_ir::raw::{ConstantData, ConstantId, InRange, TypeData, TypeId};
 

@@ -2,7 +2,7 @@
 
 use std::hint::cold_path;
 
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::raw::{Arena, Entry, Node, NodeValue};
 use irscore_ir::tables::UPCOMING;
 use irscore_ir::tables::debug_fields::{Field, FieldRule, Holds, fields_of, position_of};
@@ -262,7 +262,7 @@ impl Parser<'_> {
         };
         let label = self.take(name.len() + 1);
         if kind != NodeKind::Unknown {
-            let name = irscore_build::Quoted(name);
+            let name = irscore_builder::Quoted(name);
             self.builder.introduced(UPCOMING, label, format_args!("the field {name} of '!{kind}'"));
         }
         let name = NodeValue::Verbatim(self.builder.arena.text(name.into()));

@@ -1,6 +1,6 @@
 //! The values in the fields of debug info, and in its expressions.
 
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::raw::{Entry, NodeValue};
 use irscore_ir::tables::UPCOMING;
 use irscore_ir::tables::debug_fields::{Field, FieldRule, Holds};

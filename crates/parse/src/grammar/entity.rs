@@ -1,6 +1,6 @@
 //! The top level of a module.
 
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::DirectiveKind;
 use irscore_ir::raw::{Comdat, ModuleAsm, Slot, UseOrder};
 use irscore_ir::tables::UPCOMING;

@@ -1,7 +1,7 @@
 //! The names that can be looked up only at the end of the text.
 
 use foldhash::HashMap;
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::raw::{Body, ConstantData, ConstantId, StringId, TypeId};
 use irscore_ir::{Module, Name, Span};
 

@@ -1,6 +1,6 @@
 //! Functions: their headers, and their bodies down to the block.
 
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::raw::{Attachment, Body, Global, Parameter, Slot, Traits, TypeId};
 use irscore_ir::tables::UPCOMING;
 use irscore_ir::tables::attribute::{AttributeKind, Position};

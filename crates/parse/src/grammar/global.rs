@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::raw::{CodeModel, Comdat, ComdatId, DllStorage, Global, Sanitizer, Traits};
 use irscore_ir::{GlobalKind, Linkage, Name, Opcode, Property, Span};
 use nom::combinator::opt;

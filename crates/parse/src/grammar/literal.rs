@@ -1,7 +1,7 @@
 //! Numbers as constants.
 
-use irscore_build::Result;
-use irscore_build::limits::MAX_LITERAL_BYTES;
+use irscore_builder::Result;
+use irscore_builder::limits::MAX_LITERAL_BYTES;
 use irscore_ir::FloatKind;
 use irscore_ir::fold::FloatValue;
 use irscore_ir::raw::{ConstantId, TypeData, TypeId};

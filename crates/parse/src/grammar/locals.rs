@@ -1,6 +1,6 @@
 //! Uses and definitions of one function's values and blocks.
 
-use irscore_build::{Operand, Result};
+use irscore_builder::{Operand, Result};
 use irscore_ir::Span;
 use irscore_ir::raw::{PackedSlot, Slot, Text, TypeId};
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::raw::{
     Attachment, Entry, Leaf, NamedMetadata, Node, NodeId, NodeValue, PackedSlot, RecordKind, Slot,
     StringId, Text,

@@ -25,8 +25,8 @@ mod types;
 use std::borrow::Cow;
 
 use foldhash::HashMap;
-use irscore_build::limits::MAX_NESTING;
-use irscore_build::{Builder, Operand, Recent, Result};
+use irscore_builder::limits::MAX_NESTING;
+use irscore_builder::{Builder, Operand, Recent, Result};
 use irscore_ir::raw::{
     self, Attribute, AttributeListId, AttributeSetId, ComdatId, ConstantId, NodeValue, PackedSlot,
     StringId, TypeId,

@@ -1,7 +1,7 @@
 //! Remembers what stretches of text meant. A module repeats the same few lists of attributes, flags
 //! and operations over and over, and comparing bytes is several times faster than reading words.
 
-use irscore_build::{Recent, Result};
+use irscore_builder::{Recent, Result};
 
 use super::Parser;
 use crate::lex::{scan, search};

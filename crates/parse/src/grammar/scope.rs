@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 
 use foldhash::HashMap;
-use irscore_build::limits::MAX_LOCALS;
+use irscore_builder::limits::MAX_LOCALS;
 use irscore_ir::raw::{PackedSlot, Slot, TypeId};
 use irscore_ir::{Name, Span};
 

@@ -1,6 +1,6 @@
 //! Types.
 
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::raw::{TypeData, TypeId};
 use irscore_ir::tables::UPCOMING;
 use irscore_ir::{DirectiveKind, FloatKind, Name, Span};

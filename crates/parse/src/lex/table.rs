@@ -1,6 +1,6 @@
 //! A hash table of words that is built at compile time.
 
-use irscore_build::home_slot;
+use irscore_builder::home_slot;
 
 /// A word's first eight bytes, and a digest of the rest that is exact up to sixteen.
 #[derive(Clone, Copy)]

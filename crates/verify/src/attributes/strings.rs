@@ -1,6 +1,6 @@
 //! The string attributes that LLVM looks into.
 
-use irscore_build::Quoted;
+use irscore_builder::Quoted;
 use irscore_ir::GlobalKind;
 use irscore_ir::raw::{AttributeKey, AttributeSetId, StringId, TypeId};
 use irscore_ir::tables::attribute::AttributeKind;

@@ -1,6 +1,6 @@
 //! `call`, `invoke` and `callbr`.
 
-use irscore_build::{CallSite, Operand, Result};
+use irscore_builder::{CallSite, Operand, Result};
 use irscore_ir::Opcode;
 use irscore_ir::raw::{Bundle, Detail, Id, InlineAsm, Marker, Markers, Slot, TypeId};
 use irscore_ir::tables::attribute::Position;

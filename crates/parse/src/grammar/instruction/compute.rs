@@ -1,6 +1,6 @@
 //! Instructions that compute a value from others.
 
-use irscore_build::Result;
+use irscore_builder::Result;
 use irscore_ir::raw::{Detail, Marker, TypeId};
 use irscore_ir::{Opcode, Predicate};
 

@@ -1,6 +1,6 @@
 //! Branches, returns and exception handling.
 
-use irscore_build::{Operand, Result};
+use irscore_builder::{Operand, Result};
 use irscore_ir::Opcode;
 use irscore_ir::raw::{Detail, Marker, Markers, TypeId};
 

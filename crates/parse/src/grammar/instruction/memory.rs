@@ -2,7 +2,7 @@
 
 use std::hint::cold_path;
 
-use irscore_build::{Operand, Result};
+use irscore_builder::{Operand, Result};
 use irscore_ir::Opcode;
 use irscore_ir::raw::{AtomicOperation, Detail, Marker, Markers, Ordering, TypeId};
 

@@ -5,7 +5,7 @@ mod compute;
 mod control;
 mod memory;
 
-use irscore_build::{Head, Operand, Result, flag_since};
+use irscore_builder::{Head, Operand, Result, flag_since};
 use irscore_ir::raw::{Attachment, Marker, Markers, Slot, TypeId};
 use irscore_ir::{Flag, Flags, Opcode, Span};
 
