@@ -1,8 +1,8 @@
 //! Who wrote the bitcode, and what follows from that.
 
 use irscore_bitstream::Block;
-use irscore_builder::{Quoted, Result};
-use irscore_ir::{Error, ErrorKind, Span};
+use irscore_builder::Result;
+use irscore_ir::{Error, ErrorKind, Quoted, Span};
 
 use crate::reader::Reader;
 use crate::record::bytes;

@@ -4,14 +4,14 @@ use std::fmt::{self, Display};
 
 use foldhash::{HashMap, HashSet};
 use irscore_ir::raw::{Arena, ConstantId, Id, InlineAsm, Interned, PackedSlot, TypeId, Types};
-use irscore_ir::{Directive, DirectiveKind, Form, Level, Span};
+use irscore_ir::{Directive, DirectiveKind, Form, Level, Quoted, Span};
 
 use crate::attributes::Group;
 use crate::code::OpenBody;
 use crate::incomplete::FieldDepths;
 use crate::merge::Shared;
 use crate::nodes::NodeNumbers;
-use crate::{LaterGlobals, Options, Quoted, Recent, Result};
+use crate::{LaterGlobals, Options, Recent, Result};
 
 /// A module while it is being read.
 #[derive(Default)]

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use irscore_ir::raw::{Layout, PointerLayout, TypeAlignment};
 use irscore_ir::tables::UPCOMING;
-use irscore_ir::{DirectiveKind, Span};
+use irscore_ir::{DirectiveKind, Quoted, Span};
 
-use crate::{Builder, Quoted, Result};
+use crate::{Builder, Result};
 
 impl<'a> Builder<'a> {
     /// Checks a data layout, and makes it the module's.

@@ -1,4 +1,4 @@
-//! A refusal on its way out of a reader, and the quoting of input in messages.
+//! A refusal on its way out of a reader.
 
 use std::fmt;
 
@@ -58,22 +58,4 @@ macro_rules! ensure {
             return $crate::malformed!($span, $($message)*);
         }
     };
-}
-
-/// Displays input in quotes: short, on one line, and safe for a terminal.
-pub struct Quoted<T>(pub T);
-
-impl<T: AsRef<[u8]>> fmt::Display for Quoted<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const LONGEST: usize = 60;
-        let text = self.0.as_ref();
-        f.write_str("'")?;
-        for &byte in text.iter().take(LONGEST) {
-            match byte {
-                b' '..=b'~' => write!(f, "{}", char::from(byte))?,
-                _ => write!(f, "\\{byte:02X}")?,
-            }
-        }
-        f.write_str(if text.len() > LONGEST { "...'" } else { "'" })
-    }
 }

@@ -3,10 +3,11 @@
 use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
+use irscore_debug_info::{DebugFault, strip_unless_usable};
 use irscore_ir::{Location, Module, Note, Span};
 
 use crate::limits::{MAX_IDS, MAX_LOOSE_NODES, MAX_NOTES};
-use crate::{Builder, Result, debug_info, upgrade, use_orders};
+use crate::{Builder, Result, upgrade, use_orders};
 
 impl<'a> Builder<'a> {
     /// Gives the module as the release's reader leaves it.
@@ -21,7 +22,14 @@ impl<'a> Builder<'a> {
         use_orders::check(&mut self)?;
         upgrade::apply(&mut self)?;
         self.note_newer_field();
-        debug_info::strip_unless_usable(&mut self)?;
+        if let Some(DebugFault { span, message, .. }) =
+            strip_unless_usable(&mut self.arena, self.has_foreign_syntax)
+        {
+            self.note(
+                span,
+                format!("{message}, so what LLVM does with the debug info is not known"),
+            );
+        }
         use_orders::drop_stale(&mut self.arena);
         self.into_module()
     }

@@ -4,9 +4,9 @@ use irscore_ir::raw::{
     Body, ConstantData, ConstantId, Definition, Function, Global, Parameter, SymbolId, TypeData,
     TypeId,
 };
-use irscore_ir::{Name, Span};
+use irscore_ir::{Name, Quoted, Span};
 
-use crate::{Builder, Quoted, Result};
+use crate::{Builder, Result};
 
 impl<'a> Builder<'a> {
     /// The symbol called `name`. If it is new, its address gets the type `pointer`.

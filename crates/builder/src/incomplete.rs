@@ -3,12 +3,11 @@
 use foldhash::{HashMap, HashSet};
 use irscore_ir::raw::{
     Body, ConstantId, Global, Node, NodeId, PackedSlot, Parameter, Selection, Slot, Text, TypeData,
-    TypeId,
+    TypeId, rebuild,
 };
 use irscore_ir::tables::intrinsic::Intrinsic;
 use irscore_ir::{DirectiveKind, GlobalKind, NodeKind, Opcode, Property, Span};
 
-use crate::rebuild::rebuild;
 use crate::{Builder, Operand};
 
 /// A missing struct is made up with at most this many fields.

@@ -28,7 +28,7 @@ impl Editor<'_> {
             editor.drop_empty_loops()?;
             editor.save_what_is_stripped();
             let arena = editor.module.arena_mut();
-            irscore_builder::strip_debug_info(arena);
+            irscore_debug_info::strip_debug_info(arena);
             drop_debug_flags(arena);
             editor.sweep_nodes();
             Ok(())

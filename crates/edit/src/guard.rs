@@ -39,7 +39,7 @@ impl Editor<'_> {
         if arena.metadata.named_nodes("llvm.dbg.cu").is_empty() || !is_in_doubt() {
             return Ok(());
         }
-        irscore_builder::check_debug_info(arena)
+        irscore_debug_info::check_debug_info(arena)
             .map_or(Ok(()), |it| Err(EditError::refused(it.message)))
     }
 }

@@ -14,6 +14,7 @@ pub mod fold;
 mod location;
 mod name;
 mod opcode;
+mod quoted;
 #[doc(hidden)]
 pub mod raw;
 mod release;
@@ -26,6 +27,8 @@ pub use error::{Error, ErrorKind};
 pub use location::{Location, Note, Span, text_start};
 pub use name::Name;
 pub use opcode::{Flag, Flags, Opcode, Predicate, Qualifier, Qualifiers};
+#[doc(hidden)]
+pub use quoted::Quoted;
 pub use release::{ParseReleaseError, Release};
 pub use view::{
     Attachment, Block, Constant, ConstantKind, Function, Global, Instruction, Module,

@@ -4,12 +4,11 @@ use std::cell::{OnceCell, RefCell};
 use std::hash::Hash;
 
 use foldhash::HashMap;
-use irscore_builder::Quoted;
-use irscore_ir::Name;
 use irscore_ir::raw::{
     Arena, AttributeListId, AttributeSetId, Attributes, ConstantId, Constants, Global, NodeId,
     StringId, SymbolId, TypeId, Types,
 };
+use irscore_ir::{Name, Quoted};
 
 use crate::attachments::TypeGraph;
 use crate::code::{CallFacts, CallShape};

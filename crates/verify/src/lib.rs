@@ -81,7 +81,7 @@ pub fn check_function(arena: &Arena<'_>, function: &Function) -> Result<(), Prob
 }
 
 /// Checks all that [`check_function`] does not, except for debug info, which reaches into every
-/// function and is left to [`irscore_builder::check_debug_info`].
+/// function and is left to [`irscore_debug_info::check_debug_info`].
 #[doc(hidden)]
 pub fn check_module_level(arena: &Arena<'_>) -> Result<(), Problem> {
     first_problem(arena, Checker::run(arena, |checker| checker.check_module_level()))

@@ -2,10 +2,11 @@
 //! its instruction.
 
 use irscore_ir::Span;
-use irscore_ir::raw::{Attachment, Body, PackedSlot, Record, RecordKind, Slot, StringId, Text};
+use irscore_ir::raw::{
+    Attachment, Body, PackedSlot, Record, RecordKind, Slot, StringId, Text, rebuild,
+};
 
 use crate::limits::MAX_ATTACHMENTS;
-use crate::rebuild::rebuild;
 use crate::{Builder, Result};
 
 /// What a definition adds to a function that is already declared.

@@ -2,13 +2,12 @@
 
 use irscore_ir::Span;
 use irscore_ir::raw::{
-    Align, Attribute, AttributeKey, AttributeListId, AttributeSetId, AttributeValue, Detail,
-    Marker, Markers, Slot, TypeId,
+    Align, Attribute, AttributeKey, AttributeListId, AttributeSetId, AttributeValue, Detached,
+    Detail, Marker, Markers, Slot, TypeId,
 };
 use irscore_ir::tables::attribute::AttributeKind;
 
 use super::rewriter::{Callee, Rewriter};
-use crate::rebuild::Detached;
 
 impl Rewriter<'_, '_, '_> {
     /// `set` with this alignment in place of its own.

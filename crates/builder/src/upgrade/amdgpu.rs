@@ -1,15 +1,14 @@
 //! The atomic intrinsics of AMDGPU that have become `atomicrmw`.
 
 use irscore_ir::raw::{
-    Align, AtomicOperation, Detail, Entry, Marker, Markers, Node, NodeValue, Ordering, Slot,
-    TypeData, TypeId,
+    Align, AtomicOperation, Detached, Detail, Entry, Marker, Markers, Node, NodeValue, Ordering,
+    Slot, TypeData, TypeId,
 };
 use irscore_ir::tables::debug_fields::Field;
 use irscore_ir::tables::intrinsic::after;
 use irscore_ir::{FloatKind, NodeKind, Opcode, Span};
 
 use super::rewriter::Rewriter;
-use crate::rebuild::Detached;
 
 const FLAT_SPACE: u32 = 0;
 const LOCAL_SPACE: u32 = 3;

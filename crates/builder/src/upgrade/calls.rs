@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 use irscore_ir::raw::{
-    Align, AtomicOperation, AttributeListId, Body, Call, ConstantData, ConstantId, Instruction,
-    RecordKind, Slot, TypeId,
+    Align, AtomicOperation, AttributeListId, Body, Call, ConstantData, ConstantId, Detached,
+    Instruction, RecordKind, Slot, TypeId, rebuild,
 };
 use irscore_ir::tables::intrinsic::Intrinsic;
 use irscore_ir::{Opcode, Span};
@@ -11,7 +11,6 @@ use irscore_ir::{Opcode, Span};
 use super::old_forms::{Change, Remake};
 use super::retired::Recipe;
 use super::rewriter::{Callee, Rewriter, Shared};
-use crate::rebuild::{Detached, rebuild};
 use crate::{Builder, Result};
 
 /// What happens to a call, besides getting a new callee.

@@ -1,13 +1,12 @@
 //! Lifetime markers, which from LLVM 22 have no size and must be given an `alloca` itself.
 
-use irscore_ir::raw::{AttributeListId, Call, PackedSlot, Slot, TypeId};
+use irscore_ir::raw::{AttributeListId, Call, Detached, PackedSlot, Slot, TypeId};
 use irscore_ir::tables::intrinsic::Intrinsic;
 use irscore_ir::{Opcode, Span};
 
 use super::declare::Declaration;
 use super::rewriter::Rewriter;
 use crate::Builder;
-use crate::rebuild::Detached;
 
 /// LLVM 22 first declares an overload on the size's type by mistake, and leaves it behind.
 pub(super) fn stray_declaration(

@@ -20,8 +20,6 @@ mod sets;
 
 use irscore_ir::raw::{Arena, Entry, NodeValue};
 
-pub(crate) use old_forms::is_debug_call;
-
 use crate::{Builder, Result};
 
 /// Applies the upgrades, in LLVM's order.

@@ -142,8 +142,3 @@ pub(super) fn on_renaming(intrinsic: &[u8], major: u32) -> Option<Remake> {
     let names = |stems: &str| stems.split(' ').any(|stem| stem.as_bytes() == intrinsic);
     REMAKES.iter().find(|row| major <= row.0 && names(row.2)).map(|row| row.1)
 }
-
-/// Whether `name` is one of the intrinsics that debug records replace.
-pub(crate) fn is_debug_call(name: &[u8]) -> bool {
-    matches!(name, b"dbg.value" | b"dbg.declare" | b"dbg.assign" | b"dbg.label" | b"dbg.addr")
-}

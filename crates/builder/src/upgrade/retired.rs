@@ -1,11 +1,10 @@
 //! The commonest retired intrinsics of targets whose calls become calls of another.
 
-use irscore_ir::raw::{AttributeListId, Slot, TypeData, TypeId, Types};
+use irscore_ir::raw::{AttributeListId, Detached, Slot, TypeData, TypeId, Types};
 use irscore_ir::tables::intrinsic::{Intrinsic, after};
 use irscore_ir::{Opcode, Span};
 
 use super::rewriter::{Callee, Rewriter};
-use crate::rebuild::Detached;
 
 /// An argument of the new call. A number is a position in the old one.
 #[derive(Clone, Copy)]

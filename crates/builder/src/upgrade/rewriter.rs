@@ -2,12 +2,11 @@
 
 use foldhash::HashMap;
 use irscore_ir::raw::{
-    AttributeList, AttributeListId, Call, ConstantId, Instruction, NodeId, PackedSlot, Slot,
-    StringId, TypeId,
+    AttributeList, AttributeListId, Call, ConstantId, Detached, Instruction, NodeId, PackedSlot,
+    Rebuilder, Slot, StringId, TypeId,
 };
 use irscore_ir::{Flags, Opcode, Qualifiers, Span};
 
-use crate::rebuild::{Detached, Rebuilder};
 use crate::{Builder, Expression};
 
 /// The address of a function, and its type.

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use irscore_builder::{Quoted, Result};
+use irscore_builder::Result;
+use irscore_ir::Quoted;
 use nom::combinator::{cut, opt};
 use nom::error::{ErrorKind, ParseError};
 use nom::sequence::{delimited, preceded};

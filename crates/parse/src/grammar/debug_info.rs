@@ -262,7 +262,7 @@ impl Parser<'_> {
         };
         let label = self.take(name.len() + 1);
         if kind != NodeKind::Unknown {
-            let name = irscore_builder::Quoted(name);
+            let name = irscore_ir::Quoted(name);
             self.builder.introduced(UPCOMING, label, format_args!("the field {name} of '!{kind}'"));
         }
         let name = NodeValue::Verbatim(self.builder.arena.text(name.into()));

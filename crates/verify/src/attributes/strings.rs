@@ -1,9 +1,8 @@
 //! The string attributes that LLVM looks into.
 
-use irscore_builder::Quoted;
-use irscore_ir::GlobalKind;
 use irscore_ir::raw::{AttributeKey, AttributeSetId, StringId, TypeId};
 use irscore_ir::tables::attribute::AttributeKind;
+use irscore_ir::{GlobalKind, Quoted};
 
 use super::function::ZEROED;
 use super::string_id;

@@ -1,6 +1,6 @@
 //! The bundles of `llvm.assume`, each of which states an attribute.
 
-use irscore_builder::Quoted;
+use irscore_ir::Quoted;
 use irscore_ir::raw::PackedSlot;
 use irscore_ir::tables::attribute::{Argument, AttributeKind, Position};
 

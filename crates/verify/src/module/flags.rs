@@ -1,7 +1,7 @@
 //! `!llvm.module.flags`.
 
 use foldhash::{HashMap, HashSet};
-use irscore_builder::Quoted;
+use irscore_ir::Quoted;
 use irscore_ir::raw::{NodeId, NodeValue};
 
 use crate::checker::Checker;

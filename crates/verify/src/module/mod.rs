@@ -6,7 +6,7 @@ mod functions;
 mod globals;
 mod variables;
 
-use irscore_builder::{DebugFault, Effect, check_debug_info};
+use irscore_debug_info::{DebugFault, Effect, check_debug_info};
 use irscore_ir::raw::{Function, NodeId};
 use irscore_ir::{GlobalKind, NodeKind};
 

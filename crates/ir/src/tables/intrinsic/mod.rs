@@ -14,6 +14,11 @@ static TABLE: &[u8] = include_bytes!("table.tsv");
 /// No intrinsic's own name is nearly this long, though its suffixes can be.
 const LONGEST_NAME: usize = 128;
 
+/// Whether `name`, without `llvm.`, is one of the intrinsics that debug records replace.
+pub fn is_debug_call(name: &[u8]) -> bool {
+    matches!(name, b"dbg.value" | b"dbg.declare" | b"dbg.assign" | b"dbg.label" | b"dbg.addr")
+}
+
 /// What one release knows of an intrinsic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Intrinsic {

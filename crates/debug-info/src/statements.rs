@@ -6,18 +6,18 @@ use irscore_ir::tables::attribute::AttributeKind;
 use irscore_ir::tables::debug_classes::LOCAL_SCOPE;
 use irscore_ir::tables::debug_fields::Field;
 
-use super::code::{Assignment, At, Code, Place};
-use super::dwarf::DIFlagArtificial;
-use super::expression::Expression;
-use super::fault::{Check, Effect, Subject};
-use super::index::{End, Mark};
-use super::uniquing::Sameness;
-use super::variables;
+use crate::code::{Assignment, At, Code, Place};
+use crate::dwarf::DIFlagArtificial;
+use crate::expression::Expression;
+use crate::fault::{Check, Effect, Subject};
+use crate::index::{End, Mark};
+use crate::uniquing::Sameness;
+use crate::variables;
 
 impl<'a> Code<'a> {
     /// Takes the first slot of each operand of a record. The last is the location.
     #[inline(always)]
-    pub(super) fn statement(
+    pub(crate) fn statement(
         &mut self,
         place: Place<'a>,
         kind: RecordKind,

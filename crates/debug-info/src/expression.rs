@@ -4,11 +4,11 @@
 
 use irscore_ir::raw::{Arena, Entry};
 
-use super::dwarf::*;
+use crate::dwarf::*;
 
 /// What the checks need to know of an expression.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Expression {
+pub(crate) struct Expression {
     /// What is wrong with it, if anything.
     pub complaint: Option<&'static str>,
     /// The piece of a variable that it describes.
@@ -19,13 +19,13 @@ pub(super) struct Expression {
 
 /// In bits. LLVM checks only the low half of each number.
 #[derive(Clone, Copy)]
-pub(super) struct Fragment {
+pub(crate) struct Fragment {
     pub offset: u32,
     pub size: u32,
 }
 
 impl Expression {
-    pub(super) fn new(arena: &Arena<'_>, entries: &[Entry]) -> Self {
+    pub(crate) fn new(arena: &Arena<'_>, entries: &[Entry]) -> Self {
         let major = arena.release.major();
         let numbers = entries.iter().map(|it| Some(arena.number_in(it.value())? as u64));
         let Some(all) = numbers.collect::<Option<Vec<_>>>() else { return Self::default() };
@@ -47,7 +47,7 @@ impl Expression {
 
     /// Whether it is sound whatever it is used for.
     #[inline]
-    pub(super) fn is_plain(&self) -> bool {
+    pub(crate) fn is_plain(&self) -> bool {
         self.complaint.is_none() && self.fragment.is_none() && !self.is_entry_value
     }
 }

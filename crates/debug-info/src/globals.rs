@@ -2,12 +2,11 @@
 
 use irscore_ir::raw::{Arena, Function, Global, NamedMetadata, NodeId};
 use irscore_ir::tables::debug_classes::Class;
-use irscore_ir::{GlobalKind, NodeKind, Span};
+use irscore_ir::{GlobalKind, NodeKind, Quoted, Span};
 
-use super::code::{Assignment, Context};
-use super::fault::{Check, Subject};
-use super::nodes::{self, Memory};
-use crate::Quoted;
+use crate::code::{Assignment, Context};
+use crate::fault::{Check, Subject};
+use crate::nodes::{self, Memory};
 
 impl Subject for (&Arena<'_>, &Global) {
     fn describe(self) -> (Span, String) {
@@ -24,14 +23,14 @@ impl Subject for &NamedMetadata<'_> {
 }
 
 /// The nodes that are attached to a global as `!dbg`.
-pub(super) fn debug_attachments(
+pub(crate) fn debug_attachments(
     context: &Context<'_>,
     global: &Global,
 ) -> impl Iterator<Item = NodeId> {
     global.attachments.iter().filter(|it| Some(it.kind) == context.location_kind).map(|it| it.node)
 }
 
-pub(super) fn functions(context: &Context<'_>) -> Check {
+pub(crate) fn functions(context: &Context<'_>) -> Check {
     let index = &context.index;
     let mut is_taken = vec![false; index.arena.metadata.rank_limit()];
     for function in &index.arena.functions {
@@ -62,7 +61,7 @@ pub(super) fn functions(context: &Context<'_>) -> Check {
 }
 
 /// LLVM follows a variable's `!dbg` only as far as the `DIGlobalVariable`.
-pub(super) fn data(context: &Context<'_>) -> Check {
+pub(crate) fn data(context: &Context<'_>) -> Check {
     let (index, mut memory) = (&context.index, Memory::default());
     for global in &index.arena.data {
         let subject = (index.arena, global);
@@ -77,7 +76,7 @@ pub(super) fn data(context: &Context<'_>) -> Check {
     Ok(())
 }
 
-pub(super) fn named(context: &Context<'_>) -> Check {
+pub(crate) fn named(context: &Context<'_>) -> Check {
     let index = &context.index;
     for list in index.arena.metadata.named.iter().filter(|it| it.name.starts_with(b"llvm.dbg.")) {
         list.require(*list.name == *b"llvm.dbg.cu", "has a name that is reserved for debug info")?;
@@ -88,7 +87,7 @@ pub(super) fn named(context: &Context<'_>) -> Check {
 }
 
 /// An assignment must be described in the function that makes it.
-pub(super) fn assignments(
+pub(crate) fn assignments(
     arena: &Arena<'_>,
     mut uses: Vec<(NodeId, Assignment, &Function)>,
 ) -> Check {

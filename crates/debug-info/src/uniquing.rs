@@ -6,13 +6,13 @@ use irscore_ir::tables::debug_classes::Class;
 use irscore_ir::tables::debug_fields::{Field, Holds, fields_of};
 use irscore_ir::{Form, NodeKind};
 
-use super::dwarf::DW_TAG_member;
-use super::index::Index;
-use super::item::Item;
+use crate::dwarf::DW_TAG_member;
+use crate::index::Index;
+use crate::item::Item;
 
 /// In the order in which the answer for one field overrules those for the others.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Sameness {
+pub(crate) enum Sameness {
     Same,
     /// What a summary keeps is the same, but the rest is not written alike.
     Unknown,
@@ -21,13 +21,13 @@ pub(super) enum Sameness {
 
 /// The pairs that have been compared. The checks stop at the first that is not the same.
 #[derive(Default)]
-pub(super) struct Uniquing {
+pub(crate) struct Uniquing {
     same: HashSet<(NodeId, NodeId)>,
     met: HashSet<(NodeId, NodeId)>,
 }
 
 impl Uniquing {
-    pub(super) fn compare(&mut self, a: Item<'_>, b: Item<'_>, depth: u32) -> Sameness {
+    pub(crate) fn compare(&mut self, a: Item<'_>, b: Item<'_>, depth: u32) -> Sameness {
         if a.id == b.id || self.same.contains(&(a.id, b.id)) {
             return Sameness::Same;
         }
@@ -106,7 +106,7 @@ fn definition<'a>(it: Item<'a>) -> Result<&'a [u8], NodeId> {
 
 /// The members that LLVM may replace by another, which it does whatever else they say if they have
 /// one name and belong to a type with an `identifier`. What LLVM has written has none.
-pub(super) fn namesakes(index: &Index<'_>) -> Vec<NodeId> {
+pub(crate) fn namesakes(index: &Index<'_>) -> Vec<NodeId> {
     let mut members = Vec::new();
     for (id, node, entries) in index.arena.metadata.iter() {
         let it = Item { index, id, node, entries };

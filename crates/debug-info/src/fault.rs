@@ -5,7 +5,7 @@ use std::fmt::Display;
 use irscore_ir::Span;
 
 /// The outcome of a check.
-pub(super) type Check = Result<(), Box<DebugFault>>;
+pub(crate) type Check = Result<(), Box<DebugFault>>;
 
 /// A fault in debug info.
 #[derive(Clone, Debug)]
@@ -30,7 +30,7 @@ pub enum Effect {
 }
 
 /// Something that can be at fault.
-pub(super) trait Subject: Copy {
+pub(crate) trait Subject: Copy {
     /// Its text, and how a message starts that is about it.
     fn describe(self) -> (Span, String);
 

@@ -4,25 +4,25 @@ use irscore_ir::NodeKind;
 use irscore_ir::raw::NodeValue;
 use irscore_ir::tables::debug_fields::Field;
 
-use super::expression::Fragment;
-use super::fault::{Check, Effect, Subject};
-use super::index::size_in;
-use super::item::Item;
-use super::nodes::{self, Memory};
+use crate::expression::Fragment;
+use crate::fault::{Check, Effect, Subject};
+use crate::index::size_in;
+use crate::item::Item;
+use crate::nodes::{self, Memory};
 
-pub(super) fn local(it: Item<'_>) -> Check {
+pub(crate) fn local(it: Item<'_>) -> Check {
     let is_code =
         it.get(Field::Type).node().is_some_and(|ty| it.index.is(ty, NodeKind::SubroutineType));
     it.require(!is_code, "has a DISubroutineType as its 'type'")
 }
 
-pub(super) fn global(it: Item<'_>) -> Check {
+pub(crate) fn global(it: Item<'_>) -> Check {
     let is_definition = it.number(Field::IsDefinition) != Some(0);
     it.require(!is_definition || it.has(Field::Type), "is a definition with no 'type'")
 }
 
 /// LLVM reads both fields as if they were of the right kind, whatever they are.
-pub(super) fn global_expression(it: Item<'_>, memory: &mut Memory) -> Check {
+pub(crate) fn global_expression(it: Item<'_>, memory: &mut Memory) -> Check {
     let variable = match it.follow(Field::Var) {
         Some(variable) if variable.node.kind == NodeKind::GlobalVariable => variable,
         Some(variable) if variable.node.kind == NodeKind::LocalVariable => {
@@ -45,7 +45,7 @@ pub(super) fn global_expression(it: Item<'_>, memory: &mut Memory) -> Check {
 }
 
 /// A fragment must be a proper part of its variable, if that has a size.
-pub(super) fn fragment(user: impl Subject, variable: Item<'_>, piece: Fragment) -> Check {
+pub(crate) fn fragment(user: impl Subject, variable: Item<'_>, piece: Fragment) -> Check {
     let (index, Some(ty)) = (variable.index, variable.get(Field::Type).node()) else {
         return Ok(());
     };

@@ -5,12 +5,12 @@
 
 use irscore_ir::raw::{Arena, Function, map_on_threads};
 
-use super::code::{Code, Context, holds_location};
-use super::fault::{Check, DebugFault, Effect};
-use super::index::{CHUNK, Index};
+use crate::code::{Code, Context, holds_location};
+use crate::fault::{Check, DebugFault, Effect};
+use crate::index::{CHUNK, Index};
 
-use super::nodes::{self, Memory};
-use super::{globals, walk};
+use crate::nodes::{self, Memory};
+use crate::{globals, walk};
 
 /// Finds a fault that LLVM's verifier finds in the debug info of a module as it now is.
 pub fn check_debug_info(arena: &Arena<'_>) -> Option<DebugFault> {

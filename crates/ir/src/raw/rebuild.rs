@@ -1,24 +1,28 @@
 //! Builds a new body from an old one, an instruction at a time.
 
-use irscore_ir::Span;
-use irscore_ir::raw::{Attachment, Body, Instruction, PackedSlot, Record, RecordKind, Slot, Text};
+use super::{Attachment, Body, Instruction, PackedSlot, Record, RecordKind, Slot, Text};
+use crate::Span;
 
 /// An instruction and its slots, apart from any body.
 #[derive(Clone)]
-pub(crate) struct Detached {
+pub struct Detached {
+    /// The instruction, whose `first_slot` means nothing here.
     pub instruction: Instruction,
+    /// Where it is written.
     pub span: Span,
+    /// Its slots, and where each is written.
     pub slots: Vec<(Slot, Span)>,
 }
 
 impl Detached {
     /// The position of its first attachment among its slots.
-    pub(crate) fn first_attachment(&self) -> usize {
+    pub fn first_attachment(&self) -> usize {
         let is_kind = |(slot, _): &(Slot, Span)| matches!(slot, Slot::AttachmentKind(_));
         self.slots.iter().position(is_kind).unwrap_or(self.slots.len())
     }
 
-    pub(crate) fn retain_attachments(&mut self, mut keep: impl FnMut(Attachment) -> bool) {
+    /// Removes the attachments for which `keep` is false.
+    pub fn retain_attachments(&mut self, mut keep: impl FnMut(Attachment) -> bool) {
         for pair in self.slots.split_off(self.first_attachment()).chunks(2) {
             if let [(Slot::AttachmentKind(kind), _), (Slot::Node(node), _)] = *pair
                 && keep(Attachment { kind, node })
@@ -34,7 +38,8 @@ impl Detached {
 /// What is emitted speaks of the old body. A [`Slot::Metadata`] is a position in its pool, and a
 /// [`Slot::Instruction`] stands for the last instruction that was emitted in that one's place,
 /// which also takes its name. [`Rebuilder::emit`] gives slots for the others.
-pub(crate) struct Rebuilder<'b> {
+pub struct Rebuilder<'b> {
+    /// The body that is being rebuilt.
     pub old: &'b Body,
     new: Body,
     /// That of the old instruction in hand.
@@ -43,7 +48,7 @@ pub(crate) struct Rebuilder<'b> {
 
 /// Calls `edit` for each instruction in turn. It must emit something for any that has a result or
 /// ends a block. Debug records stay where they are, and all else is kept.
-pub(crate) fn rebuild(old: &Body, mut edit: impl FnMut(&mut Rebuilder<'_>, usize)) -> Body {
+pub fn rebuild(old: &Body, mut edit: impl FnMut(&mut Rebuilder<'_>, usize)) -> Body {
     let new = Body {
         blocks: old.blocks.clone(),
         instructions: Vec::with_capacity(old.instructions.len()),
@@ -84,14 +89,14 @@ pub(crate) fn rebuild(old: &Body, mut edit: impl FnMut(&mut Rebuilder<'_>, usize
 
 impl Rebuilder<'_> {
     /// Emits an old instruction as it is.
-    pub(crate) fn keep(&mut self, index: usize) {
+    pub fn keep(&mut self, index: usize) {
         let (old, range) = (self.old, self.old.slot_range(index));
         self.new.slot_spans.extend(old.slot_spans.get(range.clone()).unwrap_or_default());
         self.add(old.instructions[index], old.span_of(index), old.slots[range].iter().copied());
     }
 
     /// A copy of an old instruction, to change and emit.
-    pub(crate) fn copy(&self, index: usize) -> Detached {
+    pub fn copy(&self, index: usize) -> Detached {
         let slot = |at: usize| {
             let span = self.old.slot_spans.get(at);
             (self.old.slots[at].unpack(), span.copied().unwrap_or_default())
@@ -101,7 +106,7 @@ impl Rebuilder<'_> {
     }
 
     /// Emits an instruction, and gives the operand that stands for its result.
-    pub(crate) fn emit(&mut self, it: &Detached) -> Slot {
+    pub fn emit(&mut self, it: &Detached) -> Slot {
         if !self.old.instruction_spans.is_empty() {
             self.new.slot_spans.extend(it.slots.iter().map(|(_, span)| span));
         }
@@ -110,7 +115,7 @@ impl Rebuilder<'_> {
     }
 
     /// Puts a debug record before the next instruction, given the slots of each of its operands.
-    pub(crate) fn emit_record<'s>(
+    pub fn emit_record<'s>(
         &mut self,
         kind: RecordKind,
         span: Span,
@@ -123,7 +128,7 @@ impl Rebuilder<'_> {
     }
 
     /// Gives the name of the old instruction in hand to the last that was emitted.
-    pub(crate) fn name_last(&mut self) {
+    pub fn name_last(&mut self) {
         let name = std::mem::take(&mut self.name);
         if !name.is_empty() {
             self.new.instruction_names.resize(self.new.instructions.len() - 1, Text::EMPTY);
@@ -132,12 +137,12 @@ impl Rebuilder<'_> {
     }
 
     /// Leaves what is emitted for the old instruction in hand without a name.
-    pub(crate) fn forget_name(&mut self) {
+    pub fn forget_name(&mut self) {
         self.name = Text::EMPTY;
     }
 
     /// Replaces the last slot of the last `metadata` argument that was emitted.
-    pub(crate) fn replace_last_metadata(&mut self, slot: PackedSlot) {
+    pub fn replace_last_metadata(&mut self, slot: PackedSlot) {
         self.new.metadata.pop();
         self.new.metadata.push(slot);
     }

@@ -7,22 +7,22 @@ use irscore_ir::raw::{Entry, NodeValue};
 use irscore_ir::tables::debug_classes::{ANYTHING, Class, TUPLE, TYPE};
 use irscore_ir::tables::debug_fields::Field;
 
-use super::dwarf::*;
-use super::fault::{Check, Effect, Subject};
-use super::item::Item;
-use super::nodes::Memory;
+use crate::dwarf::*;
+use crate::fault::{Check, Effect, Subject};
+use crate::item::Item;
+use crate::nodes::Memory;
 
-pub(super) fn basic(it: Item<'_>) -> Check {
+pub(crate) fn basic(it: Item<'_>) -> Check {
     it.require_tag(|tag| {
         matches!(tag, DW_TAG_base_type | DW_TAG_unspecified_type | DW_TAG_string_type)
     })
 }
 
-pub(super) fn string(it: Item<'_>) -> Check {
+pub(crate) fn string(it: Item<'_>) -> Check {
     it.require_tag(|tag| tag == DW_TAG_string_type)
 }
 
-pub(super) fn fixed_point(it: Item<'_>) -> Check {
+pub(crate) fn fixed_point(it: Item<'_>) -> Check {
     it.require_tag(|tag| tag == DW_TAG_base_type)?;
     let is_fixed =
         matches!(it.number(Field::Encoding), Some(DW_ATE_signed_fixed | DW_ATE_unsigned_fixed));
@@ -35,7 +35,7 @@ pub(super) fn fixed_point(it: Item<'_>) -> Check {
     }
 }
 
-pub(super) fn derived(it: Item<'_>) -> Check {
+pub(crate) fn derived(it: Item<'_>) -> Check {
     let (major, Some(tag)) = (it.index.major, it.number(Field::Tag)) else { return Ok(()) };
     let is_pointer =
         matches!(tag, DW_TAG_pointer_type | DW_TAG_reference_type | DW_TAG_rvalue_reference_type);
@@ -91,7 +91,7 @@ fn is_discrete(it: Item<'_>) -> bool {
     }
 }
 
-pub(super) fn composite(it: Item<'_>, memory: &mut Memory) -> Check {
+pub(crate) fn composite(it: Item<'_>, memory: &mut Memory) -> Check {
     let (major, Some(tag)) = (it.index.major, it.number(Field::Tag)) else { return Ok(()) };
     it.require_tag(|tag| match tag {
         DW_TAG_structure_type | DW_TAG_class_type | DW_TAG_union_type | DW_TAG_array_type => true,
@@ -139,14 +139,14 @@ fn vector(it: Item<'_>) -> Check {
 
 /// The flags that say how an object is passed.
 #[inline]
-pub(super) fn passing(it: Item<'_>) -> Check {
+pub(crate) fn passing(it: Item<'_>) -> Check {
     let (flags, has_both) = (it.flags(), |flags, pair| flags & pair == pair);
     let conflict = has_both(flags, DIFlagLValueReference | DIFlagRValueReference)
         || has_both(flags, DIFlagTypePassByValue | DIFlagTypePassByReference);
     it.require(!conflict, "has flags that exclude each other")
 }
 
-pub(super) fn subrange(it: Item<'_>, memory: &Memory) -> Check {
+pub(crate) fn subrange(it: Item<'_>, memory: &Memory) -> Check {
     extent(it, memory.is_in_fortran)?;
     let NodeValue::Constant(count) = it.get(Field::Count) else { return Ok(()) };
     let interned = &it.index.arena.interned;
@@ -158,7 +158,7 @@ pub(super) fn subrange(it: Item<'_>, memory: &Memory) -> Check {
     }
 }
 
-pub(super) fn generic_subrange(it: Item<'_>) -> Check {
+pub(crate) fn generic_subrange(it: Item<'_>) -> Check {
     extent(it, false)?;
     it.require(it.has(Field::LowerBound), "has no 'lowerBound'")?;
     it.require(it.has(Field::Stride), "has no 'stride'")
@@ -174,14 +174,14 @@ fn extent(it: Item<'_>, may_be_assumed: bool) -> Check {
     }
 }
 
-pub(super) fn subrange_type(it: Item<'_>) -> Check {
+pub(crate) fn subrange_type(it: Item<'_>) -> Check {
     let is_member =
         |field| it.get(field).node().is_some_and(|id| it.index.is(id, NodeKind::DerivedType));
     let has_member = is_member(Field::LowerBound) || is_member(Field::UpperBound);
     it.require(!has_member || it.index.major >= 22, "has a DIDerivedType as a bound")
 }
 
-pub(super) fn value_parameter(it: Item<'_>) -> Check {
+pub(crate) fn value_parameter(it: Item<'_>) -> Check {
     it.require_tag(|tag| {
         matches!(
             tag,

@@ -6,19 +6,19 @@ use irscore_ir::raw::{Entry, Node, NodeId, NodeValue};
 use irscore_ir::tables::debug_classes::{ANYTHING, Class, Classes};
 use irscore_ir::tables::debug_fields::{Field, FieldRule, fields_of, position_of};
 
-use super::code::holds_location;
-use super::expression::Expression;
-use super::fault::{Check, Effect, Subject};
-use super::index::Index;
-use super::item::Item;
-use super::{scopes, types, variables};
+use crate::code::holds_location;
+use crate::expression::Expression;
+use crate::fault::{Check, Effect, Subject};
+use crate::index::Index;
+use crate::item::Item;
+use crate::{scopes, types, variables};
 
 /// Reading a node with up to this many entries again costs no more than remembering it.
 const SHORT: usize = 32;
 
 /// What one thread remembers, so that a long node is read once however many others name it.
 #[derive(Default)]
-pub(super) struct Memory {
+pub(crate) struct Memory {
     sound_lists: HashSet<(NodeId, Classes)>,
     loops: HashMap<NodeId, [Option<NodeId>; 2]>,
     expressions: HashMap<NodeId, Expression>,
@@ -29,7 +29,7 @@ pub(super) struct Memory {
 }
 
 impl Memory {
-    pub(super) fn expression(&mut self, it: Item<'_>) -> Expression {
+    pub(crate) fn expression(&mut self, it: Item<'_>) -> Expression {
         let read = || Expression::new(it.index.arena, it.entries);
         if it.entries.len() <= SHORT {
             read()
@@ -39,7 +39,7 @@ impl Memory {
     }
 
     /// A loop's first location, and the first that leads to another subprogram.
-    pub(super) fn loop_locations(&mut self, it: Item<'_>) -> [Option<NodeId>; 2] {
+    pub(crate) fn loop_locations(&mut self, it: Item<'_>) -> [Option<NodeId>; 2] {
         let read = || {
             // The first operand of a location is its scope.
             let rest = it.entries.iter().skip((it.node.kind == NodeKind::Tuple).into());
@@ -61,7 +61,7 @@ impl Memory {
 
     /// Fails unless each element of the tuple `list`, which `it` names in `field`, is in `members`.
     #[inline(always)]
-    pub(super) fn require_members(
+    pub(crate) fn require_members(
         &mut self,
         it: Item<'_>,
         field: Field,
@@ -83,13 +83,13 @@ impl Memory {
 }
 
 /// Checks one node. What it names is checked apart.
-pub(super) fn check(it: Item<'_>, memory: &mut Memory) -> Check {
+pub(crate) fn check(it: Item<'_>, memory: &mut Memory) -> Check {
     check_parts(it.index, it.node, it.entries, || it.id, memory)
 }
 
 /// The same, for the sweep. Most nodes are settled without working out their id.
 #[inline(always)]
-pub(super) fn check_parts(
+pub(crate) fn check_parts(
     index: &Index<'_>,
     node: &Node,
     entries: &[Entry],

@@ -13,7 +13,7 @@ const fn value_of(word: &str) -> u64 {
 }
 
 macro_rules! words {
-    ($($word:ident)*) => { $(pub(super) const $word: u64 = value_of(stringify!($word));)* };
+    ($($word:ident)*) => { $(pub(crate) const $word: u64 = value_of(stringify!($word));)* };
 }
 
 words! {

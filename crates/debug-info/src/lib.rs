@@ -3,6 +3,8 @@
 //! Broken is what that release's verifier rejects. Its rules for nodes are in the field table and
 //! in `scopes`, `types`, `variables` and `expression`; those for their uses are in `globals`,
 //! `code` and `statements`. They read only what a summary keeps.
+//!
+//! This crate is a part of `irscore`, and has no stable interface.
 
 mod assign_ids;
 mod check;
@@ -30,31 +32,32 @@ pub use check::check_debug_info;
 pub use fault::{DebugFault, Effect};
 pub use strip::strip_debug_info;
 
-use crate::{Builder, Result};
-
 const CURRENT_VERSION: u32 = 3;
 
-pub(crate) fn strip_unless_usable(builder: &mut Builder<'_>) -> Result<()> {
-    let arena = &mut builder.arena;
+/// Strips the debug info of a module that was just read, unless the release would keep it.
+///
+/// `is_foreign` says that the module has syntax that the release lacks. A fault whose effect is
+/// not known comes back.
+pub fn strip_unless_usable(arena: &mut Arena<'_>, is_foreign: bool) -> Option<DebugFault> {
     if module_flag(arena, "Debug Info Version").is_none_or(|it| it as u32 != CURRENT_VERSION) {
         strip_debug_info(arena);
-        return Ok(());
+        return None;
     }
     assign_ids::drop_lost(arena);
-    let Some(DebugFault { span, message, effect }) = check_debug_info(arena) else { return Ok(()) };
-    match effect {
+    let fault = check_debug_info(arena)?;
+    match fault.effect {
         // This release's verifier would never see the module, and its writer may allow the fault.
-        Effect::Strips if builder.has_foreign_syntax => arena.has_foreign_debug_info = true,
+        Effect::Strips if is_foreign => arena.has_foreign_debug_info = true,
         Effect::Strips => {
-            arena.broken_debug_info = Some(Note::new(Location::of(span, arena.source), message));
+            let location = Location::of(fault.span, arena.source);
+            arena.broken_debug_info = Some(Note::new(location, fault.message));
             strip_debug_info(arena);
         }
-        Effect::Unknown => builder
-            .note(span, format!("{message}, so what LLVM does with the debug info is not known")),
+        Effect::Unknown => return Some(fault),
         // The fault stays for a verifier to find.
         Effect::Refuses => {}
     }
-    Ok(())
+    None
 }
 
 /// The value of a module flag, if it is an integer.

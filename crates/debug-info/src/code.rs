@@ -4,18 +4,17 @@ use irscore_ir::raw::{
     Arena, Attachment, Function, Leaf, NodeId, PackedSlot, RecordKind, Slot, StringId,
 };
 use irscore_ir::tables::debug_classes::Class;
-use irscore_ir::{Linkage, NodeKind, Opcode, Property, Span};
+use irscore_ir::{Linkage, NodeKind, Opcode, Property, Quoted, Span};
 
-use super::expression::Expression;
-use super::fault::{Check, Effect, Subject};
-use super::index::{End, Index, Mark};
-use super::nodes::Memory;
-use super::uniquing::Uniquing;
-use super::{globals, module_flag};
-use crate::Quoted;
+use crate::expression::Expression;
+use crate::fault::{Check, Effect, Subject};
+use crate::index::{End, Index, Mark};
+use crate::nodes::Memory;
+use crate::uniquing::Uniquing;
+use crate::{globals, module_flag};
 
 /// What the checks of all functions share.
-pub(super) struct Context<'a> {
+pub(crate) struct Context<'a> {
     pub index: Index<'a>,
     /// The kinds of attachment, if the module has them.
     pub location_kind: Option<StringId>,
@@ -27,7 +26,7 @@ pub(super) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub(super) fn new(arena: &'a Arena<'a>) -> Self {
+    pub(crate) fn new(arena: &'a Arena<'a>) -> Self {
         let interned = &arena.interned;
         let kind = |name: &'static str| interned.strings.find(&name.as_bytes().into());
         let leaves = interned.leaves.items().iter().map(|leaf| match *leaf {
@@ -45,12 +44,12 @@ impl<'a> Context<'a> {
         }
     }
 
-    pub(super) fn subprogram_of(&self, function: &Function) -> Option<NodeId> {
+    pub(crate) fn subprogram_of(&self, function: &Function) -> Option<NodeId> {
         globals::debug_attachments(self, &function.global).next()
     }
 
     /// The name, after `llvm.`, of what an instruction calls.
-    pub(super) fn intrinsic_called(&self, function: &Function, at: usize) -> Option<&'a [u8]> {
+    pub(crate) fn intrinsic_called(&self, function: &Function, at: usize) -> Option<&'a [u8]> {
         let interned = &self.index.arena.interned;
         let Slot::Constant(callee) = function.body.call(at)?.callee else { return None };
         interned.names[interned.constants.symbol(callee)?].text()?.strip_prefix(b"llvm.")
@@ -59,14 +58,14 @@ impl<'a> Context<'a> {
 
 /// An instruction or a debug record.
 #[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
+pub(crate) struct Place<'a> {
     pub arena: &'a Arena<'a>,
     pub function: &'a Function,
     pub at: At,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum At {
+pub(crate) enum At {
     Instruction(usize),
     Record(usize),
 }
@@ -88,13 +87,13 @@ impl Subject for Place<'_> {
 
 /// How a function uses a `DIAssignID`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Assignment {
+pub(crate) enum Assignment {
     Attached,
     Described,
 }
 
 /// Checks one function after another.
-pub(super) struct Code<'a> {
+pub(crate) struct Code<'a> {
     pub context: &'a Context<'a>,
     pub memory: Memory,
     pub uniquing: Uniquing,
@@ -107,12 +106,12 @@ pub(super) struct Code<'a> {
 }
 
 impl<'a> Code<'a> {
-    pub(super) fn new(context: &'a Context<'a>) -> Self {
+    pub(crate) fn new(context: &'a Context<'a>) -> Self {
         let (memory, uniquing, arguments, assignments) = Default::default();
         Self { context, memory, uniquing, arguments, assignments, needs_walk: false }
     }
 
-    pub(super) fn function(&mut self, function: &'a Function) -> Check {
+    pub(crate) fn function(&mut self, function: &'a Function) -> Check {
         let subprogram =
             self.context.subprogram_of(function).map(|it| self.context.index.end_of(it));
         self.instructions(function, subprogram)?;
@@ -305,6 +304,6 @@ impl<'a> Code<'a> {
 
 /// Whether a node is a location or a loop's, which only some attachments may lead to.
 #[inline]
-pub(super) fn holds_location(class: Class) -> bool {
+pub(crate) fn holds_location(class: Class) -> bool {
     class == Class::LOOP || class == Class::of(NodeKind::Location)
 }

@@ -3,12 +3,10 @@
 //! It holds each one back until its node is defined, and attaches it if that is a `DIAssignID`. So
 //! one whose node came earlier, or is of another kind, is never attached.
 
-use irscore_ir::raw::{Arena, Attachment, PackedSlot, Slot};
+use irscore_ir::raw::{Arena, Attachment, PackedSlot, Slot, rebuild};
 use irscore_ir::{Form, NodeKind};
 
-use crate::rebuild::rebuild;
-
-pub(super) fn drop_lost(arena: &mut Arena<'_>) {
+pub(crate) fn drop_lost(arena: &mut Arena<'_>) {
     let kind = arena.interned.strings.find(&b"DIAssignID".into());
     let Some(kind) = kind.filter(|_| arena.form == Form::Text) else { return };
     for function in &mut arena.functions {

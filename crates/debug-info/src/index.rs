@@ -9,27 +9,27 @@ use irscore_ir::raw::{Arena, Entry, Node, NodeId, NodeValue, map_on_threads};
 use irscore_ir::tables::debug_classes::Class;
 use irscore_ir::tables::debug_fields::Field;
 
-use super::dwarf::{DISPFlagDefinition, DW_TAG_enumeration_type};
-use super::item::Item;
+use crate::dwarf::{DISPFlagDefinition, DW_TAG_enumeration_type};
+use crate::item::Item;
 
 /// How many ranks a thread takes at a time.
-pub(super) const CHUNK: usize = 1 << 14;
+pub(crate) const CHUNK: usize = 1 << 14;
 
 /// A fact about a node, in one of the two bits that its class leaves free.
 #[derive(Clone, Copy)]
-pub(super) struct Mark(u8);
+pub(crate) struct Mark(u8);
 
 impl Mark {
     /// Of a location.
-    pub(super) const INLINED: Self = Self(1 << Class::BITS);
+    pub(crate) const INLINED: Self = Self(1 << Class::BITS);
     /// Of a location.
-    pub(super) const IN_ATOM_GROUP: Self = Self(2 << Class::BITS);
+    pub(crate) const IN_ATOM_GROUP: Self = Self(2 << Class::BITS);
     /// Of a local variable.
-    pub(super) const ARGUMENT: Self = Self(1 << Class::BITS);
+    pub(crate) const ARGUMENT: Self = Self(1 << Class::BITS);
     /// Of a subprogram.
-    pub(super) const HAS_KEY_INSTRUCTIONS: Self = Self(1 << Class::BITS);
+    pub(crate) const HAS_KEY_INSTRUCTIONS: Self = Self(1 << Class::BITS);
     /// Of a compile unit, in `!llvm.dbg.cu`.
-    pub(super) const LISTED: Self = Self(1 << Class::BITS);
+    pub(crate) const LISTED: Self = Self(1 << Class::BITS);
 
     fn when(self, applies: bool) -> u8 {
         if applies { self.0 } else { 0 }
@@ -41,10 +41,10 @@ impl Mark {
 /// What is local leads to its subprogram, an inlined location to the subprogram that it was
 /// inlined into, and a derived type to the first type that has a size.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct End(u32);
+pub(crate) struct End(u32);
 
 impl End {
-    pub(super) const CYCLE: Self = Self(u32::MAX);
+    pub(crate) const CYCLE: Self = Self(u32::MAX);
 
     #[inline]
     fn at(rank: usize) -> Self {
@@ -53,7 +53,7 @@ impl End {
 }
 
 /// Side tables by rank.
-pub(super) struct Index<'a> {
+pub(crate) struct Index<'a> {
     pub arena: &'a Arena<'a>,
     pub major: u32,
     /// Each node's class and marks.
@@ -63,7 +63,7 @@ pub(super) struct Index<'a> {
 }
 
 impl<'a> Index<'a> {
-    pub(super) fn new(arena: &'a Arena<'a>) -> Self {
+    pub(crate) fn new(arena: &'a Arena<'a>) -> Self {
         let metadata = &arena.metadata;
         let major = arena.release.major();
         let empty = Self { arena, major, classes: Vec::new(), links: Vec::new() };
@@ -102,19 +102,19 @@ impl<'a> Index<'a> {
     }
 
     #[inline]
-    pub(super) fn item(&self, id: NodeId) -> Item<'_> {
+    pub(crate) fn item(&self, id: NodeId) -> Item<'_> {
         let (node, entries) = self.arena.metadata.get(id);
         Item { index: self, id, node, entries }
     }
 
     #[inline(always)]
-    pub(super) fn class(&self, id: NodeId) -> Class {
+    pub(crate) fn class(&self, id: NodeId) -> Class {
         Class::from_bits(self.classes[self.rank(id)])
     }
 
     /// The class of an entry's value. What is no metadata counts as null.
     #[inline(always)]
-    pub(super) fn class_of(&self, entry: Entry) -> Class {
+    pub(crate) fn class_of(&self, entry: Entry) -> Class {
         if let Some(id) = entry.node() {
             return self.class(id);
         }
@@ -126,24 +126,24 @@ impl<'a> Index<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn is(&self, id: NodeId, kind: NodeKind) -> bool {
+    pub(crate) fn is(&self, id: NodeId, kind: NodeKind) -> bool {
         self.class(id) == Class::of(kind)
     }
 
     #[inline(always)]
-    pub(super) fn is_marked(&self, id: NodeId, mark: Mark) -> bool {
+    pub(crate) fn is_marked(&self, id: NodeId, mark: Mark) -> bool {
         self.classes[self.rank(id)] & mark.0 != 0
     }
 
     /// The number of the argument that a local variable stands for, or 0.
     #[inline]
-    pub(super) fn argument_number(&self, variable: NodeId) -> u16 {
+    pub(crate) fn argument_number(&self, variable: NodeId) -> u16 {
         argument_number(self.arena.metadata.get(variable).1)
     }
 
     /// The subprogram that a location is written in, wherever that was inlined.
     #[inline(always)]
-    pub(super) fn own_subprogram(&self, location: NodeId) -> End {
+    pub(crate) fn own_subprogram(&self, location: NodeId) -> End {
         if !self.is_marked(location, Mark::INLINED) {
             return self.end_of(location);
         }
@@ -153,13 +153,13 @@ impl<'a> Index<'a> {
 
     /// Where the chain that starts at a node ends.
     #[inline(always)]
-    pub(super) fn end_of(&self, id: NodeId) -> End {
+    pub(crate) fn end_of(&self, id: NodeId) -> End {
         End(self.links[self.rank(id)])
     }
 
     /// The node at the end of a chain that is no cycle.
     #[inline]
-    pub(super) fn node_at(&self, end: End) -> Option<NodeId> {
+    pub(crate) fn node_at(&self, end: End) -> Option<NodeId> {
         (end != End::CYCLE).then(|| self.arena.metadata.id_at(end.0 as usize - 1))
     }
 }
@@ -246,7 +246,7 @@ fn is_loop(index: &Index<'_>, rank: usize, entries: &[Entry]) -> bool {
 
 /// The number of bits that a type's `size` gives, or 0.
 #[inline]
-pub(super) fn size_in(arena: &Arena<'_>, size: NodeValue) -> u64 {
+pub(crate) fn size_in(arena: &Arena<'_>, size: NodeValue) -> u64 {
     match size {
         NodeValue::Constant(id)
             if arena.interned.types.is_integer(arena.interned.constants[id].ty) =>

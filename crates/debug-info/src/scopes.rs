@@ -7,14 +7,14 @@ use irscore_ir::raw::NodeValue;
 use irscore_ir::tables::debug_classes::{ANYTHING, Class};
 use irscore_ir::tables::debug_fields::Field;
 
-use super::dwarf::*;
-use super::fault::{Check, Subject};
-use super::index::Mark;
-use super::item::Item;
-use super::nodes::Memory;
-use super::types;
+use crate::dwarf::*;
+use crate::fault::{Check, Subject};
+use crate::index::Mark;
+use crate::item::Item;
+use crate::nodes::Memory;
+use crate::types;
 
-pub(super) fn unit(it: Item<'_>, memory: &mut Memory) -> Check {
+pub(crate) fn unit(it: Item<'_>, memory: &mut Memory) -> Check {
     let is_named = it.follow(Field::File).is_some_and(|file| file.is_set(Field::Filename));
     it.require(is_named, "has a file with no name")?;
     memory.is_in_fortran = matches!(
@@ -31,7 +31,7 @@ pub(super) fn unit(it: Item<'_>, memory: &mut Memory) -> Check {
     it.require(it.index.is_marked(it.id, Mark::LISTED), "is in use, but missing from !llvm.dbg.cu")
 }
 
-pub(super) fn file(it: Item<'_>) -> Check {
+pub(crate) fn file(it: Item<'_>) -> Check {
     let digit_count = match it.number(Field::Checksumkind) {
         Some(CSK_MD5) => 32,
         Some(CSK_SHA1) => 40,
@@ -46,7 +46,7 @@ pub(super) fn file(it: Item<'_>) -> Check {
     it.require(is_sound, "has a checksum that is not as many hexadecimal digits as its kind has")
 }
 
-pub(super) fn subprogram(it: Item<'_>, memory: &mut Memory) -> Check {
+pub(crate) fn subprogram(it: Item<'_>, memory: &mut Memory) -> Check {
     it.require(it.is_set(Field::File) || !it.is_set(Field::Line), "has a line, but no file")?;
     types::passing(it)?;
     if it.is_set(Field::RetainedNodes) {
@@ -93,19 +93,19 @@ fn embedded_source(it: Item<'_>) -> Check {
     Ok(())
 }
 
-pub(super) fn block(it: Item<'_>) -> Check {
+pub(crate) fn block(it: Item<'_>) -> Check {
     it.require(it.is_set(Field::Line) || !it.is_set(Field::Column), "has a column, but no line")
 }
 
-pub(super) fn module(it: Item<'_>) -> Check {
+pub(crate) fn module(it: Item<'_>) -> Check {
     it.require(it.is_set(Field::Name), "has no name")
 }
 
-pub(super) fn import(it: Item<'_>) -> Check {
+pub(crate) fn import(it: Item<'_>) -> Check {
     it.require_tag(|tag| matches!(tag, DW_TAG_imported_module | DW_TAG_imported_declaration))
 }
 
-pub(super) fn macros(it: Item<'_>) -> Check {
+pub(crate) fn macros(it: Item<'_>) -> Check {
     let is_file = it.node.kind == NodeKind::MacroFile;
     let suits = it.number(Field::Type).is_none_or(|kind| match kind {
         DW_MACINFO_define | DW_MACINFO_undef => !is_file,

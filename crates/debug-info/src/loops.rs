@@ -14,7 +14,7 @@ enum Share {
 
 /// What stripping does to the loops that it has been asked about. Loops share properties, so each
 /// node is searched once.
-pub(super) struct Loops {
+pub(crate) struct Loops {
     /// LLVM 16 discards a whole property that merely contains a location.
     discards_whole: bool,
     /// By rank, once a loop has been met.
@@ -24,12 +24,12 @@ pub(super) struct Loops {
 }
 
 impl Loops {
-    pub(super) fn new(major: u32) -> Self {
+    pub(crate) fn new(major: u32) -> Self {
         Self { discards_whole: major == 16, shares: Vec::new(), mixed: Vec::new() }
     }
 
     /// Whether the loop has nothing but locations, so that its attachment goes.
-    pub(super) fn goes(&mut self, metadata: &Metadata<'_>, id: NodeId) -> bool {
+    pub(crate) fn goes(&mut self, metadata: &Metadata<'_>, id: NodeId) -> bool {
         self.shares.resize(metadata.rank_limit(), None);
         let (node, entries) = metadata.get(id);
         // LLVM takes any node for a loop's, and looks at its operands after the first.
@@ -72,7 +72,7 @@ impl Loops {
     }
 
     /// Takes the locations out of the loops that stay.
-    pub(super) fn rewrite(self, metadata: &mut Metadata<'_>) {
+    pub(crate) fn rewrite(self, metadata: &mut Metadata<'_>) {
         let mut taken = Vec::new();
         for &(id, is_loop) in &self.mixed {
             let is_locations = |next| {

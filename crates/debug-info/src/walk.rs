@@ -8,10 +8,10 @@ use irscore_ir::tables::debug_fields::position_of;
 use irscore_ir::tables::intrinsic::Intrinsic;
 use irscore_ir::{Form, GlobalKind, NodeKind};
 
-use super::code::{At, Context, Place};
-use super::fault::{Check, Effect, Subject};
-use super::nodes::{self, Memory};
-use super::uniquing;
+use crate::code::{At, Context, Place};
+use crate::fault::{Check, Effect, Subject};
+use crate::nodes::{self, Memory};
+use crate::uniquing;
 
 /// Whether the nodes that are reached may hold locations.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,7 +33,7 @@ struct Walk<'a> {
     pending: Vec<NodeId>,
 }
 
-pub(super) fn check(context: &Context<'_>) -> Check {
+pub(crate) fn check(context: &Context<'_>) -> Check {
     let Err(mut fault) = check_all_but(context, &[]) else { return Ok(()) };
     let namesakes = uniquing::namesakes(&context.index);
     if !namesakes.is_empty() {
