@@ -16,7 +16,6 @@ mod search;
 mod step;
 mod trial;
 
-use std::collections::VecDeque;
 use std::fmt;
 
 use foldhash::HashSet;
@@ -26,9 +25,6 @@ use irscore_score::Key;
 
 use crate::memory::Memory;
 pub use crate::passes::Pass;
-
-/// How many earlier results are kept, in case the test turns out to be flaky.
-const KEPT_RESULTS: usize = 16;
 
 /// Says which candidates are interesting, and hears how the reduction goes.
 pub trait Test {
@@ -61,6 +57,15 @@ pub trait Test {
         _ = pass;
     }
 
+    /// Is called between edits, so that a deadline or an interrupt need not wait for a run.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Test::run`].
+    fn poll(&mut self) -> Result<(), Self::Error> {
+        Ok(())
+    }
+
     /// Hears of each new best result.
     ///
     /// # Errors
@@ -78,8 +83,8 @@ pub trait Test {
 pub enum Outcome {
     /// No pass has anything left to try.
     Reduced,
-    /// The test turned down a result that it had taken before. The best is now the last that held,
-    /// or else the input.
+    /// The test turned down a result that it had taken before. The best stays the smallest that
+    /// once held.
     Flaky,
 }
 
@@ -91,8 +96,6 @@ pub struct Reducer<'a> {
     suspects: HashSet<GlobalId>,
     memory: Memory,
     best: Vec<u8>,
-    /// The input, and then the last few results before the best.
-    earlier: VecDeque<Vec<u8>>,
     runs: u64,
 }
 
@@ -107,8 +110,8 @@ impl<'a> Reducer<'a> {
         let best = editor.text().map_err(|error| {
             Error::new(ErrorKind::Unsupported, Span::default(), error.to_string(), &[])
         })?;
-        let (suspects, memory, earlier) = Default::default();
-        Ok(Self { editor, passes: Pass::ALL.to_vec(), suspects, memory, best, earlier, runs: 0 })
+        let (suspects, memory) = Default::default();
+        Ok(Self { editor, passes: Pass::ALL.to_vec(), suspects, memory, best, runs: 0 })
     }
 
     /// Leaves out the passes for which `keep` is false.
@@ -139,27 +142,14 @@ impl<'a> Reducer<'a> {
     ///
     /// The first error of `test`. [`Reducer::best`] still has the best so far.
     pub fn run<T: Test>(&mut self, test: &mut T) -> Result<Outcome, T::Error> {
+        let input = self.key();
         self.search(test)?;
-        let mut outcome = Outcome::Reduced;
-        while !self.earlier.is_empty() && !test.run(&self.best)? {
-            outcome = Outcome::Flaky;
-            self.best = self.earlier.pop_back().unwrap_or_default();
-            // The editor is ahead of the result now, so a later run has nothing to go on from.
-            self.passes.clear();
-            test.keep(&self.best)?;
-        }
-        Ok(outcome)
+        let holds = self.key() == input || test.run(&self.best)?;
+        Ok(if holds { Outcome::Reduced } else { Outcome::Flaky })
     }
 
     fn key(&self) -> Key {
         self.editor.report().key(self.best.len())
-    }
-
-    fn record_best(&mut self, text: Vec<u8>) {
-        self.earlier.push_back(std::mem::replace(&mut self.best, text));
-        if self.earlier.len() > KEPT_RESULTS {
-            self.earlier.remove(1);
-        }
     }
 }
 

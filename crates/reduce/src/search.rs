@@ -158,6 +158,8 @@ impl Reducer<'_> {
         // So many items, from the first, have failed together.
         let mut failing = 0;
         while !items.is_empty() {
+            test.poll()?;
+            failing = items.len().min(failing);
             let weight =
                 if failing > 0 { weight_of(&items[..failing]) / 2.0 } else { density.even_odds() };
             let first = count_up_to(
@@ -319,7 +321,7 @@ impl Reducer<'_> {
         *base = Base::new(&mut self.editor);
         self.editor.commit();
         self.memory.narrow(&self.editor);
-        self.record_best(text);
+        self.best = text;
         test.keep(&self.best)
     }
 }

@@ -165,7 +165,7 @@ fn an_error_of_the_test_comes_back_with_the_best_so_far() {
 }
 
 #[test]
-fn a_flaky_test_leaves_the_last_result_that_held() {
+fn a_flaky_test_leaves_the_smallest_result_that_once_held() {
     /// Takes everything that it has not seen before.
     struct Forgetful(HashSet<Vec<u8>>);
     impl Test for Forgetful {
@@ -177,7 +177,7 @@ fn a_flaky_test_leaves_the_last_result_that_held() {
     let source = fixture("demo/before.ll");
     let mut reducer = Reducer::new(read(&source)).unwrap();
     assert_eq!(reducer.run(&mut Forgetful(HashSet::new())), Ok(Outcome::Flaky));
-    assert!(has(reducer.best(), "sdiv"));
+    assert!(!has(reducer.best(), "define"));
 }
 
 #[test]
