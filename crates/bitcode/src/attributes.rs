@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use irscore_bitstream::Block;
 use irscore_builder::Result;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{
     Align, Attribute, AttributeKey, AttributeListId, AttributeSetId, AttributeValue, ConstantId,
     TypeId,
@@ -175,9 +176,9 @@ impl<'a> Reader<'a> {
             0 => (stored & 0x3F) | (stored & 0x30) << 2,
             _ => stored & 0xFFF,
         };
-        match self.builder.major() {
-            ..22 => (bits & 0xFF) | ((bits >> 6 & 3) * TARGET_MEMORY),
-            _ => bits,
+        match self.builder.version() < V22 {
+            true => (bits & 0xFF) | ((bits >> 6 & 3) * TARGET_MEMORY),
+            false => bits,
         }
     }
 }

@@ -52,7 +52,7 @@ pub(crate) fn read<'a>(
     check: TagCheck,
 ) -> std::result::Result<Module<'a>, Error> {
     let mut reader = Reader::new(Builder::new(source, Form::Bitcode, options), Tables::default());
-    let major = reader.builder.major();
+    let major = reader.builder.version().major();
     let read = reader.module(blocks, options).and_then(|()| reader.finish(check));
     read.map_err(|failure| {
         let error = reader.tables.producer.explain(failure.locate(&[]), major);
@@ -93,8 +93,8 @@ impl<'a> Reader<'a> {
         let has_typed_pointers = !self.tables.pointer_parts.is_empty();
         let has_debug_info =
             self.builder.arena.metadata.iter().any(|it| it.1.kind != NodeKind::Tuple);
-        let may_be_upgraded =
-            self.has_orphans || self.tables.producer.major() != Some(self.builder.major());
+        let may_be_upgraded = self.has_orphans
+            || self.tables.producer.major() != Some(self.builder.version().major());
         // Checking debug info takes the most memory, so the tables go first.
         let (builder, producer, bit) =
             (mem::take(&mut self.builder), mem::take(&mut self.tables.producer), self.bit);

@@ -67,7 +67,7 @@ impl<'a> Reader<'a> {
             }
             Ok(())
         })?;
-        if let Some(doubt) = self.tables.producer.mismatch(self.builder.major()) {
+        if let Some(doubt) = self.tables.producer.mismatch(self.builder.version().major()) {
             self.builder.note(Span::default(), doubt);
         }
         Ok(())

@@ -147,7 +147,7 @@ impl<'a> Reader<'a> {
     /// The value with this number, which must be a constant.
     pub fn constant(&self, number: u64) -> Result<ConstantId> {
         let Some(constant) = lookup(&self.tables.values, number, "value")?.slot.constant() else {
-            return corrupt!("value {number} is no constant in LLVM {}", self.builder.major());
+            return corrupt!("value {number} is no constant in LLVM {}", self.builder.version());
         };
         Ok(constant)
     }

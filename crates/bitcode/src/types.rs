@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use irscore_bitstream::Block;
 use irscore_builder::Result;
 use irscore_ir::raw::{TypeData, TypeId};
+use irscore_ir::tables::features;
 use irscore_ir::{FloatKind, Name};
 
 use crate::reader::{NOWHERE, Reader};
@@ -79,7 +80,7 @@ impl<'a> Reader<'a> {
             METADATA => TypeData::Metadata,
             TOKEN => TypeData::Token,
             X86_AMX => TypeData::X86Amx,
-            X86_MMX if self.builder.major() < 20 => TypeData::X86Mmx,
+            X86_MMX if self.builder.has(features::X86_MMX) => TypeData::X86Mmx,
             X86_MMX => TypeData::Vector { len: 1, scalable: false, element: TypeId::I64 },
             HALF => TypeData::Float(FloatKind::Half),
             BFLOAT => TypeData::Float(FloatKind::BFloat),

@@ -5,6 +5,7 @@ use irscore_ir::raw::{
     Align, Attribute, AttributeKey, AttributeList, AttributeListId, AttributeSetId, AttributeValue,
 };
 use irscore_ir::tables::attribute::{AttributeKind, Position};
+use irscore_ir::tables::features;
 use irscore_ir::{DirectiveKind, Property, Span};
 
 use crate::limits::MAX_MERGED_ATTRIBUTES;
@@ -64,7 +65,9 @@ impl Builder<'_> {
     #[inline(always)]
     fn upgraded(&self, attribute: Attribute) -> Attribute {
         match attribute.key {
-            AttributeKey::Keyword(AttributeKind::NoCapture) if self.major() >= 21 => {
+            AttributeKey::Keyword(AttributeKind::NoCapture)
+                if self.has(features::NOCAPTURE_UPGRADE) =>
+            {
                 Attribute::keyword(AttributeKind::Captures, AttributeValue::Number(0))
             }
             _ => attribute,

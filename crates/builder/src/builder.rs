@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use foldhash::{HashMap, HashSet};
 use irscore_ir::raw::{Arena, ConstantId, Id, InlineAsm, Interned, PackedSlot, TypeId, Types};
-use irscore_ir::{Directive, DirectiveKind, Form, Level, Quoted, Span};
+use irscore_ir::{Directive, DirectiveKind, Form, Level, Quoted, Span, Version, Versions};
 
 use crate::attributes::Group;
 use crate::code::OpenBody;
@@ -61,10 +61,16 @@ impl<'a> Builder<'a> {
         Self { arena, options, ..Self::default() }
     }
 
-    /// The major version of the release that reads the module.
+    /// The version of the release that reads the module.
     #[inline(always)]
-    pub fn major(&self) -> u32 {
-        self.arena.release.major()
+    pub fn version(&self) -> Version {
+        self.arena.release.version()
+    }
+
+    /// Whether the release has one of the [`features`](irscore_ir::tables::features).
+    #[inline(always)]
+    pub fn has(&self, feature: Versions) -> bool {
+        self.version().has(feature)
     }
 
     /// Whether everything is kept.
@@ -108,17 +114,25 @@ impl<'a> Builder<'a> {
 
     /// Notes a construct that came with the release `since`, if the chosen one is older.
     #[inline(always)]
-    pub fn introduced(&mut self, since: u32, span: Span, what: impl Display) {
-        if self.major() < since {
+    pub fn introduced(&mut self, since: Version, span: Span, what: impl Display) {
+        if self.version() < since {
             self.note_unreadable(span, &what, "newer than");
         }
     }
 
     /// Notes a construct that went after the release `last`, if the chosen one is newer.
-    pub fn retired(&mut self, last: u32, span: Span, what: impl Display) {
-        if self.major() > last {
+    #[inline(always)]
+    pub fn retired(&mut self, last: Version, span: Span, what: impl Display) {
+        if self.version() > last {
             self.note_unreadable(span, &what, "gone from");
         }
+    }
+
+    /// Notes a construct that only `versions` read, if the chosen release is not among them.
+    #[inline(always)]
+    pub fn only_in(&mut self, versions: Versions, span: Span, what: impl Display) {
+        self.introduced(versions.first, span, &what);
+        self.retired(versions.last, span, &what);
     }
 
     /// Records the name of a debug field that came with a later release.
@@ -137,9 +151,9 @@ impl<'a> Builder<'a> {
 
     #[cold]
     fn note_unreadable(&mut self, span: Span, what: &dyn Display, relation: &str) {
-        let major = self.major();
+        let version = self.version();
         self.has_foreign_syntax = true;
-        self.note(span, format!("{what} is {relation} LLVM {major}, which would refuse it"));
+        self.note(span, format!("{what} is {relation} LLVM {version}, which would refuse it"));
     }
 
     /// The text of `span`, for a message. It is not looked up unless that is written.

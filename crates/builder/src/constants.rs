@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
+use irscore_ir::Version::*;
 use irscore_ir::fold::Folder;
 use irscore_ir::raw::{ConstantData, ConstantId, InRange, TypeData, TypeId};
-use irscore_ir::{Flags, Opcode, Predicate, Span};
+use irscore_ir::{Flags, Opcode, Predicate, Span, Version};
 
 use crate::known_globals::KnownGlobals;
 use crate::{Builder, Operand, Result};
@@ -31,18 +32,18 @@ impl Expression {
     }
 
     /// The last release in which `opcode` is a constant expression, if any modelled one has it.
-    pub fn last_release(opcode: Opcode) -> Option<u32> {
+    pub fn last_release(opcode: Opcode) -> Option<Version> {
         use Opcode::*;
         Some(match opcode {
-            Select => 16,
-            And | Or | LShr | AShr | ZExt | SExt => 17,
-            FPTrunc | FPExt | FPToUI | FPToSI | UIToFP | SIToFP => 17,
-            ICmp | FCmp | Shl => 18,
-            Mul => 20,
+            Select => V16,
+            And | Or | LShr | AShr | ZExt | SExt => V17,
+            FPTrunc | FPExt | FPToUI | FPToSI | UIToFP | SIToFP => V17,
+            ICmp | FCmp | Shl => V18,
+            Mul => V20,
             Add | Sub | Xor | GetElementPtr | ExtractElement | InsertElement | ShuffleVector => {
-                u32::MAX
+                Later
             }
-            Trunc | PtrToInt | PtrToAddr | IntToPtr | BitCast | AddrSpaceCast => u32::MAX,
+            Trunc | PtrToInt | PtrToAddr | IntToPtr | BitCast | AddrSpaceCast => Later,
             _ => return None,
         })
     }
@@ -75,10 +76,10 @@ impl<'a> Builder<'a> {
         }
         if let (TypeData::Target { name, .. }, ConstantData::Null) = (self.types()[ty], data) {
             match &*self.arena.interned.strings[name] {
-                b"aarch64.svcount" => self.introduced(18, span, "a zero of this type"),
-                b"riscv.vector.tuple" => self.introduced(20, span, "a zero of this type"),
-                b"spirv.Image" => self.retired(17, span, "a zero of this type"),
-                b"spirv.Padding" => self.retired(21, span, "a zero of this type"),
+                b"aarch64.svcount" => self.introduced(V18, span, "a zero of this type"),
+                b"riscv.vector.tuple" => self.introduced(V20, span, "a zero of this type"),
+                b"spirv.Image" => self.retired(V17, span, "a zero of this type"),
+                b"spirv.Padding" => self.retired(V21, span, "a zero of this type"),
                 name if name.starts_with(b"spirv.") => {}
                 _ => return self.not_a_value_of(ty, span),
             }
@@ -141,9 +142,9 @@ impl<'a> Builder<'a> {
 
     /// `ptrauth` of a pointer and a key, and up to three more operands.
     pub fn signed_pointer(&mut self, operands: &[ConstantId], span: Span) -> Result<ConstantId> {
-        self.introduced(19, span, "'ptrauth'");
+        self.introduced(V19, span, "'ptrauth'");
         if operands.len() == 5 {
-            self.introduced(22, span, "a fifth operand of 'ptrauth'");
+            self.introduced(V22, span, "a fifth operand of 'ptrauth'");
         }
         let suits = |(at, &operand): (usize, &ConstantId)| match (at, self.type_of(operand)) {
             (1, ty) => ty == TypeId::I32 && self.arena.interned.constants.small(operand).is_some(),

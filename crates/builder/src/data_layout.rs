@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{Layout, PointerLayout, TypeAlignment};
-use irscore_ir::tables::UPCOMING;
 use irscore_ir::{DirectiveKind, Quoted, Span};
 
 use crate::{Builder, Result};
@@ -30,17 +30,13 @@ impl<'a> Builder<'a> {
                 [b'p', rest @ ..] => pointers(rest, &mut layout).is_some(),
                 [] | [b'e' | b'E' | b'm' | b'F', ..] => false,
                 [letter, ..] => {
-                    self.introduced(
-                        UPCOMING,
-                        span,
-                        format_args!("{} in a data layout", Quoted(part)),
-                    );
+                    self.introduced(Later, span, format_args!("{} in a data layout", Quoted(part)));
                     letter.is_ascii_alphabetic()
                 }
             };
             // Earlier releases overlook some faults.
             ensure!(
-                is_valid || self.major() < 20,
+                is_valid || self.version() < V20,
                 span,
                 "the data layout cannot have {}",
                 Quoted(part)
@@ -48,7 +44,7 @@ impl<'a> Builder<'a> {
             if !is_valid {
                 self.note(span, "LLVM may refuse this data layout".into());
             } else if part.contains(&b'(') {
-                self.introduced(22, span, "a named address space");
+                self.introduced(V22, span, "a named address space");
             }
         }
         // Only the last word on each thing counts, which also bounds the searches of these lists.

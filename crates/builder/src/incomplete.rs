@@ -5,6 +5,7 @@ use irscore_ir::raw::{
     Body, ConstantId, Global, Node, NodeId, PackedSlot, Parameter, Selection, Slot, Text, TypeData,
     TypeId, rebuild,
 };
+use irscore_ir::tables::features;
 use irscore_ir::tables::intrinsic::Intrinsic;
 use irscore_ir::{DirectiveKind, GlobalKind, NodeKind, Opcode, Property, Span};
 
@@ -91,8 +92,8 @@ impl Builder<'_> {
             }
         }
         // From 19 on, LLVM itself declares the intrinsics that it knows, as long as a call stays.
-        let is_known = |name| Intrinsic::lookup(name, self.major()).is_some();
-        let implies = self.major() >= 19 && !self.has_undefined_nodes();
+        let is_known = |name| Intrinsic::lookup(name, self.version()).is_some();
+        let implies = self.has(features::UNDECLARED_INTRINSICS) && !self.has_undefined_nodes();
         let is_implied = |it| implies && self.intrinsic_name(it).is_some_and(is_known);
         let mut missing: Vec<_> = self.undefined_symbols().filter(|&it| !is_implied(it)).collect();
         missing.sort_by_key(|&symbol| self.first_mention(symbol));

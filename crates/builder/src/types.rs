@@ -1,6 +1,8 @@
 //! Types that are made of others.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{NamedStruct, StringId, TypeData, TypeId};
+use irscore_ir::tables::features;
 use irscore_ir::{DirectiveKind, Name, Span};
 
 use crate::{Builder, Result};
@@ -30,7 +32,7 @@ impl<'a> Builder<'a> {
         self.check_member_type(element, span)?;
         ensure!(self.types()[element] != TypeData::X86Amx, span, "an array cannot hold 'x86_amx'");
         if matches!(self.types().shape(element), Some((_, true))) {
-            self.introduced(18, span, "an array of scalable vectors");
+            self.introduced(V18, span, "an array of scalable vectors");
         }
         Ok(self.interned().types.intern(TypeData::Array { len, element }))
     }
@@ -61,7 +63,7 @@ impl<'a> Builder<'a> {
         span: Span,
     ) -> Result<TypeId> {
         let wanted = match &*self.arena.interned.strings[name] {
-            _ if self.major() < 20 => None,
+            _ if self.version() < V20 => None,
             b"aarch64.svcount" => Some((0, 0)),
             b"riscv.vector.tuple" => Some((1, 1)),
             b"amdgcn.named.barrier" => Some((0, 1)),
@@ -151,7 +153,7 @@ impl<'a> Builder<'a> {
             Done,
         }
         let types = self.types();
-        if self.major() < 20 || types.named.is_empty() {
+        if self.version() < V20 || types.named.is_empty() {
             return Ok(());
         }
         let mut visits = vec![Visit::NotYet; types.table.items().len()];
@@ -218,7 +220,8 @@ impl<'a> Builder<'a> {
                     let all = &types.lists[fields];
                     let scales = all.iter().any(|&it| matches!(types.shape(it), Some((_, true))));
                     let is_sized = !scales
-                        || (self.arena.release.major() >= 17 && all.iter().all(|&it| it == all[0]));
+                        || (self.arena.release.version().has(features::SIZED_SCALABLE_STRUCTS)
+                            && all.iter().all(|&it| it == all[0]));
                     ensure!(is_sized, span, "{} has no size", self.quote_type(part));
                     pending.extend(types.lists[fields].iter().map(|&it| (it, false)))
                 }

@@ -1,28 +1,31 @@
 //! The type rules that instructions and constant expressions share.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{ConstantData, ConstantId, TypeData, TypeId};
-use irscore_ir::tables::UPCOMING;
-use irscore_ir::{Flag, Flags, Opcode, Span};
+use irscore_ir::tables::features;
+use irscore_ir::{Flag, Flags, Opcode, Span, Version};
 
 use crate::limits::MAX_CHAIN;
 use crate::{Builder, Head, Operand, Result};
 
 /// The first release in which `opcode` takes `flag`.
 #[inline]
-pub fn flag_since(opcode: Opcode, flag: Flag) -> Option<u32> {
+pub fn flag_since(opcode: Opcode, flag: Flag) -> Option<Version> {
     use Flag::*;
     use Opcode::*;
     Some(match (opcode, flag) {
-        (Add | Sub | Mul | Shl, NoUnsignedWrap | NoSignedWrap) => 16,
-        (UDiv | SDiv | LShr | AShr, Exact) | (GetElementPtr, InBounds) => 16,
-        (Or, Disjoint) | (ZExt, NonNegative) => 18,
-        (Trunc, NoUnsignedWrap | NoSignedWrap) | (UIToFP, NonNegative) => 19,
-        (GetElementPtr, NoUnsignedWrap | NoUnsignedSignedWrap) => 19,
-        (ICmp, SameSign) => 20,
+        (Add | Sub | Mul | Shl, NoUnsignedWrap | NoSignedWrap) => V16,
+        (UDiv | SDiv | LShr | AShr, Exact) | (GetElementPtr, InBounds) => V16,
+        (Or, Disjoint) | (ZExt, NonNegative) => V18,
+        (Trunc, NoUnsignedWrap | NoSignedWrap) | (UIToFP, NonNegative) => V19,
+        (GetElementPtr, NoUnsignedWrap | NoUnsignedSignedWrap) => {
+            features::ADDRESS_WRAP_FLAGS.first
+        }
+        (ICmp, SameSign) => V20,
         _ if !Flags::FAST_MATH.contains(flag) => return None,
-        (FNeg | FAdd | FSub | FMul | FDiv | FRem | FCmp | Call | Phi | Select, _) => 16,
-        (FPTrunc | FPExt, _) => 20,
-        (UIToFP | SIToFP, _) => UPCOMING,
+        (FNeg | FAdd | FSub | FMul | FDiv | FRem | FCmp | Call | Phi | Select, _) => V16,
+        (FPTrunc | FPExt, _) => V20,
+        (UIToFP | SIToFP, _) => V23,
         _ => return None,
     })
 }
@@ -119,7 +122,7 @@ impl Builder<'_> {
             self.quote_type(to)
         );
         if opcode == PtrToAddr {
-            self.introduced(22, span, "'ptrtoaddr'");
+            self.introduced(V22, span, "'ptrtoaddr'");
         }
         Ok(())
     }
@@ -211,20 +214,20 @@ impl Builder<'_> {
     }
 
     /// The release from which a value of type `ty` can have fast-math flags.
-    pub fn fast_math_since(&self, mut ty: TypeId) -> Option<u32> {
+    pub fn fast_math_since(&self, mut ty: TypeId) -> Option<Version> {
         let types = self.types();
         if let TypeData::Struct { fields, .. } = types[ty] {
             let fields = &types.lists[fields];
             let first = *fields.first()?;
             // Looking at every field of a vast struct for each instruction would be quadratic.
             let alike = fields.iter().take(MAX_CHAIN).all(|&field| field == first);
-            return (alike && types.is_floating(first)).then_some(20);
+            return (alike && types.is_floating(first)).then_some(features::FLOAT_STRUCTS.first);
         }
         for _ in 0..MAX_CHAIN {
             let TypeData::Array { element, .. } = types[ty] else { break };
             ty = element;
         }
-        types.is_floating(ty).then_some(0)
+        types.is_floating(ty).then_some(Version::OLDEST)
     }
 
     /// The result of a `getelementptr` that steps over `stride`: a pointer, or a vector of them.

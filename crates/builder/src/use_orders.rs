@@ -8,12 +8,10 @@ use irscore_ir::raw::{
     Arena, Body, Constant, ConstantData, ConstantId, Function, Global, PackedSlot, Slot, TypeId,
     UseOrder,
 };
+use irscore_ir::tables::features;
 use irscore_ir::{Form, GlobalKind};
 
 use crate::{Builder, Result};
-
-/// From this release numbers and their like have no uses, and any order suits them.
-const PLAIN_DATA_HAS_NO_USES: u32 = 21;
 
 /// Refuses an order that has the wrong number of indices.
 pub(crate) fn check(builder: &mut Builder<'_>) -> Result<()> {
@@ -105,7 +103,11 @@ fn uses_by<'m>(
     let times = match (constants[id].data, arena.interned.types.shape(constants[id].ty)) {
         _ if is_plain_data(arena, id) => 0,
         (ConstantData::Splat(_), Some((len, false))) => len as usize,
-        (ConstantData::BlockAddress(..), _) if arena.release.major() >= 21 => 0,
+        (ConstantData::BlockAddress(..), _)
+            if arena.release.version().has(features::DATA_WITHOUT_USES) =>
+        {
+            0
+        }
         _ => 1,
     };
     let operands = if times == 0 { &[] } else { constants.operands(id) };
@@ -198,7 +200,7 @@ impl<'m, 'a> Uses<'m, 'a> {
     }
 
     fn count(&self, function: usize, order: &UseOrder) -> Option<usize> {
-        let ignores_data = self.arena.release.major() >= PLAIN_DATA_HAS_NO_USES;
+        let ignores_data = self.arena.release.version().has(features::DATA_WITHOUT_USES);
         let local = match order.value.constant() {
             Some(address) if order.is_of_block => self.addressed_block(address)?,
             Some(id) if ignores_data && is_plain_data(self.arena, id) => return None,

@@ -1,5 +1,6 @@
 //! The checks of a function's instructions.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{
     Arena, Attachment, Function, Leaf, NodeId, PackedSlot, RecordKind, Slot, StringId,
 };
@@ -237,7 +238,7 @@ impl<'a> Code<'a> {
             Opcode::Alloca | Opcode::Store => true,
             Opcode::Call => self.context.intrinsic_called(function, at).is_some_and(|name| {
                 let mut words = name.split(|&byte| byte == b'.');
-                self.context.index.major >= 21
+                self.context.index.version >= V21
                     || (matches!(words.next(), Some(b"memcpy" | b"memmove" | b"memset"))
                         && words.next() != Some(b"element"))
             }),

@@ -4,10 +4,10 @@
 
 use std::convert::Infallible;
 
-use irscore_ir::NodeKind;
 use irscore_ir::raw::{Arena, Entry, Node, NodeId, NodeValue, map_on_threads};
 use irscore_ir::tables::debug_classes::Class;
 use irscore_ir::tables::debug_fields::Field;
+use irscore_ir::{NodeKind, Version};
 
 use crate::dwarf::{DISPFlagDefinition, DW_TAG_enumeration_type};
 use crate::item::Item;
@@ -55,7 +55,7 @@ impl End {
 /// Side tables by rank.
 pub(crate) struct Index<'a> {
     pub arena: &'a Arena<'a>,
-    pub major: u32,
+    pub version: Version,
     /// Each node's class and marks.
     classes: Vec<u8>,
     /// Each node's [`End`]. A number that no node has stays zero.
@@ -65,8 +65,8 @@ pub(crate) struct Index<'a> {
 impl<'a> Index<'a> {
     pub(crate) fn new(arena: &'a Arena<'a>) -> Self {
         let metadata = &arena.metadata;
-        let major = arena.release.major();
-        let empty = Self { arena, major, classes: Vec::new(), links: Vec::new() };
+        let version = arena.release.version();
+        let empty = Self { arena, version, classes: Vec::new(), links: Vec::new() };
         let mut classes = vec![0; metadata.rank_limit()];
         let mut links = vec![0; metadata.rank_limit()];
         let chunks = classes.chunks_mut(CHUNK).zip(links.chunks_mut(CHUNK)).enumerate();

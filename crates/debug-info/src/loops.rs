@@ -1,8 +1,9 @@
 //! Takes the source locations out of `!llvm.loop` nodes.
 
-use irscore_ir::NodeKind;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{Entry, Metadata, Node, NodeId, NodeValue, deeper};
 use irscore_ir::tables::debug_fields::Field;
+use irscore_ir::{NodeKind, Version};
 
 /// How much of a node is locations.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,8 +25,8 @@ pub(crate) struct Loops {
 }
 
 impl Loops {
-    pub(crate) fn new(major: u32) -> Self {
-        Self { discards_whole: major == 16, shares: Vec::new(), mixed: Vec::new() }
+    pub(crate) fn new(version: Version) -> Self {
+        Self { discards_whole: version == V16, shares: Vec::new(), mixed: Vec::new() }
     }
 
     /// Whether the loop has nothing but locations, so that its attachment goes.

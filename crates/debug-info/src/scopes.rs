@@ -3,9 +3,11 @@
 #![expect(non_upper_case_globals, reason = "words are spelled as in IR")]
 
 use irscore_ir::NodeKind;
+use irscore_ir::Version::*;
 use irscore_ir::raw::NodeValue;
 use irscore_ir::tables::debug_classes::{ANYTHING, Class};
 use irscore_ir::tables::debug_fields::Field;
+use irscore_ir::tables::features;
 
 use crate::dwarf::*;
 use crate::fault::{Check, Subject};
@@ -54,7 +56,7 @@ pub(crate) fn subprogram(it: Item<'_>, memory: &mut Memory) -> Check {
     }
     if it.index.class(it.id) == Class::DECLARATION {
         it.require(!it.is_set(Field::Unit), "is a declaration, but has a 'unit'")?;
-        let has_declaration = it.index.major >= 17 && it.is_set(Field::Declaration);
+        let has_declaration = it.index.version >= V17 && it.is_set(Field::Declaration);
         it.require(!has_declaration, "is a declaration, but has a 'declaration'")?;
         it.require(
             it.flags() & DIFlagAllCallsDescribed == 0,
@@ -67,12 +69,12 @@ pub(crate) fn subprogram(it: Item<'_>, memory: &mut Memory) -> Check {
 }
 
 fn retained_nodes(it: Item<'_>, memory: &mut Memory) -> Check {
-    match (it.index.major, it.get(Field::RetainedNodes).node()) {
-        (16, Some(list)) => {
+    match it.get(Field::RetainedNodes).node() {
+        Some(list) if !it.index.version.has(features::RETAINED_IMPORTS) => {
             let members = ANYTHING.without(Class::of(NodeKind::ImportedEntity));
             memory.require_members(it, Field::RetainedNodes, list, members)
         }
-        (22.., Some(list)) => {
+        Some(list) if it.index.version >= V22 => {
             let own = it.index.end_of(it.id);
             let mut nodes = it.index.item(list).entries.iter().filter_map(|entry| entry.node());
             let are_its_own = nodes.all(|node| it.index.end_of(node) == own);
@@ -85,7 +87,7 @@ fn retained_nodes(it: Item<'_>, memory: &mut Memory) -> Check {
 /// Up to LLVM 17, either all the files of a unit's code embed their source or none does.
 fn embedded_source(it: Item<'_>) -> Check {
     let embeds = |it: Item<'_>| Some(it.follow(Field::File)?.is_set(Field::Source));
-    if it.index.major < 18
+    if it.index.version < V18
         && let Some((own, of_unit)) = embeds(it).zip(it.follow(Field::Unit).and_then(embeds))
     {
         it.require(own == of_unit, "and its unit disagree on whether files embed their source")?;

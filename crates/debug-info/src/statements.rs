@@ -1,6 +1,7 @@
 //! The checks of debug records, and of the calls that they replace.
 
 use irscore_ir::NodeKind;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{ConstantData, Id, NodeId, NodeValue, PackedSlot, RecordKind, Slot};
 use irscore_ir::tables::attribute::AttributeKind;
 use irscore_ir::tables::debug_classes::LOCAL_SCOPE;
@@ -164,7 +165,7 @@ impl<'a> Code<'a> {
         };
         self.assignments.push((id, Assignment::Described, place.function));
         // Up to LLVM 17 a list of values passes for a node with no operands.
-        let is_refused_list = address.is_like(Slot::Number(0)) && self.context.index.major >= 18;
+        let is_refused_list = address.is_like(Slot::Number(0)) && self.context.index.version >= V18;
         let is_single = self.value(place, address).is_some() && !is_refused_list;
         place.require(is_single, "has an address that is not one value")?;
         self.expression(place, expression).map(drop)
@@ -172,7 +173,7 @@ impl<'a> Code<'a> {
 
     #[inline]
     fn declared_address(&self, place: Place<'_>, value: PackedSlot) -> Check {
-        if self.context.index.major < 21 || !value.is_operand() {
+        if self.context.index.version < V21 || !value.is_operand() {
             return Ok(());
         }
         let (types, ty) = (&place.arena.interned.types, place.arena.type_of(place.function, value));
@@ -220,14 +221,14 @@ impl<'a> Code<'a> {
     }
 
     fn may_be_entry_value(&self, place: Place<'_>, value: PackedSlot) -> bool {
-        let (major, interned) = (self.context.index.major, &place.arena.interned);
+        let (version, interned) = (self.context.index.version, &place.arena.interned);
         match value.unpack() {
-            Slot::Argument(at) if major >= 17 => {
+            Slot::Argument(at) if version >= V17 => {
                 let set =
                     interned.attributes.of_parameter(place.function.global.attributes, at as usize);
                 interned.attributes.has(set, AttributeKind::SwiftAsync)
             }
-            Slot::Constant(id) if major >= 18 => {
+            Slot::Constant(id) if version >= V18 => {
                 matches!(interned.constants[id].data, ConstantData::Undef | ConstantData::Poison)
             }
             _ => false,

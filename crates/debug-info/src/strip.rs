@@ -25,7 +25,7 @@ pub fn strip_debug_info(arena: &mut Arena<'_>) {
         .map(|symbol| Slot::Constant(interned.symbols[symbol.index()].address))
         .collect();
 
-    let mut loops = Loops::new(arena.release.major());
+    let mut loops = Loops::new(arena.release.version());
     let mut goes = |Attachment { kind, node }| {
         debug_kinds.contains(&Some(kind)) || (Some(kind) == of_loop && loops.goes(metadata, node))
     };

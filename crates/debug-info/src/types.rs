@@ -3,6 +3,7 @@
 #![expect(non_upper_case_globals, reason = "tags are spelled as in IR")]
 
 use irscore_ir::NodeKind;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{Entry, NodeValue};
 use irscore_ir::tables::debug_classes::{ANYTHING, Class, TUPLE, TYPE};
 use irscore_ir::tables::debug_fields::Field;
@@ -36,15 +37,15 @@ pub(crate) fn fixed_point(it: Item<'_>) -> Check {
 }
 
 pub(crate) fn derived(it: Item<'_>) -> Check {
-    let (major, Some(tag)) = (it.index.major, it.number(Field::Tag)) else { return Ok(()) };
+    let (version, Some(tag)) = (it.index.version, it.number(Field::Tag)) else { return Ok(()) };
     let is_pointer =
         matches!(tag, DW_TAG_pointer_type | DW_TAG_reference_type | DW_TAG_rvalue_reference_type);
     it.require_tag(|tag| match tag {
         DW_TAG_member | DW_TAG_inheritance | DW_TAG_friend | DW_TAG_ptr_to_member_type => true,
         DW_TAG_const_type | DW_TAG_volatile_type | DW_TAG_restrict_type | DW_TAG_typedef => true,
         DW_TAG_atomic_type | DW_TAG_immutable_type | DW_TAG_set_type => true,
-        DW_TAG_variable => major >= 18 && it.flags() & DIFlagStaticMember != 0,
-        DW_TAG_template_alias | DW_TAG_LLVM_ptrauth_type => major >= 19,
+        DW_TAG_variable => version >= V18 && it.flags() & DIFlagStaticMember != 0,
+        DW_TAG_template_alias | DW_TAG_LLVM_ptrauth_type => version >= V19,
         _ => is_pointer,
     })?;
     // All ones is how LLVM says that there is none.
@@ -62,7 +63,7 @@ fn suits_as_extra_data(it: Item<'_>, tag: u64) -> bool {
     let class = data.map_or(Class::NULL, |data| it.index.class_of(data));
     match tag {
         DW_TAG_ptr_to_member_type => TYPE.contains(class),
-        _ if it.index.major < 22 => true,
+        _ if it.index.version < V22 => true,
         DW_TAG_template_alias => TUPLE.contains(class),
         DW_TAG_member | DW_TAG_inheritance | DW_TAG_variable => {
             it.follow(Field::ExtraData).is_none_or(|data| match (data.node.kind, data.entries) {
@@ -86,21 +87,21 @@ fn is_discrete(it: Item<'_>) -> bool {
                     | DW_ATE_unsigned_char
             )
         ),
-        NodeKind::SubrangeType => it.index.major >= 22,
+        NodeKind::SubrangeType => it.index.version >= V22,
         _ => it.index.class(it.id) == Class::ENUMERATION,
     }
 }
 
 pub(crate) fn composite(it: Item<'_>, memory: &mut Memory) -> Check {
-    let (major, Some(tag)) = (it.index.major, it.number(Field::Tag)) else { return Ok(()) };
+    let (version, Some(tag)) = (it.index.version, it.number(Field::Tag)) else { return Ok(()) };
     it.require_tag(|tag| match tag {
         DW_TAG_structure_type | DW_TAG_class_type | DW_TAG_union_type | DW_TAG_array_type => true,
         DW_TAG_enumeration_type | DW_TAG_variant_part | DW_TAG_namelist => true,
-        _ => tag == DW_TAG_variant && major >= 21,
+        _ => tag == DW_TAG_variant && version >= V21,
     })?;
     passing(it)?;
     it.require(it.flags() & DIFlagReservedBit4 == 0, "has the retired flag DIFlagReservedBit4")?;
-    if let Some(list) = it.get(Field::Elements).node().filter(|_| major >= 20) {
+    if let Some(list) = it.get(Field::Elements).node().filter(|_| version >= V20) {
         memory.require_members(it, Field::Elements, list, ANYTHING.without(Class::NULL))?;
     }
     if it.flags() & DIFlagVector != 0 {
@@ -121,7 +122,7 @@ pub(crate) fn composite(it: Item<'_>, memory: &mut Memory) -> Check {
             );
         }
     }
-    let needs_base = tag == DW_TAG_array_type && major >= 18;
+    let needs_base = tag == DW_TAG_array_type && version >= V18;
     it.require(!needs_base || it.has(Field::BaseType), "is an array with no 'baseType'")
 }
 
@@ -167,7 +168,7 @@ pub(crate) fn generic_subrange(it: Item<'_>) -> Check {
 fn extent(it: Item<'_>, may_be_assumed: bool) -> Check {
     match (it.has(Field::Count), it.has(Field::UpperBound)) {
         (true, true) => it.require(false, "has both 'count' and 'upperBound'"),
-        (false, false) if it.index.major < 19 => {
+        (false, false) if it.index.version < V19 => {
             it.require(may_be_assumed, "has neither 'count' nor 'upperBound'")
         }
         _ => Ok(()),
@@ -178,7 +179,7 @@ pub(crate) fn subrange_type(it: Item<'_>) -> Check {
     let is_member =
         |field| it.get(field).node().is_some_and(|id| it.index.is(id, NodeKind::DerivedType));
     let has_member = is_member(Field::LowerBound) || is_member(Field::UpperBound);
-    it.require(!has_member || it.index.major >= 22, "has a DIDerivedType as a bound")
+    it.require(!has_member || it.index.version >= V22, "has a DIDerivedType as a bound")
 }
 
 pub(crate) fn value_parameter(it: Item<'_>) -> Check {

@@ -115,7 +115,7 @@ impl Walk<'_> {
     fn arguments(&mut self, function: &Function, at: usize) -> Check {
         let (context, body) = (self.context, &function.body);
         let arena = context.index.arena;
-        let is_known = |name| Intrinsic::lookup(name, context.index.major).is_some();
+        let is_known = |name| Intrinsic::lookup(name, context.index.version).is_some();
         let mut arguments =
             body.operands_of(at).iter().filter(|it| it.is_like(Slot::Metadata(0))).peekable();
         if arguments.peek().is_none()

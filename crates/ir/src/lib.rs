@@ -30,6 +30,8 @@ pub use opcode::{Flag, Flags, Opcode, Predicate, Qualifier, Qualifiers};
 #[doc(hidden)]
 pub use quoted::Quoted;
 pub use release::{ParseReleaseError, Release};
+#[doc(hidden)]
+pub use tables::version::{Version, Versions};
 pub use view::{
     Attachment, Block, Constant, ConstantKind, Function, Global, Instruction, Module,
     NamedMetadata, Node, NodeOperand, Operand, Parameter, Type, TypeKind, Value,

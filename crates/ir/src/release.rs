@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::Version;
+
 named_enum! {
     /// Which llvm-reduce to agree with. Later releases compare greater.
     #[derive(Default)]
@@ -25,10 +27,14 @@ impl Release {
     /// The major version of the LLVM that reads the module.
     #[inline]
     pub const fn major(self) -> u32 {
-        match self {
-            Self::Original => 16,
-            _ => 16 + (self as u32 - Self::Llvm16 as u32),
-        }
+        self.version().major()
+    }
+
+    /// The same as the tables and the rules compare it. Not a stable interface.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub const fn version(self) -> Version {
+        Version::ALL[(self as usize).saturating_sub(Self::Llvm16 as usize)]
     }
 }
 

@@ -178,7 +178,7 @@ impl<'a> Reader<'a, '_> {
         }
 
         while let Some(releases) = keys::flag(word) {
-            self.dialect.admit(word, self.scanner.offset, &releases);
+            self.dialect.admit(word, self.scanner.offset, releases);
             it.has_flags = true;
             self.scanner.advance(word.len());
             word = self.keyword();
@@ -192,7 +192,7 @@ impl<'a> Reader<'a, '_> {
         while !self.at_end_of_operands() {
             let word = self.keyword();
             if let Some(releases) = keys::trailer(word) {
-                self.dialect.admit(word, self.scanner.offset, &releases);
+                self.dialect.admit(word, self.scanner.offset, releases);
                 self.scanner.advance(word.len());
                 self.symbol()?;
                 it.has_debug_location |= word == b"debug-location";

@@ -111,7 +111,7 @@ fn mapping(
         }
         (seen, next) = (seen | 1 << index, index + 1);
         let (name, releases) = &keys[index];
-        dialect.admit(text, offset, releases);
+        dialect.admit(text, offset, *releases);
         cursor.skip_properties(scope);
         entry(cursor, name, scope, dialect)
     })?;
@@ -194,7 +194,7 @@ fn plain_register(cursor: &mut Cursor, scope: Scope, dialect: &Dialect) -> Optio
     let rest = rest.strip_prefix(b", preferred-register: ''")?;
     let flags = rest.strip_prefix(b", flags: [  ]");
     let rest =
-        flags.filter(|_| keys::REGISTER_FLAGS.contains(&dialect.release.major())).unwrap_or(rest);
+        flags.filter(|_| dialect.release.version().has(keys::REGISTER_FLAGS)).unwrap_or(rest);
     // Before anything but another entry, the braces could be a key.
     let id = number(id).filter(|_| rest.starts_with(b" }\n  -"))?;
     let end = text.len() - rest.len() + " }".len();

@@ -1,82 +1,79 @@
 //! The words that LLVM knows on every target, and the releases that read each.
 
-use std::ops::RangeInclusive;
-
-use irscore_ir::Release;
+use irscore_ir::Version::*;
+use irscore_ir::tables::version::{ALWAYS, since, until};
+use irscore_ir::{Release, Versions};
 
 use crate::error::Fault;
 
-/// Major versions of LLVM.
-pub(crate) type Releases = RangeInclusive<u32>;
-
-const ALL: Releases = since(0);
-
 /// For what LLVM prints and cannot read back.
-const NONE: Releases = 0..=0;
-
-const fn since(major: u32) -> Releases {
-    major..=u32::MAX
-}
+const NEVER: Versions = since(Later);
 
 /// The keys of a mapping, in the order in which LLVM prints them. There are at most 64.
-pub(crate) type Keys = [(&'static str, Releases)];
+pub(crate) type Keys = [(&'static str, Versions)];
 
 #[rustfmt::skip]
 pub(crate) const FUNCTION: &Keys = &[
-    ("name", ALL), ("alignment", ALL), ("exposesReturnsTwice", ALL), ("legalized", ALL),
-    ("regBankSelected", ALL), ("selected", ALL), ("failedISel", ALL), ("tracksRegLiveness", ALL),
-    ("hasWinCFI", ALL), ("noPhis", since(20)), ("isSSA", since(20)), ("noVRegs", since(20)),
-    ("hasFakeUses", since(20)), ("callsEHReturn", ALL), ("callsUnwindInit", ALL),
-    ("hasEHCatchret", 0..=20), ("hasEHContTarget", since(21)), ("hasEHScopes", ALL),
-    ("hasEHFunclets", ALL), ("isOutlined", since(17)), ("debugInstrRef", ALL),
-    ("failsVerification", ALL), ("tracksDebugUserValues", ALL), ("registers", ALL),
-    ("liveins", ALL), ("calleeSavedRegisters", ALL), ("frameInfo", ALL), ("fixedStack", ALL),
-    ("stack", ALL), ("entry_values", since(17)), ("callSites", ALL),
-    ("debugValueSubstitutions", ALL), ("constants", ALL), ("machineFunctionInfo", ALL),
-    ("jumpTable", ALL), ("machineMetadataNodes", ALL), ("calledGlobals", since(20)), ("body", ALL),
+    ("name", ALWAYS), ("alignment", ALWAYS), ("exposesReturnsTwice", ALWAYS), ("legalized", ALWAYS),
+    ("regBankSelected", ALWAYS), ("selected", ALWAYS), ("failedISel", ALWAYS),
+    ("tracksRegLiveness", ALWAYS), ("hasWinCFI", ALWAYS), ("noPhis", since(V20)),
+    ("isSSA", since(V20)), ("noVRegs", since(V20)), ("hasFakeUses", since(V20)),
+    ("callsEHReturn", ALWAYS), ("callsUnwindInit", ALWAYS), ("hasEHCatchret", until(V20)),
+    ("hasEHContTarget", since(V21)), ("hasEHScopes", ALWAYS), ("hasEHFunclets", ALWAYS),
+    ("isOutlined", since(V17)), ("debugInstrRef", ALWAYS), ("failsVerification", ALWAYS),
+    ("tracksDebugUserValues", ALWAYS), ("registers", ALWAYS), ("liveins", ALWAYS),
+    ("calleeSavedRegisters", ALWAYS), ("frameInfo", ALWAYS), ("fixedStack", ALWAYS),
+    ("stack", ALWAYS), ("entry_values", since(V17)), ("callSites", ALWAYS),
+    ("debugValueSubstitutions", ALWAYS), ("constants", ALWAYS), ("machineFunctionInfo", ALWAYS),
+    ("jumpTable", ALWAYS), ("machineMetadataNodes", ALWAYS), ("calledGlobals", since(V20)),
+    ("prefetch-targets", since(V23)), ("body", ALWAYS),
 ];
 
-pub(crate) const REGISTER: &Keys =
-    &[("id", ALL), ("class", ALL), ("preferred-register", ALL), ("flags", REGISTER_FLAGS)];
+#[rustfmt::skip]
+pub(crate) const REGISTER: &Keys = &[
+    ("id", ALWAYS), ("class", ALWAYS), ("preferred-register", ALWAYS), ("flags", REGISTER_FLAGS),
+    ("split-from", since(V23)), ("assigned-phys", since(V23)),
+];
 
-pub(crate) const REGISTER_FLAGS: Releases = since(20);
+pub(crate) const REGISTER_FLAGS: Versions = since(V20);
 
 #[rustfmt::skip]
 pub(crate) const STACK_OBJECT: &Keys = &[
-    ("id", ALL), ("name", ALL), ("type", ALL), ("offset", ALL), ("size", ALL), ("alignment", ALL),
-    ("stack-id", ALL), ("callee-saved-register", ALL), ("callee-saved-restored", ALL),
-    ("local-offset", ALL), ("debug-info-variable", ALL), ("debug-info-expression", ALL),
-    ("debug-info-location", ALL),
+    ("id", ALWAYS), ("name", ALWAYS), ("type", ALWAYS), ("offset", ALWAYS), ("size", ALWAYS),
+    ("alignment", ALWAYS), ("stack-id", ALWAYS), ("callee-saved-register", ALWAYS),
+    ("callee-saved-restored", ALWAYS), ("local-offset", ALWAYS), ("debug-info-variable", ALWAYS),
+    ("debug-info-expression", ALWAYS), ("debug-info-location", ALWAYS),
 ];
 
 #[rustfmt::skip]
 pub(crate) const FIXED_STACK_OBJECT: &Keys = &[
-    ("id", ALL), ("type", ALL), ("offset", ALL), ("size", ALL), ("alignment", ALL),
-    ("stack-id", ALL), ("isImmutable", ALL), ("isAliased", ALL), ("callee-saved-register", ALL),
-    ("callee-saved-restored", ALL), ("debug-info-variable", ALL), ("debug-info-expression", ALL),
-    ("debug-info-location", ALL),
+    ("id", ALWAYS), ("type", ALWAYS), ("offset", ALWAYS), ("size", ALWAYS), ("alignment", ALWAYS),
+    ("stack-id", ALWAYS), ("isImmutable", ALWAYS), ("isAliased", ALWAYS),
+    ("callee-saved-register", ALWAYS), ("callee-saved-restored", ALWAYS),
+    ("debug-info-variable", ALWAYS), ("debug-info-expression", ALWAYS),
+    ("debug-info-location", ALWAYS),
 ];
 
 /// A flag, which comes before an opcode.
 #[inline]
-pub(crate) fn flag(word: &[u8]) -> Option<Releases> {
+pub(crate) fn flag(word: &[u8]) -> Option<Versions> {
     Some(match word {
         b"frame-setup" | b"frame-destroy" | b"nnan" | b"ninf" | b"nsz" | b"arcp" | b"contract"
-        | b"afn" | b"reassoc" | b"nuw" | b"nsw" | b"exact" | b"nofpexcept" => ALL,
-        b"unpredictable" => since(17),
-        b"noconvergent" => since(18),
-        b"nneg" | b"disjoint" => since(19),
-        b"samesign" => since(20),
-        b"nusw" => since(21),
-        b"inbounds" => since(22),
-        b"nomerge" => NONE,
+        | b"afn" | b"reassoc" | b"nuw" | b"nsw" | b"exact" | b"nofpexcept" => ALWAYS,
+        b"unpredictable" => since(V17),
+        b"noconvergent" => since(V18),
+        b"nneg" | b"disjoint" => since(V19),
+        b"samesign" => since(V20),
+        b"nusw" => since(V21),
+        b"inbounds" => since(V22),
+        b"nomerge" => NEVER,
         _ => return None,
     })
 }
 
 /// A trailer, which follows the operands.
 #[inline]
-pub(crate) fn trailer(word: &[u8]) -> Option<Releases> {
+pub(crate) fn trailer(word: &[u8]) -> Option<Versions> {
     Some(match word {
         b"pre-instr-symbol"
         | b"post-instr-symbol"
@@ -84,9 +81,9 @@ pub(crate) fn trailer(word: &[u8]) -> Option<Releases> {
         | b"pcsections"
         | b"cfi-type"
         | b"debug-instr-number"
-        | b"debug-location" => ALL,
-        b"deactivation-symbol" => since(22),
-        b"mmra" => NONE,
+        | b"debug-location" => ALWAYS,
+        b"deactivation-symbol" => since(V22),
+        b"mmra" => NEVER,
         _ => return None,
     })
 }
@@ -103,10 +100,10 @@ impl Dialect {
     }
 
     #[inline]
-    pub fn admit(&mut self, word: &[u8], offset: usize, releases: &Releases) {
-        let major = self.release.major();
-        if !releases.contains(&major) && self.note.is_none() {
-            self.note = Some(Fault::about(offset, &format!("LLVM {major} does not read"), word));
+    pub fn admit(&mut self, word: &[u8], offset: usize, releases: Versions) {
+        let version = self.release.version();
+        if !version.has(releases) && self.note.is_none() {
+            self.note = Some(Fault::about(offset, &format!("LLVM {version} does not read"), word));
         }
     }
 }

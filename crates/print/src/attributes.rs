@@ -46,7 +46,7 @@ impl Piece for Convention {
         let doublings = self.0.wrapping_sub(Self::RISCV_VLS_32.0);
         let listed = if doublings < 12 { Self::RISCV_VLS_32 } else { self };
         let row = CONVENTIONS.iter().find(|row| row.1 == listed.0);
-        match row.filter(|&&(name, _, first, last)| writer.may_write(name, first..=last)) {
+        match row.filter(|&&(name, _, versions)| writer.may_write(name, versions)) {
             Some(&(name, ..)) if doublings < 12 => put!(writer, name, "(", 32u32 << doublings, ")"),
             // LLVM writes a second space after these two.
             Some(&(name @ ("avr_intrcc" | "avr_signalcc"), ..)) => put!(writer, name, " "),

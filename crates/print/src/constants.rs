@@ -1,8 +1,10 @@
 //! Constants.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{
     Constant, ConstantData, ConstantId, Expression, InRange, StringId, SymbolId, TypeData, TypeId,
 };
+use irscore_ir::tables::version::since;
 use irscore_ir::{FloatKind, Opcode};
 use num_bigint::BigInt;
 
@@ -57,7 +59,7 @@ impl Piece for Mask {
         let interned = &writer.arena.interned;
         let Constant { ty, data } = interned.constants[self.0];
         let lanes = interned.constants.operands(self.0);
-        let undefined = if writer.major < 17 { "undef" } else { "poison" };
+        let undefined = if writer.version < V17 { "undef" } else { "poison" };
         let is_undefined = |&id: &ConstantId| {
             matches!(interned.constants[id].data, ConstantData::Undef | ConstantData::Poison)
         };
@@ -157,7 +159,7 @@ impl Writer<'_> {
         let Constant { ty: lane_type, data } = interned.constants[lane];
         let is_short = is_number(data) && interned.types.width(lane_type).is_some();
         match interned.types.shape(ty) {
-            _ if is_short && self.may_write("splat", 20..=u32::MAX) => {
+            _ if is_short && self.may_write("splat", since(V20)) => {
                 put!(self, "splat (", Typed(lane), ")");
             }
             Some((len, true)) => {

@@ -4,6 +4,7 @@ use std::io;
 
 use foldhash::HashMap;
 use irscore_ir::Property;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{
     AttributeSetId, Body, ConstantData, Function, PackedSlot, Record, Slot, Text, UseOrder,
 };
@@ -125,10 +126,10 @@ impl<'m> Writer<'m> {
             self.remembered_set(set, Place::Comment);
             if self.out.len() == bare { self.out.truncate(line) } else { put!(self, "\n") }
         }
-        if self.major >= 21
+        if self.version >= V21
             && let Some(name) = self.arena.interned.names[function.global.symbol].text()
             && let Some(name) = name.strip_prefix(b"llvm.")
-            && Intrinsic::lookup(name, self.major).is_none()
+            && Intrinsic::lookup(name, self.version).is_none()
         {
             put!(self, "; Unknown intrinsic\n");
         }

@@ -8,6 +8,7 @@ use irscore_ir::NodeKind;
 use irscore_ir::raw::{Attachment, Entry, Leaf, NodeId, NodeValue};
 use irscore_ir::tables::debug_fields::{Field, Holds, fields_of};
 use irscore_ir::tables::debug_names::{DEBUG_NAMES, DebugName, Family};
+use irscore_ir::tables::version::since;
 
 use crate::constants::Typed;
 use crate::order::{field_position, for_each_attachment};
@@ -144,7 +145,7 @@ impl<'m> Writer<'m> {
     /// The word of `family` for `number`, if the release has one.
     fn word_for(&self, family: Family, number: u64) -> Option<&'static str> {
         let &(word, name) = WORDS.get(&(family as u8, number.try_into().ok()?))?;
-        self.may_write(word, name.since.into()..=u32::MAX).then_some(word)
+        self.may_write(word, since(name.since)).then_some(word)
     }
 
     fn word(&mut self, family: Family, number: i64) {

@@ -1,10 +1,11 @@
 //! The buffer that text is put together in, and what all the printing methods share.
 
 use std::io;
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use foldhash::HashMap;
 use irscore_ir::raw::{Arena, AttributeSetId, ConstantId};
+use irscore_ir::{Version, Versions};
 
 use crate::attributes::Place;
 use crate::function::Scope;
@@ -25,8 +26,8 @@ pub(crate) type Cached = Range<usize>;
 
 pub(crate) struct Writer<'m> {
     pub arena: &'m Arena<'m>,
-    /// The major version of the release whose syntax is written.
-    pub major: u32,
+    /// The version of the release whose syntax is written.
+    pub version: Version,
     pub comments: bool,
     /// The text that has yet to be handed over.
     pub out: Vec<u8>,
@@ -51,7 +52,7 @@ impl<'m> Writer<'m> {
     pub fn new(arena: &'m Arena<'m>) -> Self {
         let mut writer = Self {
             arena,
-            major: arena.release.major(),
+            version: arena.release.version(),
             comments: true,
             out: Vec::new(),
             numbering: Numbering::new(arena),
@@ -139,8 +140,8 @@ impl<'m> Writer<'m> {
     ///
     /// If the module has the word although its release does not, a note quotes it.
     #[inline]
-    pub fn may_write(&self, word: &str, releases: RangeInclusive<u32>) -> bool {
-        releases.contains(&self.major)
+    pub fn may_write(&self, word: &str, releases: Versions) -> bool {
+        self.version.has(releases)
             || self.arena.notes.iter().any(|note| note.message().split('\'').any(|it| it == word))
     }
 }

@@ -8,7 +8,7 @@ use irscore_ir::raw::{
     Arena, AttributeListId, AttributeSetId, Attributes, ConstantId, Constants, Global, NodeId,
     StringId, SymbolId, TypeId, Types,
 };
-use irscore_ir::{Name, Quoted};
+use irscore_ir::{Name, Quoted, Version};
 
 use crate::attachments::TypeGraph;
 use crate::code::{CallFacts, CallShape};
@@ -28,8 +28,8 @@ pub(crate) struct Checker<'m> {
     pub types: &'m Types<'m>,
     pub constants: &'m Constants,
     pub attributes: &'m Attributes,
-    /// The release's major version.
-    pub major: u32,
+    /// The release's version.
+    pub version: Version,
     pub machine: Machine,
     pub memos: Memos<'m>,
     findings: RefCell<Vec<Finding>>,
@@ -104,7 +104,7 @@ impl<'m> Checker<'m> {
             types: &arena.interned.types,
             constants: &arena.interned.constants,
             attributes: &arena.interned.attributes,
-            major: arena.release.major(),
+            version: arena.release.version(),
             machine: Machine::of(arena),
             memos: Memos::default(),
             findings: RefCell::default(),

@@ -1,5 +1,6 @@
 //! The addresses that nothing may take, and what the rules ask of a constant.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{ConstantData, ConstantId, Function, Global, TypeData, deeper};
 use irscore_ir::{Flag, GlobalKind, Opcode};
 
@@ -56,7 +57,7 @@ impl<'m> Checker<'m> {
             (
                 GlobalKind::Variable,
                 b"used" | b"compiler.used" | b"global_ctors" | b"global_dtors",
-            ) if self.major >= 17 => {
+            ) if self.version >= V17 => {
                 refuse!("{} is for the linker, and nothing may use it", self.quote_global(global))
             }
             _ => Ok(()),

@@ -1,5 +1,6 @@
 //! What the few rules that depend on the target ask of its triple.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::Arena;
 
 /// A family of architectures.
@@ -29,7 +30,7 @@ pub(crate) fn is_coff(arena: &Arena<'_>) -> bool {
     if let Some(format) = FORMATS.into_iter().find(|it| environment.ends_with(it.as_bytes())) {
         return format == "coff";
     }
-    let is_uefi = system == b"uefi" && arena.release.major() >= 18;
+    let is_uefi = system == b"uefi" && arena.release.version() >= V18;
     (is_uefi || starts_with_any(system, &["windows", "win32"]))
         && matches!(Machine::of(arena), Machine::X86 | Machine::Arm)
 }

@@ -1,6 +1,9 @@
 //! What the rules ask of a type, worked out once from its parts.
 
+use irscore_ir::Version;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{TypeData, TypeId, deeper};
+use irscore_ir::tables::features;
 
 use crate::checker::Checker;
 use crate::fault::Check;
@@ -76,7 +79,7 @@ impl Checker<'_> {
         match self.types[ty] {
             TypeData::Target { name, .. } => {
                 let name = self.string(name);
-                self.major >= 22 && name.starts_with(b"dx.") && name != b"dx.Padding"
+                self.version >= V22 && name.starts_with(b"dx.") && name != b"dx.Padding"
             }
             data => data == TypeData::Token,
         }
@@ -129,7 +132,7 @@ impl Checker<'_> {
                 let facts = self.struct_facts(&self.types.lists[fields], depth);
                 TypeFacts { vector_align: if packed { 0 } else { facts.vector_align }, ..facts }
             }
-            TypeData::Target { name, .. } => target_facts(self.string(name), self.major),
+            TypeData::Target { name, .. } => target_facts(self.string(name), self.version),
             _ => plain,
         }
     }
@@ -146,23 +149,26 @@ impl Checker<'_> {
         }
         if all.is_scalable {
             let is_same_vector = |&it: &TypeId| it == fields[0] && self.types.shape(it).is_some();
-            all.is_sized &= self.major >= 17 && fields.iter().all(is_same_vector);
+            all.is_sized &= self.version.has(features::SIZED_SCALABLE_STRUCTS)
+                && fields.iter().all(is_same_vector);
         }
         all
     }
 }
 
 /// What a release knows of the target type called `name`. One that it does not know has no size.
-fn target_facts(name: &[u8], major: u32) -> TypeFacts {
+fn target_facts(name: &[u8], version: Version) -> TypeFacts {
     let (is_sized, is_scalable, suits_globals, suits_locals) = match name {
-        b"spirv.IntegralConstant" | b"spirv.Literal" if major >= 21 => (false, false, false, false),
-        b"spirv.Padding" | b"dx.Padding" if major >= 22 => (true, false, true, false),
+        b"spirv.IntegralConstant" | b"spirv.Literal" if version >= V21 => {
+            (false, false, false, false)
+        }
+        b"spirv.Padding" | b"dx.Padding" if version >= V22 => (true, false, true, false),
         _ if name.starts_with(b"spirv.") => (true, false, true, true),
-        b"aarch64.svcount" if major >= 17 => (true, true, false, true),
-        b"riscv.vector.tuple" if major >= 20 => (true, true, false, true),
-        _ if name.starts_with(b"dx.") && major >= 20 => (true, false, true, true),
-        b"amdgcn.named.barrier" if major >= 20 => (true, false, true, false),
-        b"llvm.test.vectorelement" if major >= 21 => (true, false, false, true),
+        b"aarch64.svcount" if version >= V17 => (true, true, false, true),
+        b"riscv.vector.tuple" if version >= V20 => (true, true, false, true),
+        _ if name.starts_with(b"dx.") && version >= V20 => (true, false, true, true),
+        b"amdgcn.named.barrier" if version >= V20 => (true, false, true, false),
+        b"llvm.test.vectorelement" if version >= V21 => (true, false, false, true),
         _ => (false, false, false, false),
     };
     let (bars_globals, bars_locals) = (!suits_globals, !suits_locals);

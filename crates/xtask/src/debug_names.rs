@@ -63,7 +63,7 @@ fn table() -> Result<String> {
     text += "/// Every word, by family and then by number.\n";
     text += "pub const DEBUG_NAMES: &[(&str, DebugName)] = &[\n";
     for (family, value, word, since) in rows {
-        let fields = format!("family: Family::{family}, since: {since}, value: {value}");
+        let fields = format!("family: Family::{family}, since: V{since}, value: {value}");
         writeln!(text, "    ({word:?}, DebugName {{ {fields} }}),")?;
     }
     Ok(text + "];\n")

@@ -6,11 +6,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use irscore_ir::NodeKind;
 use irscore_ir::raw::AtomicOperation;
 use irscore_ir::tables::attribute::{AttributeKind, Position};
 use irscore_ir::tables::convention::CONVENTIONS;
 use irscore_ir::tables::debug_fields::{Field, fields_of};
+use irscore_ir::{NodeKind, Version};
 
 use crate::{debug_names, oracle, project};
 
@@ -50,8 +50,8 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Llvm {
-    fn has(&self, since: impl Into<u32>) -> bool {
-        since.into() <= self.release.into()
+    fn has(&self, since: Version) -> bool {
+        since.major() <= self.release.into()
     }
 
     /// Each of `subjects`, with what the parser makes of the one-line module that `module` writes.
@@ -140,7 +140,9 @@ impl Llvm {
             // A default linkage, for one, prints as the default convention does.
             (*number != 0 || word.ends_with("cc")).then(|| format!("{word} = {number}"))
         });
-        let rows = CONVENTIONS.iter().filter(|row| (row.2..=row.3).contains(&self.release.into()));
+        let rows = CONVENTIONS
+            .iter()
+            .filter(|row| self.has(row.2.first) && u32::from(self.release) <= row.2.last.major());
         Ok([theirs.collect(), rows.map(|row| format!("{} = {}", row.0, row.1)).collect()])
     }
 

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use irscore_builder::{Expression, Result};
 use irscore_ir::Opcode;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{ConstantData, ConstantId, InRange, Rarities, Slot, TypeData, TypeId};
+use irscore_ir::tables::features;
 
 use crate::operation;
 use crate::reader::{NOWHERE, Reader, Value};
@@ -136,7 +138,12 @@ impl Reader<'_> {
             }
             ADDRESS_WITH_INRANGE_INDEX => {
                 let bits = fields.next()?;
-                (bits & 1, (self.builder.major() < 19).then_some(InRange::Index(bits as u32 >> 1)))
+                (
+                    bits & 1,
+                    self.builder
+                        .has(features::INRANGE_INDEX)
+                        .then_some(InRange::Index(bits as u32 >> 1)),
+                )
             }
             _ => ((code == INBOUNDS_ADDRESS).into(), None),
         };
@@ -185,9 +192,9 @@ impl Reader<'_> {
     /// Whether the release has constants of this form.
     fn is_constant(&self, form: Form) -> bool {
         let Form::Operation(Expression { opcode, ty, .. }) = form else { return true };
-        let major = self.builder.major();
-        let scales = opcode == Opcode::GetElementPtr && major >= 17 && self.scales(ty);
-        Expression::last_release(opcode).is_some_and(|last| major <= last) && !scales
+        let version = self.builder.version();
+        let scales = opcode == Opcode::GetElementPtr && version >= V17 && self.scales(ty);
+        Expression::last_release(opcode).is_some_and(|last| version <= last) && !scales
     }
 
     /// Whether the size of `ty` is known only at run time. All fields of a struct scale, or none.

@@ -3,6 +3,7 @@
 use irscore_builder::{CallSite, Head, Operand, Result};
 use irscore_ir::Opcode;
 use irscore_ir::raw::{AttributeListId, Bundle, Detail, Marker, Markers, TypeData, TypeId};
+use irscore_ir::tables::features;
 
 use super::instruction::plain;
 use crate::globals::written_convention;
@@ -129,7 +130,11 @@ impl Reader<'_> {
         let mut len = 0;
         while let [first, rest @ ..] = fields.0 {
             let input = if *first == METADATA_INPUT {
-                self.builder.introduced(20, NOWHERE, "metadata in a bundle");
+                self.builder.only_in(
+                    features::METADATA_IN_BUNDLES,
+                    NOWHERE,
+                    "metadata in a bundle",
+                );
                 fields.0 = rest;
                 self.operand_of(TypeId::METADATA, &mut fields)?
             } else {

@@ -2,6 +2,7 @@
 
 use irscore_builder::{Operand, Result};
 use irscore_ir::raw::{Attachment, Leaf, RecordKind, Slot};
+use irscore_ir::tables::features;
 
 use crate::metadata::Item;
 use crate::reader::{NOWHERE, Reader};
@@ -43,7 +44,7 @@ impl Reader<'_> {
     #[inline]
     pub(super) fn debug_record(&mut self, code: u64, mut fields: Fields) -> Result<()> {
         require!(!self.function.positions.is_empty(), "a debug record belongs to no instruction");
-        self.builder.introduced(19, NOWHERE, "a debug record");
+        self.builder.only_in(features::DEBUG_RECORDS, NOWHERE, "a debug record");
         let (first, location) = (self.builder.next_metadata(), fields.next()?);
         let kind = match code {
             PLAIN_VALUE => {
@@ -67,7 +68,11 @@ impl Reader<'_> {
                         self.push_all([id, address, expression]).map(|()| RecordKind::Assign)?
                     }
                     _ => {
-                        self.builder.introduced(22, NOWHERE, "'#dbg_declare_value'");
+                        self.builder.only_in(
+                            features::DECLARE_VALUE_RECORDS,
+                            NOWHERE,
+                            "'#dbg_declare_value'",
+                        );
                         RecordKind::DeclareValue
                     }
                 }

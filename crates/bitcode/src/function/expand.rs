@@ -55,7 +55,7 @@ impl Reader<'_> {
         let Expression { opcode, flags, predicate, ty: other, .. } = match form {
             Form::Operation(expression) => expression,
             Form::Aggregate => return self.assemble(ty, operands),
-            _ => return corrupt!("an operand is no constant in LLVM {}", self.builder.major()),
+            _ => return corrupt!("an operand is no constant in LLVM {}", self.builder.version()),
         };
         let (head, builder) = (Head { opcode, flags, span: NOWHERE }, &mut self.builder);
         let result = match (operands, predicate) {

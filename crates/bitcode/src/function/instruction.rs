@@ -1,6 +1,7 @@
 //! The records of instructions.
 
 use irscore_builder::{Head, Operand, Result, flag_since};
+use irscore_ir::Version::*;
 use irscore_ir::raw::{Detail, Marker, Markers, TypeId};
 use irscore_ir::{Flags, Opcode};
 
@@ -271,7 +272,7 @@ impl Reader<'_> {
             return plain(opcode);
         }
         let flags = operation::flags(opcode, flags);
-        if self.builder.major() < 20 {
+        if self.builder.version() < V20 {
             self.note_newer_flags(opcode, flags);
         }
         Head { flags, ..plain(opcode) }
@@ -283,7 +284,7 @@ impl Reader<'_> {
             flags = flags.difference(Flags::of(&[NoUnsignedSignedWrap]));
         }
         for flag in flags.iter() {
-            let since = flag_since(opcode, flag).unwrap_or_default();
+            let since = flag_since(opcode, flag).unwrap_or(Later);
             self.builder.introduced(since, NOWHERE, format_args!("'{opcode} {flag}'"));
         }
     }

@@ -2,6 +2,7 @@
 
 use irscore_builder::Result;
 use irscore_ir::NodeKind;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{Entry, Node, NodeId, NodeValue, Text};
 use irscore_ir::tables::debug_fields::{Field, Holds};
 use num_bigint::BigInt;
@@ -104,7 +105,7 @@ impl Reader<'_> {
             }
             NodeKind::DerivedType => {
                 // Apple's LLVM once kept other data there, so from 19 LLVM does not trust it.
-                if len == 14 && row[13] != 0 && self.builder.major() >= 19 {
+                if len == 14 && row[13] != 0 && self.builder.version() >= V19 {
                     (row[13], self.has_orphans) = (0, true);
                 }
                 let (space, auth) = (row[12].wrapping_sub(1), row[14]);
@@ -126,7 +127,7 @@ impl Reader<'_> {
                 let has_text = |it| !matches!(it, Item::String(Text::EMPTY));
                 let source = row[5].checked_sub(1).and_then(|it| self.tables.metadata.get(it));
                 let has_source =
-                    source.is_some_and(|it| has_text(it) || self.builder.major() >= 21);
+                    source.is_some_and(|it| has_text(it) || self.builder.version() >= V21);
                 &[(row[3] != 0 && row[4] != 0).into(), has_source.into()]
             }
             NodeKind::CompileUnit if len > 16 => {
@@ -136,7 +137,7 @@ impl Reader<'_> {
             NodeKind::Namespace if len == 3 => &[flags & 2],
             NodeKind::Label => &[flags & 2, (len > 6 && row[6] != u64::MAX).into()],
             // Earlier readers mix up the getter and the setter.
-            NodeKind::ObjCProperty if self.builder.major() < 22 => {
+            NodeKind::ObjCProperty if self.builder.version() < V22 => {
                 row.swap(4, 5);
                 &[]
             }
@@ -215,7 +216,7 @@ impl Reader<'_> {
         if !is_set && is_optional && column.holds != Holds::Bound {
             return Ok(());
         }
-        if u32::from(column.since) > self.builder.major() {
+        if column.since > self.builder.version() {
             self.note_newer_field(node.kind, column);
         }
         node.field_count += 1;
@@ -234,7 +235,7 @@ impl Reader<'_> {
     #[cold]
     fn note_newer_field(&mut self, kind: NodeKind, Column { field, since, .. }: &Column) {
         let what = format_args!("the field '{field}' of '!{kind}'");
-        self.builder.introduced((*since).into(), NOWHERE, what);
+        self.builder.introduced(*since, NOWHERE, what);
     }
 
     #[inline(always)]

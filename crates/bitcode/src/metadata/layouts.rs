@@ -3,8 +3,8 @@
 //! A record's first number holds flags, of which the lowest is `distinct`. A field that an older
 //! record lacks is zero.
 
-use irscore_ir::NodeKind;
 use irscore_ir::tables::debug_fields::{Field, Holds, fields_of};
+use irscore_ir::{NodeKind, Version};
 
 pub(super) struct Layout {
     pub kind: NodeKind,
@@ -23,7 +23,7 @@ pub(super) struct Column {
     /// Its position among the fields of its kind.
     pub bit: u8,
     pub is_checked: bool,
-    pub since: u8,
+    pub since: Version,
 }
 
 #[derive(Clone, Copy)]

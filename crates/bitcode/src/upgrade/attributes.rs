@@ -75,7 +75,7 @@ impl Reader<'_> {
                 self.builder.type_of(first) == types.scalar(ty)
             }
             (NoFPClass, _) => {
-                self.builder.fast_math_since(ty).is_some_and(|it| it <= self.builder.major())
+                self.builder.fast_math_since(ty).is_some_and(|it| it <= self.builder.version())
             }
             _ => kind.suits_type(types, ty),
         }

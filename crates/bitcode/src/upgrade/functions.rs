@@ -1,6 +1,7 @@
 //! Attributes of functions that are now said in another way.
 
 use irscore_builder::{Result, attach_all};
+use irscore_ir::Version::*;
 use irscore_ir::raw::{
     Attachment, Attribute, AttributeKey, AttributeList, AttributeListId, AttributeValue, Slot,
     Traits,
@@ -21,12 +22,16 @@ const UNSAFE_ATOMICS: [&[u8]; 3] = [
 
 impl Reader<'_> {
     pub(super) fn upgrade_functions(&mut self, done: &mut Done) -> Result<()> {
-        let (major, interned) = (self.builder.major(), &self.builder.arena.interned);
+        let (version, interned) = (self.builder.version(), &self.builder.arena.interned);
         let key = |name: &'static [u8], since| {
-            interned.strings.find(&name.into()).filter(|_| major >= since).map(AttributeKey::String)
+            interned
+                .strings
+                .find(&name.into())
+                .filter(|_| version >= since)
+                .map(AttributeKey::String)
         };
         let (section, atomics) =
-            (key(b"implicit-section-name", 19), key(b"amdgpu-unsafe-fp-atomics", 20));
+            (key(b"implicit-section-name", V19), key(b"amdgpu-unsafe-fp-atomics", V20));
         let has_strict = interned.attributes.sets.iter().flatten().any(|it| it.key == STRICT);
         for at in 0..self.builder.arena.functions.len() {
             if has_strict && self.own_attribute(at, STRICT).is_none() {

@@ -15,6 +15,7 @@ use irscore_ir::NodeKind;
 use irscore_ir::raw::{
     Attachment, AttributeKey, AttributeListId, Metadata, NamedMetadata, Node, NodeId, NodeValue,
 };
+use irscore_ir::tables::features;
 
 pub(crate) use access_tags::AccessTags;
 pub use access_tags::TagCheck;
@@ -53,7 +54,7 @@ impl Reader<'_> {
         let mut done = Done::default();
         self.builder.arena.metadata.seal();
         self.strip_unsound_tags(check);
-        if self.builder.major() >= 17 {
+        if self.builder.has(features::RETAINED_IMPORTS) {
             self.move_local_imports(&mut done)?;
         }
         self.upgrade_functions(&mut done)?;

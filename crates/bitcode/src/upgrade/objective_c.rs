@@ -25,7 +25,7 @@ impl Reader<'_> {
                 }
                 _ => continue,
             };
-            let intrinsic = Intrinsic::lookup(&name, self.builder.major());
+            let intrinsic = Intrinsic::lookup(&name, self.builder.version());
             renamed.extend(intrinsic.map(|it| (function.symbol, it, name)));
         }
         for (symbol, intrinsic, name) in renamed {

@@ -2,6 +2,7 @@
 
 use irscore_ir::Opcode;
 use irscore_ir::raw::{Entry, NodeId, NodeValue, Slot};
+use irscore_ir::tables::features;
 
 use crate::reader::Reader;
 
@@ -14,7 +15,9 @@ impl Reader<'_> {
             _ => None,
         };
         (string(0)? == b"branch_weights").then(|| {
-            let has_origin = self.builder.major() >= 19 && entries.len() > 2 && string(1).is_some();
+            let has_origin = self.builder.has(features::WEIGHT_ORIGINS)
+                && entries.len() > 2
+                && string(1).is_some();
             entries.len() - 1 - usize::from(has_origin)
         })
     }

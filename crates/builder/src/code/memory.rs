@@ -1,7 +1,8 @@
 //! Instructions that address, read or write memory.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{AtomicOperation, Detail, Ordering, Slot, TypeData, TypeId};
-use irscore_ir::tables::UPCOMING;
+use irscore_ir::tables::features;
 use irscore_ir::{Opcode, Span};
 
 use super::{Head, Operand};
@@ -126,7 +127,7 @@ impl Builder<'_> {
         self.check_operand(suits, head.opcode, value.ty, value.span)?;
         if self.types().shape(value.ty).is_some() {
             let is_arithmetic = operation != Exchange && self.types().is_floating(value.ty);
-            let since = if is_arithmetic { 19 } else { UPCOMING };
+            let since = if is_arithmetic { features::ATOMIC_FLOAT_VECTORS.first } else { V23 };
             self.introduced(since, head.span, format_args!("'{operation}' of a vector"));
         }
         self.introduced(operation.since(), head.span, format_args!("'{operation}'"));

@@ -1,12 +1,13 @@
 //! The atomic intrinsics of AMDGPU that have become `atomicrmw`.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{
     Align, AtomicOperation, Detached, Detail, Entry, Marker, Markers, Node, NodeValue, Ordering,
     Slot, TypeData, TypeId,
 };
 use irscore_ir::tables::debug_fields::Field;
 use irscore_ir::tables::intrinsic::after;
-use irscore_ir::{FloatKind, NodeKind, Opcode, Span};
+use irscore_ir::{FloatKind, NodeKind, Opcode, Span, Version};
 
 use super::rewriter::Rewriter;
 
@@ -16,35 +17,35 @@ const LOCAL_SPACE: u32 = 3;
 const PRIVATE_SPACE: &[i64] = &[5, 6];
 
 /// From which release which start of a name becomes which operation.
-const ATOMICS: &[(u32, &str, AtomicOperation)] = &[
-    (17, "amdgcn.atomic.dec", AtomicOperation::UDecWrap),
-    (17, "amdgcn.atomic.inc", AtomicOperation::UIncWrap),
-    (19, "amdgcn.ds.fadd", AtomicOperation::FAdd),
-    (19, "amdgcn.ds.fmax", AtomicOperation::FMax),
-    (19, "amdgcn.ds.fmin", AtomicOperation::FMin),
-    (20, "amdgcn.flat.atomic.fadd", AtomicOperation::FAdd),
-    (20, "amdgcn.flat.atomic.fmax", AtomicOperation::FMax),
-    (20, "amdgcn.flat.atomic.fmin", AtomicOperation::FMin),
-    (20, "amdgcn.global.atomic.fadd", AtomicOperation::FAdd),
-    (20, "amdgcn.global.atomic.fmax", AtomicOperation::FMax),
-    (20, "amdgcn.global.atomic.fmin", AtomicOperation::FMin),
+const ATOMICS: &[(Version, &str, AtomicOperation)] = &[
+    (V17, "amdgcn.atomic.dec", AtomicOperation::UDecWrap),
+    (V17, "amdgcn.atomic.inc", AtomicOperation::UIncWrap),
+    (V19, "amdgcn.ds.fadd", AtomicOperation::FAdd),
+    (V19, "amdgcn.ds.fmax", AtomicOperation::FMax),
+    (V19, "amdgcn.ds.fmin", AtomicOperation::FMin),
+    (V20, "amdgcn.flat.atomic.fadd", AtomicOperation::FAdd),
+    (V20, "amdgcn.flat.atomic.fmax", AtomicOperation::FMax),
+    (V20, "amdgcn.flat.atomic.fmin", AtomicOperation::FMin),
+    (V20, "amdgcn.global.atomic.fadd", AtomicOperation::FAdd),
+    (V20, "amdgcn.global.atomic.fmax", AtomicOperation::FMax),
+    (V20, "amdgcn.global.atomic.fmin", AtomicOperation::FMin),
 ];
 
-pub(super) fn atomic_operation(name: &[u8], major: u32) -> Option<AtomicOperation> {
+pub(super) fn atomic_operation(name: &[u8], version: Version) -> Option<AtomicOperation> {
     let suits = |stem| after(name, stem).is_some_and(|rest| !rest.starts_with(b".num"));
-    ATOMICS.iter().find(|&&(since, stem, _)| major >= since && suits(stem)).map(|row| row.2)
+    ATOMICS.iter().find(|&&(since, stem, _)| version >= since && suits(stem)).map(|row| row.2)
 }
 
 impl Rewriter<'_, '_, '_> {
     /// The arguments are a pointer and a value, and perhaps an ordering, a scope and `volatile`.
     pub(super) fn atomic(&mut self, old: &Detached, operation: AtomicOperation) -> Option<()> {
-        let (major, types) = (self.builder.major(), &mut self.builder.arena.interned.types);
+        let (version, types) = (self.builder.version(), &mut self.builder.arena.interned.types);
         let (result, &[pointer, written, ref more @ ..], false) = types.signature(self.call.ty)?
         else {
             return None;
         };
         let has_more = matches!(more, [_, _, _]);
-        (result == written && (has_more || (more.is_empty() && major >= 19))).then_some(())?;
+        (result == written && (has_more || (more.is_empty() && version >= V19))).then_some(())?;
         let TypeData::Pointer(space) = types[pointer] else { return None };
         let lanes = types.shape(written).map_or(1, |it| u64::from(it.0));
         let align = Align::from_bytes(u64::from(types.width(types.scalar(written))?) * lanes / 8)?;
@@ -77,13 +78,13 @@ impl Rewriter<'_, '_, '_> {
         slots.extend(id.map(|id| (Slot::Detail(id), Span::default())));
         let mut new = self.new_instruction(old, Opcode::AtomicRMW, ty, slots);
         new.instruction.qualifiers = detail.qualifiers(false);
-        if major >= 19 && space != LOCAL_SPACE {
+        if version >= V19 && space != LOCAL_SPACE {
             self.attach(&mut new, "amdgpu.no.fine.grained.memory", &[]);
-            if major >= 20 && operation == AtomicOperation::FAdd && ty == TypeId::FLOAT {
+            if version >= V20 && operation == AtomicOperation::FAdd && ty == TypeId::FLOAT {
                 self.attach(&mut new, "amdgpu.ignore.denormal.mode", &[]);
             }
         }
-        if major >= 20 && space == FLAT_SPACE {
+        if version >= V20 && space == FLAT_SPACE {
             self.attach(&mut new, "noalias.addrspace", PRIVATE_SPACE);
         }
         let value = self.out.emit(&new);

@@ -1,5 +1,6 @@
 //! The branch protection of an Arm module, which LLVM 22 copies from its flags to its definitions.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{Arena, AttributeValue};
 
 use super::sets::{self, SetChanger};
@@ -22,7 +23,7 @@ const COPIED: u64 = 2;
 pub(super) fn copy_branch_protection(arena: &mut Arena<'_>) -> Result<()> {
     let triple = arena.header.triple.as_deref().unwrap_or_default();
     let is_arm = ["arm", "thumb", "aarch64", "xscale"].map(str::as_bytes);
-    if arena.release.major() < 22 || !is_arm.iter().any(|name| triple.starts_with(name)) {
+    if arena.release.version() < V22 || !is_arm.iter().any(|name| triple.starts_with(name)) {
         return Ok(());
     }
     let mut on = [None; FLAGS.len()];

@@ -1,10 +1,12 @@
 //! Declarations of intrinsics: their attributes, their names, and which of them exist.
 
 use foldhash::{HashMap, HashSet};
+use irscore_ir::Version::*;
 use irscore_ir::raw::{
     AttributeListId, Call, Constant, ConstantData, ConstantId, Function, Slot, SymbolId, TypeData,
     TypeId,
 };
+use irscore_ir::tables::features;
 use irscore_ir::tables::intrinsic::{self, Intrinsic};
 use irscore_ir::{Name, Span};
 
@@ -40,7 +42,8 @@ pub(super) fn settle(builder: &mut Builder<'_>) -> Result<()> {
     let has_records = builder.arena.functions.iter().any(|it| !it.body.records.is_empty());
     let all = [undeclared(builder)?, declared(builder)].concat();
     // llvm-reduce 19 and 20 keep the form that the input has.
-    let uses_records = builder.major() >= 21 || (builder.major() >= 19 && has_records);
+    let uses_records =
+        builder.version() >= V21 || (builder.has(features::DEBUG_RECORDS) && has_records);
     let mut planner = Planner { builder, uses_records, called: None, names: HashMap::default() };
     let mut leaving = Vec::new();
     for written in all {
@@ -125,7 +128,9 @@ fn undeclared(builder: &Builder<'_>) -> Result<Vec<Written>> {
         |(symbol, call): &(_, Call)| all.contains(symbol) && seen.insert((*symbol, call.ty));
     for (symbol, call) in direct_calls(builder).filter(is_new) {
         let (is_first_type, mention) = (uncalled.remove(&symbol), builder.first_mention(symbol));
-        if builder.major() < 18 || (builder.major() == 18 && !is_first_type) {
+        if !builder.has(features::UNDECLARED_INTRINSICS)
+            && !(builder.version() == V18 && is_first_type)
+        {
             return builder.undefined("value", mention);
         }
         let span = Span::new(mention.start(), mention.start());
@@ -174,19 +179,22 @@ struct Planner<'p, 'a> {
 
 impl Planner<'_, '_> {
     fn upgrade(&mut self, written: Written) -> Result<Upgrade> {
-        let major = self.builder.major();
+        let version = self.builder.version();
         let old_name = self.builder.intrinsic_name(written.symbol).unwrap_or_default().to_vec();
-        let new_name = old_forms::new_name(&old_name, major);
+        let new_name = old_forms::new_name(&old_name, version);
         let name = new_name.as_deref().unwrap_or(&old_name);
-        let intrinsic = Intrinsic::lookup(name, major);
+        let intrinsic = Intrinsic::lookup(name, version);
         let arity = self.builder.types().signature(written.ty).map_or(0, |it| it.1.len());
-        let change = old_forms::change(intrinsic.map_or(name, |it| it.name), arity, major);
-        let is_address = major >= 17 && old_name == b"dbg.addr";
+        let change = old_forms::change(intrinsic.map_or(name, |it| it.name), arity, version);
+        let is_address = version >= V17 && old_name == b"dbg.addr";
 
         let is_old = new_name.is_some() || change.is_some();
-        if written.position.is_none() && (19..22).contains(&major) && is_old {
+        if written.position.is_none()
+            && version.has(features::UNDECLARED_ARE_NOT_UPGRADED)
+            && is_old
+        {
             let name = self.builder.quote_symbol(written.symbol);
-            self.builder.introduced(22, written.span, format_args!("an undeclared old {name}"));
+            self.builder.introduced(V22, written.span, format_args!("an undeclared old {name}"));
         }
         if change == Some(Change::Delete) {
             return Ok(Upgrade::Replace(None, CallEdit::Change(Change::Delete)));
@@ -207,19 +215,21 @@ impl Planner<'_, '_> {
         }
         let is_renamed =
             found.as_ref().is_some_and(|(new, _)| new.name[PREFIX.len()..] != old_name);
-        let remake =
-            intrinsic.filter(|_| is_renamed).and_then(|it| old_forms::on_renaming(it.name, major));
-        let may_be_retired = intrinsic::may_be_retired(name, found.is_some(), major)
+        let remake = intrinsic
+            .filter(|_| is_renamed)
+            .and_then(|it| old_forms::on_renaming(it.name, version));
+        let may_be_retired = intrinsic::may_be_retired(name, found.is_some(), version)
             || remake == Some(Remake::Unknown);
         let is_unknown = found.is_none() && !may_be_retired;
-        if is_unknown && written.position.is_none() && major >= 19 {
+        if is_unknown && written.position.is_none() && version.has(features::UNDECLARED_INTRINSICS)
+        {
             return self.refuse_undeclared(written, intrinsic.is_some());
         }
         // Nothing can call an intrinsic with the wrong signature, unless it is an old form.
         if may_be_retired || (is_unknown && intrinsic.is_some() && self.is_called(written.symbol)) {
             let name = self.builder.quote_symbol(written.symbol);
             let message =
-                format!("LLVM {major} does not know {name} in this form, and may rewrite it");
+                format!("LLVM {version} does not know {name} in this form, and may rewrite it");
             self.builder.note(written.span, message);
         }
         Ok(match found {
@@ -237,8 +247,9 @@ impl Planner<'_, '_> {
             }
             Some((new, edit)) => Upgrade::Replace(Some(new), edit),
             // LLVM makes up a declaration with the right type. Ours has only as many attributes.
-            None if let Some(intrinsic) =
-                intrinsic.filter(|_| new_name.is_some() && major < 21) =>
+            None if let Some(intrinsic) = intrinsic.filter(|_| {
+                new_name.is_some() && version.has(features::ATTRIBUTES_BY_NAME_ALONE)
+            }) =>
             {
                 let interned = self.builder.interned();
                 let list = intrinsic.attributes(interned, written.ty);
@@ -249,7 +260,7 @@ impl Planner<'_, '_> {
             }
             // From 21 a wrong signature keeps its written attributes.
             None => Upgrade::Keep(
-                (intrinsic.filter(|_| major < 21))
+                (intrinsic.filter(|_| version.has(features::ATTRIBUTES_BY_NAME_ALONE)))
                     .map(|it| it.attributes(self.builder.interned(), written.ty)),
             ),
         })
@@ -257,20 +268,20 @@ impl Planner<'_, '_> {
 
     /// The upgrade of an intrinsic that the release no longer has in this form, if it is modelled.
     fn retire(&mut self, written: Written, name: &[u8]) -> Option<Upgrade> {
-        let major = self.builder.major();
-        if written.position.is_none() && (19..22).contains(&major) {
+        let version = self.builder.version();
+        if written.position.is_none() && version.has(features::UNDECLARED_ARE_NOT_UPGRADED) {
             return None;
         }
-        if let Some(operation) = amdgpu::atomic_operation(name, major) {
+        if let Some(operation) = amdgpu::atomic_operation(name, version) {
             return Some(Upgrade::Replace(None, CallEdit::IntoAtomic(operation)));
         }
-        let recipe = Recipe::of(name, major)?;
+        let recipe = Recipe::of(name, version)?;
         let ty = recipe.function_type(&mut self.builder.interned().types, written.ty)?;
         if recipe.is_declared_at_once() && ty == written.ty {
             // Only its name is old, and LLVM overlooks that.
             return Some(Upgrade::Keep(None));
         }
-        let intrinsic = recipe.successor(name, major)?;
+        let intrinsic = recipe.successor(name, version)?;
         let new = Declaration::of(self.builder, intrinsic, ty, written.span, Vec::new)?;
         let is_declared = recipe.is_declared_at_once() || self.is_called(written.symbol);
         Some(Upgrade::Replace(is_declared.then_some(new), CallEdit::Follow(recipe)))

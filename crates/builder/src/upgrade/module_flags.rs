@@ -1,5 +1,6 @@
 //! The flags in `!llvm.module.flags`, some of which merge otherwise than they once did.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{Arena, Entry, NodeId, NodeValue, TypeId};
 use irscore_ir::tables::debug_fields::Field;
 
@@ -46,7 +47,9 @@ pub(super) fn upgrade(arena: &mut Arena<'_>) {
             (_, Some(ERROR)) if name.starts_with(b"sign-return-address") => {
                 behaviours.push((flag, MIN));
             }
-            (b"amdgpu_code_object_version", _) if arena.release.major() >= 19 => renamed.push(flag),
+            (b"amdgpu_code_object_version", _) if arena.release.version() >= V19 => {
+                renamed.push(flag)
+            }
             _ => {}
         }
     }

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
+use irscore_ir::Version::*;
 use irscore_ir::raw::{
     Arena, AttributeKey, AttributeSetId, AttributeValue, Definition, Entry, NodeId, NodeValue,
     Traits,
@@ -46,7 +47,7 @@ struct Annotations {
 
 pub(super) fn apply_annotations(arena: &mut Arena<'_>) -> Result<()> {
     let list = arena.metadata.named.iter().position(|it| *it.name == *b"nvvm.annotations");
-    let Some(list) = list.filter(|_| arena.release.major() >= 21) else { return Ok(()) };
+    let Some(list) = list.filter(|_| arena.release.version() >= V21) else { return Ok(()) };
     let mut functions = BTreeMap::<usize, Annotations>::new();
     let mut nodes = std::mem::take(&mut arena.metadata.named[list].nodes);
     let mut seen = HashSet::default();
@@ -95,7 +96,7 @@ impl Annotations {
         match key {
             b"kernel" => self.is_kernel |= number? != 0,
             b"align" => _ = self.alignments.insert(number? >> 16, number? & 0xFFFF),
-            b"grid_constant" if arena.release.major() >= 22 => {
+            b"grid_constant" if arena.release.version() >= V22 => {
                 self.grid_constants.push(value.node()?);
             }
             [stem @ .., axis @ b'x'..=b'z'] => {

@@ -1,5 +1,7 @@
 //! The old forms of intrinsics that LLVM's reader brings up to date.
 
+use irscore_ir::Version;
+use irscore_ir::Version::*;
 use irscore_ir::raw::TypeId;
 use irscore_ir::tables::intrinsic::{Intrinsic, after};
 
@@ -21,76 +23,76 @@ pub(super) enum Change {
 }
 
 /// From which release, which intrinsic, with how many parameters, changes how.
-const CHANGES: &[(u32, &str, Option<usize>, Change)] = {
+const CHANGES: &[(Version, &str, Option<usize>, Change)] = {
     use Change::*;
     &[
-        (16, "ctlz", Some(1), Append(&[TypeId::I1])),
-        (16, "cttz", Some(1), Append(&[TypeId::I1])),
-        (16, "dbg.value", Some(4), DropOffset),
-        (16, "memcpy", Some(5), AlignPointers),
-        (16, "memmove", Some(5), AlignPointers),
-        (16, "memset", Some(5), AlignPointers),
-        (16, "objectsize", Some(2), Append(&[TypeId::I1, TypeId::I1])),
-        (16, "objectsize", Some(3), Append(&[TypeId::I1])),
-        (16, "ptr.annotation", Some(4), Append(&[TypeId::PTR])),
-        (16, "stackprotectorcheck", None, Delete),
-        (16, "var.annotation", Some(4), Append(&[TypeId::PTR])),
-        (18, "coro.end", Some(2), Append(&[TypeId::TOKEN])),
-        (22, "lifetime.end", Some(2), DropSize),
-        (22, "lifetime.start", Some(2), DropSize),
-        (22, "masked.gather", Some(4), AlignMasked(1)),
-        (22, "masked.load", Some(4), AlignMasked(1)),
-        (22, "masked.scatter", Some(4), AlignMasked(2)),
-        (22, "masked.store", Some(4), AlignMasked(2)),
+        (V16, "ctlz", Some(1), Append(&[TypeId::I1])),
+        (V16, "cttz", Some(1), Append(&[TypeId::I1])),
+        (V16, "dbg.value", Some(4), DropOffset),
+        (V16, "memcpy", Some(5), AlignPointers),
+        (V16, "memmove", Some(5), AlignPointers),
+        (V16, "memset", Some(5), AlignPointers),
+        (V16, "objectsize", Some(2), Append(&[TypeId::I1, TypeId::I1])),
+        (V16, "objectsize", Some(3), Append(&[TypeId::I1])),
+        (V16, "ptr.annotation", Some(4), Append(&[TypeId::PTR])),
+        (V16, "stackprotectorcheck", None, Delete),
+        (V16, "var.annotation", Some(4), Append(&[TypeId::PTR])),
+        (V18, "coro.end", Some(2), Append(&[TypeId::TOKEN])),
+        (V22, "lifetime.end", Some(2), DropSize),
+        (V22, "lifetime.start", Some(2), DropSize),
+        (V22, "masked.gather", Some(4), AlignMasked(1)),
+        (V22, "masked.load", Some(4), AlignMasked(1)),
+        (V22, "masked.scatter", Some(4), AlignMasked(2)),
+        (V22, "masked.store", Some(4), AlignMasked(2)),
     ]
 };
 
 /// From which release, which start of a name becomes which. The first match wins.
-const RENAMES: &[(u32, &str, &str)] = &[
-    (16, "aarch64.neon.frintn", "roundeven"),
-    (16, "aarch64.neon.rbit", "bitreverse"),
-    (16, "aarch64.rbit", "bitreverse"),
-    (16, "aarch64.thread.pointer", "thread.pointer"),
-    (16, "amdgcn.alignbit", "fshr"),
-    (16, "arm.neon.vclz", "ctlz"),
-    (16, "arm.neon.vcnt", "ctpop"),
-    (16, "arm.neon.vqadds", "sadd.sat"),
-    (16, "arm.neon.vqaddu", "uadd.sat"),
-    (16, "arm.neon.vqsubs", "ssub.sat"),
-    (16, "arm.neon.vqsubu", "usub.sat"),
-    (16, "arm.rbit", "bitreverse"),
-    (16, "arm.thread.pointer", "thread.pointer"),
-    (16, "experimental.vector.extract", "vector.extract"),
-    (16, "experimental.vector.insert", "vector.insert"),
-    (16, "experimental.vector.reduce.v2.fadd", "vector.reduce.fadd"),
-    (16, "experimental.vector.reduce.v2.fmul", "vector.reduce.fmul"),
-    (16, "experimental.vector.reduce.add", "vector.reduce.add"),
-    (16, "experimental.vector.reduce.and", "vector.reduce.and"),
-    (16, "experimental.vector.reduce.fmax", "vector.reduce.fmax"),
-    (16, "experimental.vector.reduce.fmin", "vector.reduce.fmin"),
-    (16, "experimental.vector.reduce.mul", "vector.reduce.mul"),
-    (16, "experimental.vector.reduce.or", "vector.reduce.or"),
-    (16, "experimental.vector.reduce.smax", "vector.reduce.smax"),
-    (16, "experimental.vector.reduce.smin", "vector.reduce.smin"),
-    (16, "experimental.vector.reduce.umax", "vector.reduce.umax"),
-    (16, "experimental.vector.reduce.umin", "vector.reduce.umin"),
-    (16, "experimental.vector.reduce.xor", "vector.reduce.xor"),
-    (16, "flt.rounds", "get.rounding"),
-    (16, "invariant.group.barrier", "launder.invariant.group"),
-    (17, "dbg.addr", "dbg.value"),
-    (19, "experimental.vector.deinterleave2", "vector.deinterleave2"),
-    (19, "experimental.vector.interleave2", "vector.interleave2"),
-    (19, "experimental.vector.reverse", "vector.reverse"),
-    (19, "experimental.vector.splice", "vector.splice"),
-    (20, "experimental.stepvector", "stepvector"),
-    (18, "amdgcn.ldexp", "ldexp"),
-    (21, "arm.neon.vrinta", "round"),
-    (21, "arm.neon.vrintm", "floor"),
-    (21, "arm.neon.vrintn", "roundeven"),
-    (21, "arm.neon.vrintp", "ceil"),
-    (21, "arm.neon.vrintx", "rint"),
-    (21, "arm.neon.vrintz", "trunc"),
-    (22, "experimental.vector.partial.reduce.add", "vector.partial.reduce.add"),
+const RENAMES: &[(Version, &str, &str)] = &[
+    (V16, "aarch64.neon.frintn", "roundeven"),
+    (V16, "aarch64.neon.rbit", "bitreverse"),
+    (V16, "aarch64.rbit", "bitreverse"),
+    (V16, "aarch64.thread.pointer", "thread.pointer"),
+    (V16, "amdgcn.alignbit", "fshr"),
+    (V16, "arm.neon.vclz", "ctlz"),
+    (V16, "arm.neon.vcnt", "ctpop"),
+    (V16, "arm.neon.vqadds", "sadd.sat"),
+    (V16, "arm.neon.vqaddu", "uadd.sat"),
+    (V16, "arm.neon.vqsubs", "ssub.sat"),
+    (V16, "arm.neon.vqsubu", "usub.sat"),
+    (V16, "arm.rbit", "bitreverse"),
+    (V16, "arm.thread.pointer", "thread.pointer"),
+    (V16, "experimental.vector.extract", "vector.extract"),
+    (V16, "experimental.vector.insert", "vector.insert"),
+    (V16, "experimental.vector.reduce.v2.fadd", "vector.reduce.fadd"),
+    (V16, "experimental.vector.reduce.v2.fmul", "vector.reduce.fmul"),
+    (V16, "experimental.vector.reduce.add", "vector.reduce.add"),
+    (V16, "experimental.vector.reduce.and", "vector.reduce.and"),
+    (V16, "experimental.vector.reduce.fmax", "vector.reduce.fmax"),
+    (V16, "experimental.vector.reduce.fmin", "vector.reduce.fmin"),
+    (V16, "experimental.vector.reduce.mul", "vector.reduce.mul"),
+    (V16, "experimental.vector.reduce.or", "vector.reduce.or"),
+    (V16, "experimental.vector.reduce.smax", "vector.reduce.smax"),
+    (V16, "experimental.vector.reduce.smin", "vector.reduce.smin"),
+    (V16, "experimental.vector.reduce.umax", "vector.reduce.umax"),
+    (V16, "experimental.vector.reduce.umin", "vector.reduce.umin"),
+    (V16, "experimental.vector.reduce.xor", "vector.reduce.xor"),
+    (V16, "flt.rounds", "get.rounding"),
+    (V16, "invariant.group.barrier", "launder.invariant.group"),
+    (V17, "dbg.addr", "dbg.value"),
+    (V19, "experimental.vector.deinterleave2", "vector.deinterleave2"),
+    (V19, "experimental.vector.interleave2", "vector.interleave2"),
+    (V19, "experimental.vector.reverse", "vector.reverse"),
+    (V19, "experimental.vector.splice", "vector.splice"),
+    (V20, "experimental.stepvector", "stepvector"),
+    (V18, "amdgcn.ldexp", "ldexp"),
+    (V21, "arm.neon.vrinta", "round"),
+    (V21, "arm.neon.vrintm", "floor"),
+    (V21, "arm.neon.vrintn", "roundeven"),
+    (V21, "arm.neon.vrintp", "ceil"),
+    (V21, "arm.neon.vrintx", "rint"),
+    (V21, "arm.neon.vrintz", "trunc"),
+    (V22, "experimental.vector.partial.reduce.add", "vector.partial.reduce.add"),
 ];
 
 /// LLVM chooses how to upgrade a call by its new callee, so a new name can be enough to set it off.
@@ -108,37 +110,37 @@ pub(super) enum Remake {
 
 /// Up to which release, what happens to the calls of which intrinsics.
 #[rustfmt::skip]
-const REMAKES: &[(u32, Remake, &str)] = &[
-    (17, Remake::Anew, "invariant.start invariant.end"),
-    (17, Remake::KeepingMetadata, "masked.gather masked.load masked.scatter masked.store"),
-    (18, Remake::Unknown, "aarch64.sve.pmov.to.pred.lane aarch64.sve.pmov.to.pred.lane.zero \
+const REMAKES: &[(Version, Remake, &str)] = &[
+    (V17, Remake::Anew, "invariant.start invariant.end"),
+    (V17, Remake::KeepingMetadata, "masked.gather masked.load masked.scatter masked.store"),
+    (V18, Remake::Unknown, "aarch64.sve.pmov.to.pred.lane aarch64.sve.pmov.to.pred.lane.zero \
         aarch64.sve.pmov.to.vector.lane.merging aarch64.sve.pmov.to.vector.lane.zeroing"),
-    (21, Remake::WithFalse, "ctlz cttz"),
-    (22, Remake::Anew, "bitreverse convert.from.fp16 ctpop objectsize thread.pointer"),
-    (22, Remake::Anew, "arm.neon.vst1 arm.neon.vst2 arm.neon.vst3 arm.neon.vst4 \
+    (V21, Remake::WithFalse, "ctlz cttz"),
+    (V22, Remake::Anew, "bitreverse convert.from.fp16 ctpop objectsize thread.pointer"),
+    (V22, Remake::Anew, "arm.neon.vst1 arm.neon.vst2 arm.neon.vst3 arm.neon.vst4 \
         arm.neon.vst2lane arm.neon.vst3lane arm.neon.vst4lane"),
-    (22, Remake::Unknown, "aarch64.neon.bfdot arm.neon.bfdot \
+    (V22, Remake::Unknown, "aarch64.neon.bfdot arm.neon.bfdot \
         aarch64.sve.ld2.sret aarch64.sve.ld3.sret aarch64.sve.ld4.sret"),
 ];
 
-/// The name that succeeds `name` in the release `major`. Neither has `llvm.`.
-pub(super) fn new_name(name: &[u8], major: u32) -> Option<Vec<u8>> {
-    let mut in_force = RENAMES.iter().filter(|(since, ..)| major >= *since);
+/// The name that succeeds `name` in the release `version`. Neither has `llvm.`.
+pub(super) fn new_name(name: &[u8], version: Version) -> Option<Vec<u8>> {
+    let mut in_force = RENAMES.iter().filter(|(since, ..)| version >= *since);
     let new = in_force.find_map(|(_, old, new)| Some([new.as_bytes(), after(name, old)?].concat()));
     // A current name can start like an old one.
-    new.filter(|_| Intrinsic::lookup(name, major).is_none())
+    new.filter(|_| Intrinsic::lookup(name, version).is_none())
 }
 
-/// How the release `major` changes calls of `intrinsic` that have `arity` arguments.
-pub(super) fn change(intrinsic: &[u8], arity: usize, major: u32) -> Option<Change> {
+/// How the release `version` changes calls of `intrinsic` that have `arity` arguments.
+pub(super) fn change(intrinsic: &[u8], arity: usize, version: Version) -> Option<Change> {
     let row = CHANGES.iter().find(|(since, name, old_arity, _)| {
-        major >= *since && name.as_bytes() == intrinsic && old_arity.is_none_or(|it| it == arity)
+        version >= *since && name.as_bytes() == intrinsic && old_arity.is_none_or(|it| it == arity)
     });
     row.map(|&(.., change)| change)
 }
 
-/// What the release `major` does to the calls of `intrinsic` when only its name changes.
-pub(super) fn on_renaming(intrinsic: &[u8], major: u32) -> Option<Remake> {
+/// What the release `version` does to the calls of `intrinsic` when only its name changes.
+pub(super) fn on_renaming(intrinsic: &[u8], version: Version) -> Option<Remake> {
     let names = |stems: &str| stems.split(' ').any(|stem| stem.as_bytes() == intrinsic);
-    REMAKES.iter().find(|row| major <= row.0 && names(row.2)).map(|row| row.1)
+    REMAKES.iter().find(|row| version <= row.0 && names(row.2)).map(|row| row.1)
 }

@@ -1,8 +1,9 @@
 //! The commonest retired intrinsics of targets whose calls become calls of another.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{AttributeListId, Detached, Slot, TypeData, TypeId, Types};
 use irscore_ir::tables::intrinsic::{Intrinsic, after};
-use irscore_ir::{Opcode, Span};
+use irscore_ir::{Opcode, Span, Version};
 
 use super::rewriter::{Callee, Rewriter};
 
@@ -19,7 +20,7 @@ enum Argument {
 
 /// How the calls of some intrinsics are made anew.
 pub(super) struct Recipe {
-    since: u32,
+    since: Version,
     /// What their names start with, separated by spaces.
     stems: &'static str,
     /// The new name, unless that is the old one without its suffix.
@@ -28,7 +29,7 @@ pub(super) struct Recipe {
 }
 
 const fn becomes(
-    since: u32,
+    since: Version,
     stems: &'static str,
     successor: &'static str,
     arguments: &'static [Argument],
@@ -36,7 +37,7 @@ const fn becomes(
     Recipe { since, stems, successor: Some(successor), arguments }
 }
 
-const fn retyped(since: u32, stems: &'static str, arguments: &'static [Argument]) -> Recipe {
+const fn retyped(since: Version, stems: &'static str, arguments: &'static [Argument]) -> Recipe {
     Recipe { since, stems, successor: None, arguments }
 }
 
@@ -47,46 +48,46 @@ const RECIPES: &[Recipe] = {
     const TWO: &[Argument] = &[Same(0), Same(1)];
     const ROTATION: &[Argument] = &[Same(0), Same(0), Resized(1, TypeId::I64)];
     &[
-        becomes(16, "x86.ssse3.pabs x86.avx2.pabs", "abs", &[Same(0), Zero(TypeId::I1)]),
-        becomes(16, "x86.sse2.padds x86.avx2.padds", "sadd.sat", TWO),
-        becomes(16, "x86.sse2.psubs x86.avx2.psubs", "ssub.sat", TWO),
-        becomes(16, "x86.sse2.paddus x86.avx2.paddus", "uadd.sat", TWO),
-        becomes(16, "x86.sse2.psubus x86.avx2.psubus", "usub.sat", TWO),
-        becomes(16, "x86.sse.sqrt.ps x86.sse2.sqrt.pd x86.avx.sqrt", "sqrt", ONE),
-        becomes(16, "x86.fma.vfmadd.ps x86.fma.vfmadd.pd", "fma", &[Same(0), Same(1), Same(2)]),
-        becomes(16, "nvvm.brev32 nvvm.brev64", "bitreverse", ONE),
-        becomes(16, "nvvm.popc.i", "ctpop", ONE),
-        retyped(17, "riscv.sha256sig0 riscv.sha256sig1 riscv.sha256sum0 riscv.sha256sum1 \
+        becomes(V16, "x86.ssse3.pabs x86.avx2.pabs", "abs", &[Same(0), Zero(TypeId::I1)]),
+        becomes(V16, "x86.sse2.padds x86.avx2.padds", "sadd.sat", TWO),
+        becomes(V16, "x86.sse2.psubs x86.avx2.psubs", "ssub.sat", TWO),
+        becomes(V16, "x86.sse2.paddus x86.avx2.paddus", "uadd.sat", TWO),
+        becomes(V16, "x86.sse2.psubus x86.avx2.psubus", "usub.sat", TWO),
+        becomes(V16, "x86.sse.sqrt.ps x86.sse2.sqrt.pd x86.avx.sqrt", "sqrt", ONE),
+        becomes(V16, "x86.fma.vfmadd.ps x86.fma.vfmadd.pd", "fma", &[Same(0), Same(1), Same(2)]),
+        becomes(V16, "nvvm.brev32 nvvm.brev64", "bitreverse", ONE),
+        becomes(V16, "nvvm.popc.i", "ctpop", ONE),
+        retyped(V17, "riscv.sha256sig0 riscv.sha256sig1 riscv.sha256sum0 riscv.sha256sum1 \
             riscv.sm3p0 riscv.sm3p1", &[Resized(0, TypeId::I32)]),
-        retyped(17, "riscv.sm4ed riscv.sm4ks",
+        retyped(V17, "riscv.sm4ed riscv.sm4ks",
             &[Resized(0, TypeId::I32), Resized(1, TypeId::I32), Resized(2, TypeId::I32)]),
-        becomes(20, "nvvm.rotate.b32", "fshl", &[Same(0), Same(0), Same(1)]),
-        becomes(20, "nvvm.rotate.b64", "fshl", ROTATION),
-        becomes(20, "nvvm.rotate.right.b64", "fshr", ROTATION),
-        becomes(21, "nvvm.barrier0", "nvvm.barrier.cta.sync.aligned.all", &[Zero(TypeId::I32)]),
-        becomes(21, "nvvm.barrier.n nvvm.bar.sync", "nvvm.barrier.cta.sync.aligned.all", ONE),
-        becomes(21, "nvvm.barrier.sync.cnt", "nvvm.barrier.cta.sync.count", TWO),
-        becomes(21, "nvvm.barrier.sync", "nvvm.barrier.cta.sync.all", ONE),
-        becomes(21, "nvvm.barrier", "nvvm.barrier.cta.sync.aligned.count", TWO),
-        retyped(22, "x86.avx512.vpdpbusd x86.avx512.vpdpbusds",
+        becomes(V20, "nvvm.rotate.b32", "fshl", &[Same(0), Same(0), Same(1)]),
+        becomes(V20, "nvvm.rotate.b64", "fshl", ROTATION),
+        becomes(V20, "nvvm.rotate.right.b64", "fshr", ROTATION),
+        becomes(V21, "nvvm.barrier0", "nvvm.barrier.cta.sync.aligned.all", &[Zero(TypeId::I32)]),
+        becomes(V21, "nvvm.barrier.n nvvm.bar.sync", "nvvm.barrier.cta.sync.aligned.all", ONE),
+        becomes(V21, "nvvm.barrier.sync.cnt", "nvvm.barrier.cta.sync.count", TWO),
+        becomes(V21, "nvvm.barrier.sync", "nvvm.barrier.cta.sync.all", ONE),
+        becomes(V21, "nvvm.barrier", "nvvm.barrier.cta.sync.aligned.count", TWO),
+        retyped(V22, "x86.avx512.vpdpbusd x86.avx512.vpdpbusds",
             &[Same(0), InLanes(1, TypeId::I8), InLanes(2, TypeId::I8)]),
-        retyped(22, "x86.avx512.vpdpwssd x86.avx512.vpdpwssds",
+        retyped(V22, "x86.avx512.vpdpwssd x86.avx512.vpdpwssds",
             &[Same(0), InLanes(1, TypeId::I16), InLanes(2, TypeId::I16)]),
     ]
 };
 
 impl Recipe {
-    pub(super) fn of(name: &[u8], major: u32) -> Option<&'static Self> {
+    pub(super) fn of(name: &[u8], version: Version) -> Option<&'static Self> {
         // NVVM's names have no suffixes, and some start with others.
         let suits = |stem| after(name, stem).is_some_and(|it| it.is_empty() || name[0] != b'n');
-        RECIPES.iter().find(|it| major >= it.since && it.stems.split(' ').any(suits))
+        RECIPES.iter().find(|it| version >= it.since && it.stems.split(' ').any(suits))
     }
 
     /// The intrinsic that takes the place of `name`.
-    pub(super) fn successor(&self, name: &[u8], major: u32) -> Option<Intrinsic> {
+    pub(super) fn successor(&self, name: &[u8], version: Version) -> Option<Intrinsic> {
         let stem = self.stems.split(' ').find(|stem| after(name, stem).is_some());
-        let new = Intrinsic::lookup(self.successor.or(stem)?.as_bytes(), major);
-        new.or_else(|| Intrinsic::lookup(name, major))
+        let new = Intrinsic::lookup(self.successor.or(stem)?.as_bytes(), version);
+        new.or_else(|| Intrinsic::lookup(name, version))
     }
 
     /// Whether LLVM declares the successor even if nothing calls it.

@@ -90,7 +90,7 @@ impl Rewriter<'_, '_, '_> {
     /// Emits a cast of `value`, unless that is a constant that takes it.
     pub(super) fn cast(&mut self, old: &Detached, opcode: Opcode, value: Slot, ty: TypeId) -> Slot {
         let cast = Expression { ty, ..Expression::new(opcode) };
-        let is_expression = Expression::last_release(opcode) >= Some(self.builder.major());
+        let is_expression = Expression::last_release(opcode) >= Some(self.builder.version());
         let constant = value.pack().constant();
         let constant = constant.filter(|_| is_expression || self.number(value).is_some());
         match constant.and_then(|it| self.builder.expression(cast, &[it], old.span).ok()) {

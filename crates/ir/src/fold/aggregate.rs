@@ -1,8 +1,9 @@
 //! Structs, arrays and vectors, and the operations on lanes.
 
 use super::{Folder, MAX_LANES};
+use crate::Opcode;
+use crate::Version::*;
 use crate::raw::{ConstantData, ConstantId, Expression, Interned, TypeData, TypeId};
-use crate::{Opcode, Release};
 
 impl Interned<'_> {
     /// The vector of type `ty` with `element` in every lane.
@@ -19,7 +20,7 @@ impl Folder<'_, '_> {
     /// The vector of type `ty` with `element` in every lane.
     pub fn splat(&mut self, ty: TypeId, element: ConstantId) -> ConstantId {
         let is_scalable = matches!(self.interned.types.shape(ty), Some((_, true)));
-        if is_scalable && self.is_poison(element) && self.release < Release::Llvm21 {
+        if is_scalable && self.is_poison(element) && self.version < V21 {
             return self.make(ty, ConstantData::Undef);
         }
         self.interned.splat(ty, element)
@@ -27,7 +28,7 @@ impl Folder<'_, '_> {
 
     /// `[]`, which LLVM reads as an undefined value.
     pub fn empty_array(&mut self, ty: TypeId) -> ConstantId {
-        let is_poison = self.release >= Release::Llvm20;
+        let is_poison = self.version >= V20;
         self.make(ty, if is_poison { ConstantData::Poison } else { ConstantData::Undef })
     }
 
@@ -204,7 +205,7 @@ impl Folder<'_, '_> {
         [left, right, mask]: [ConstantId; 3],
     ) -> Option<ConstantId> {
         // The releases differ on whether an undefined lane is undef or poison.
-        let is_poison = self.release >= Release::Llvm17;
+        let is_poison = self.version >= V17;
         if self.is_undefined(mask) {
             return Some(
                 self.make(ty, if is_poison { ConstantData::Poison } else { ConstantData::Undef }),
@@ -217,11 +218,11 @@ impl Folder<'_, '_> {
                 let is_first = self.is_null(index) && self.ty(index) == TypeId::I64;
                 is_first && self.ty(left) == ty && self.is_poison(rest) && self.is_poison(right)
             });
-            let is_printed_so = self.release >= Release::Llvm20
+            let is_printed_so = self.version >= V20
                 && self.broadcast([left, right, mask]).is_some()
                 && matches!(self.data(first), ConstantData::Bits(_) | ConstantData::WideBits(_));
             let is_splat = match self.is_undefined(first) {
-                true => self.release >= Release::Llvm21,
+                true => self.version >= V21,
                 false => self.is_null(first) || is_canonical || is_printed_so,
             };
             return (is_splat || !self.is_scalable(left)).then(|| self.splat(ty, first));

@@ -1,8 +1,9 @@
 //! Integer arithmetic and bitwise operations.
 
 use super::Folder;
+use crate::Version::*;
 use crate::raw::{ConstantData, ConstantId, Expression, TypeId};
-use crate::{Flags, Opcode, Release};
+use crate::{Flags, Opcode};
 
 impl Folder<'_, '_> {
     /// A binary operation on integers or vectors of them.
@@ -29,14 +30,13 @@ impl Folder<'_, '_> {
             _ => 0,
         };
         // LLVM 20 tells apart the spellings of a scalable splat, though it prints them alike.
-        self.unsure |= opcode == Mul && self.release == Release::Llvm20 && self.is_scalable(left);
+        self.unsure |= opcode == Mul && self.version == V20 && self.is_scalable(left);
         if commutes && self.is_uniform(left, identity) {
             return Some(right);
         }
         let is_shift = matches!(opcode, Shl | LShr | AShr);
         // Before 18, LLVM overlooks some zeros.
-        let is_seen =
-            commutes || self.release >= Release::Llvm18 || (opcode == Sub && self.is_number(right));
+        let is_seen = commutes || self.version >= V18 || (opcode == Sub && self.is_number(right));
         if is_seen && self.is_uniform(right, identity) {
             return Some(left);
         }
@@ -95,7 +95,7 @@ impl Folder<'_, '_> {
         }
         let on_bits = match opcode {
             Add | Sub => Xor,
-            Mul if self.release < Release::Llvm18 => And,
+            Mul if self.version < V18 => And,
             _ => return None,
         };
         (ty == TypeId::I1).then(|| self.binary(on_bits, Flags::EMPTY, operands))

@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 
 use super::Folder;
+use crate::Opcode;
+use crate::Version::*;
 use crate::raw::{ConstantData, ConstantId, TypeData, TypeId};
-use crate::{Opcode, Release};
 
 impl Folder<'_, '_> {
     /// Converts `value` to the type `to`.
@@ -53,12 +54,12 @@ impl Folder<'_, '_> {
                 }
                 _ => self.convert_float(opcode, value, to),
             },
-            _ if is_opaque && self.release < Release::Llvm21 => None,
+            _ if is_opaque && self.version < V21 => None,
             _ if from_shape == to_shape => {
                 let element = self.interned.types.scalar(to);
                 self.lane_by_lane(to, [value], |folder, [lane]| folder.cast(opcode, lane, element))
             }
-            (_, None) if self.release < Release::Llvm20 => None,
+            (_, None) if self.version < V20 => None,
             _ if self.is_uniform(value, -1) => Some(self.uniform(to, -1)),
             // A number is first made a vector of one lane.
             (None, Some(_)) if !is_opaque => {
@@ -84,7 +85,7 @@ impl Folder<'_, '_> {
         let types = &self.interned.types;
         let from = self.ty(source);
         let width = |ty| types.width(types.scalar(ty));
-        let assumes_64_bit_pointers = self.release < Release::Llvm22;
+        let assumes_64_bit_pointers = self.version < V22;
         let merged = match (first, second) {
             (AddrSpaceCast, AddrSpaceCast) if from == to => BitCast,
             (AddrSpaceCast | BitCast | Trunc | ZExt | SExt, _) if first == second => first,
@@ -103,7 +104,7 @@ impl Folder<'_, '_> {
             }
             // These releases pick whole bytes out of shifts and masks.
             (Opcode::And | Opcode::Or | Opcode::Shl | Opcode::LShr, Trunc)
-                if self.release < Release::Llvm19 =>
+                if self.version < V19 =>
             {
                 return self.doubt();
             }

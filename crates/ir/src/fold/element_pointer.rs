@@ -2,8 +2,9 @@
 //! one before, and `inbounds` is inferred.
 
 use super::Folder;
+use crate::Version::*;
 use crate::raw::{ConstantData, ConstantId, Expression, InRange, TypeData, TypeId};
-use crate::{Flag, Flags, Opcode, Release};
+use crate::{Flag, Flags, Opcode};
 
 /// Merging and carrying take time quadratic in the number of indices, so they stop at this many.
 const MAX_INDICES: usize = 64;
@@ -43,7 +44,7 @@ impl Folder<'_, '_> {
             if let Some(simple) = self.trivial_address(ty, &it) {
                 return simple;
             }
-            if self.release >= Release::Llvm19 || !self.simplify(&mut it) {
+            if self.version >= V19 || !self.simplify(&mut it) {
                 break;
             }
         }
@@ -63,12 +64,12 @@ impl Folder<'_, '_> {
             return Some(it.base);
         }
         if self.is_undefined(it.base) {
-            let is_poison = self.release < Release::Llvm19 && it.flags.contains(Flag::InBounds);
+            let is_poison = self.version < V19 && it.flags.contains(Flag::InBounds);
             let data = if is_poison { ConstantData::Poison } else { self.data(it.base) };
             return Some(self.make(ty, data));
         }
         let is_zero = |&index: &ConstantId| self.is_null(index) || self.is_undefined(index);
-        let is_null = self.release < Release::Llvm18 && self.is_null(it.base);
+        let is_null = self.version < V18 && self.is_null(it.base);
         ((it.in_range.is_none() || is_null) && it.indices.iter().all(is_zero))
             .then(|| if ty == self.ty(it.base) { it.base } else { self.splat(ty, it.base) })
     }
@@ -127,8 +128,7 @@ impl Folder<'_, '_> {
             let ty = self.ty(indices[last]);
             let is_wide = self.interned.types.width(ty)
                 >= self.interned.types.width(self.ty(first)).max(Some(64));
-            let can_extend =
-                self.release < Release::Llvm18 || self.expression(indices[last]).is_none();
+            let can_extend = self.version < V18 || self.expression(indices[last]).is_none();
             let can_add = self.interned.types.is_integer(ty)
                 && (ty == self.ty(first) || is_wide || can_extend);
             if is_field || !self.is_number(first) || !can_add {
@@ -180,8 +180,7 @@ impl Folder<'_, '_> {
             let index = self.interned.constants.small(old[at]).or_else(|| self.doubt());
             let index = index.and_then(|index| u64::try_from(index).ok());
             match index {
-                Some(index)
-                    if index < len.max(1) || (len == 0 && self.release < Release::Llvm17) => {}
+                Some(index) if index < len.max(1) || (len == 0 && self.version < V17) => {}
                 Some(index) if len > 0 && (at == 1 || !self.is_struct(path[at - 2])) => {
                     let ty = self.ty(old[at]);
                     let [excess, rest] = [index / len, index % len]
@@ -205,7 +204,7 @@ impl Folder<'_, '_> {
             && it.indices[1..].iter().all(|&index| self.is_null(index));
         (self.is_null(it.indices[0]) || is_one_past)
             && (self.facts(it.base).and_then(|facts| facts.variable_type))
-                .is_some_and(|ty| ty == it.element_type || self.release < Release::Llvm17)
+                .is_some_and(|ty| ty == it.element_type || self.version < V17)
     }
 
     /// For a vector of addresses, the number of a field is one number and any other index a vector.

@@ -16,7 +16,7 @@ pub use address::AddressFacts;
 pub use float::FloatValue;
 
 use crate::raw::{ConstantData, ConstantId, Expression, Interned, SymbolId, TypeId};
-use crate::{Flags, Opcode, Release};
+use crate::{Flags, Opcode, Release, Version};
 
 /// Folding lane by lane stops at vectors longer than this: a short `splat` can name billions.
 const MAX_LANES: u32 = 256;
@@ -28,7 +28,7 @@ const MAX_DEPTH: u32 = 12;
 /// The builder of constants.
 pub struct Folder<'f, 'a> {
     interned: &'f mut Interned<'a>,
-    release: Release,
+    version: Version,
     defined: &'f dyn Definitions,
     unsure: bool,
     depth: u32,
@@ -48,7 +48,7 @@ impl<'f, 'a> Folder<'f, 'a> {
         release: Release,
         defined: &'f dyn Definitions,
     ) -> Self {
-        Self { interned, release, defined, unsure: false, depth: 0 }
+        Self { interned, version: release.version(), defined, unsure: false, depth: 0 }
     }
 
     /// Whether something was left unfolded that LLVM may fold.

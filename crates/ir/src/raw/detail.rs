@@ -1,9 +1,9 @@
 //! What some instructions carry besides their operands.
 
 use super::{Id, Interner, Lists, StringId};
-use crate::tables::UPCOMING;
+use crate::Version::*;
 use crate::tables::convention::Convention;
-use crate::{Qualifier, Qualifiers};
+use crate::{Qualifier, Qualifiers, Version};
 
 /// An alignment, as the base 2 logarithm of its bytes. It is at most 32.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -66,12 +66,12 @@ named_enum! {
 
 impl AtomicOperation {
     /// The first release that has it.
-    pub fn since(self) -> u32 {
+    pub fn since(self) -> Version {
         match self {
-            Self::USubCond | Self::USubSat => 20,
-            Self::FMaximum | Self::FMinimum => 21,
-            Self::FMaximumNum | Self::FMinimumNum => UPCOMING,
-            _ => 16,
+            Self::USubCond | Self::USubSat => V20,
+            Self::FMaximum | Self::FMinimum => V21,
+            Self::FMaximumNum | Self::FMinimumNum => V23,
+            _ => V16,
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The keyword attributes: where each may stand, what it carries, and since when.
 
+use crate::Version;
+use crate::Version::*;
 use crate::raw::{TypeId, Types};
 
 /// Where an attribute stands.
@@ -56,13 +58,13 @@ pub const ALLOC_KINDS: [&str; 6] =
 ///
 /// The one without a name is all other memory. In a release that lacks a location, its bits are
 /// those of other memory.
-pub const MEMORY_LOCATIONS: [(&str, u32); 6] = [
-    ("argmem", 16),
-    ("inaccessiblemem", 16),
-    ("errnomem", 21),
-    ("", 16),
-    ("target_mem0", 22),
-    ("target_mem1", 22),
+pub const MEMORY_LOCATIONS: [(&str, Version); 6] = [
+    ("argmem", V16),
+    ("inaccessiblemem", V16),
+    ("errnomem", V21),
+    ("", V16),
+    ("target_mem0", V22),
+    ("target_mem1", V22),
 ];
 
 /// What may be done to a location of `memory`.
@@ -89,7 +91,7 @@ struct Row {
     positions: u8,
     argument: Argument,
     code: u8,
-    since: u8,
+    since: Version,
 }
 
 // The positions of a row: function, parameter and result.
@@ -100,7 +102,7 @@ const PR: u8 = P | Position::Result as u8;
 const FPR: u8 = F | PR;
 
 macro_rules! attributes {
-    ($($Kind:ident = $name:literal, $at:ident, $argument:ident, $code:literal, $since:literal;)*) => {
+    ($($Kind:ident = $name:literal, $at:ident, $argument:ident, $code:literal, $since:ident;)*) => {
         named_enum! {
             /// A keyword attribute. LLVM prints them in this order.
             pub enum AttributeKind { $($Kind = $name,)* }
@@ -114,116 +116,116 @@ macro_rules! attributes {
 
 // Each row: spelling, positions, argument, number in bitcode (or 0), first release.
 attributes! {
-    AllocAlign = "allocalign", P, None, 80, 16;
-    AllocatedPointer = "allocptr", P, None, 81, 16;
-    AlwaysInline = "alwaysinline", F, None, 2, 16;
-    Builtin = "builtin", F, None, 35, 16;
-    Cold = "cold", F, None, 36, 16;
-    Convergent = "convergent", F, None, 43, 16;
-    CoroDestroyOnlyWhenComplete = "coro_only_destroy_when_complete", F, None, 90, 18;
-    CoroElideSafe = "coro_elide_safe", F, None, 98, 20;
-    DeadOnReturn = "dead_on_return", P, OptionalCount, 103, 21;
-    DeadOnUnwind = "dead_on_unwind", P, None, 91, 18;
-    DisableSanitizerInstrumentation = "disable_sanitizer_instrumentation", F, None, 78, 16;
-    FnRetThunkExtern = "fn_ret_thunk_extern", F, None, 84, 16;
-    Hot = "hot", F, None, 72, 16;
-    HybridPatchable = "hybrid_patchable", F, None, 95, 19;
-    ImmArg = "immarg", P, None, 60, 16;
-    InReg = "inreg", PR, None, 5, 16;
-    InlineHint = "inlinehint", F, None, 4, 16;
-    JumpTable = "jumptable", F, None, 40, 16;
-    MinSize = "minsize", F, None, 6, 16;
-    MustProgress = "mustprogress", F, None, 70, 16;
-    Naked = "naked", F, None, 7, 16;
-    Nest = "nest", P, None, 8, 16;
-    NoAlias = "noalias", PR, None, 9, 16;
-    NoBuiltin = "nobuiltin", F, None, 10, 16;
-    NoCallback = "nocallback", F, None, 71, 16;
-    NoCapture = "nocapture", P, None, 11, 16;
-    NoCfCheck = "nocf_check", F, None, 56, 16;
-    NoCreateUndefOrPoison = "nocreateundeforpoison", F, None, 105, 22;
-    NoDivergenceSource = "nodivergencesource", F, None, 100, 20;
-    NoDuplicate = "noduplicate", F, None, 12, 16;
-    NoExt = "noext", PR, None, 99, 20;
-    NoFree = "nofree", FP, None, 62, 16;
-    NoImplicitFloat = "noimplicitfloat", F, None, 13, 16;
-    NoInline = "noinline", F, None, 14, 16;
-    NoMerge = "nomerge", F, None, 66, 16;
-    NoProfile = "noprofile", F, None, 73, 16;
-    NoRecurse = "norecurse", F, None, 48, 16;
-    NoRedZone = "noredzone", F, None, 16, 16;
-    NoReturn = "noreturn", F, None, 17, 16;
-    NoSanitizeBounds = "nosanitize_bounds", F, None, 79, 16;
-    NoSanitizeCoverage = "nosanitize_coverage", F, None, 76, 16;
-    NoSync = "nosync", F, None, 63, 16;
-    NoUndef = "noundef", PR, None, 68, 16;
-    NoUnwind = "nounwind", F, None, 18, 16;
-    NonLazyBind = "nonlazybind", F, None, 15, 16;
-    NonNull = "nonnull", PR, None, 39, 16;
-    NullPointerIsValid = "null_pointer_is_valid", F, None, 67, 16;
-    OptForFuzzing = "optforfuzzing", F, None, 57, 16;
-    OptimizeForDebugging = "optdebug", F, None, 88, 18;
-    OptimizeForSize = "optsize", F, None, 19, 16;
-    OptimizeNone = "optnone", F, None, 37, 16;
-    PresplitCoroutine = "presplitcoroutine", F, None, 83, 16;
-    ReadNone = "readnone", FP, None, 20, 16;
-    ReadOnly = "readonly", FP, None, 21, 16;
-    Returned = "returned", P, None, 22, 16;
-    ReturnsTwice = "returns_twice", F, None, 23, 16;
-    SExt = "signext", PR, None, 24, 16;
-    SafeStack = "safestack", F, None, 44, 16;
-    SanitizeAddress = "sanitize_address", F, None, 30, 16;
-    SanitizeAllocToken = "sanitize_alloc_token", F, None, 104, 22;
-    SanitizeHWAddress = "sanitize_hwaddress", F, None, 55, 16;
-    SanitizeMemTag = "sanitize_memtag", F, None, 64, 16;
-    SanitizeMemory = "sanitize_memory", F, None, 32, 16;
-    SanitizeNumericalStability = "sanitize_numerical_stability", F, None, 93, 19;
-    SanitizeRealtime = "sanitize_realtime", F, None, 96, 20;
-    SanitizeRealtimeBlocking = "sanitize_realtime_blocking", F, None, 97, 20;
-    SanitizeThread = "sanitize_thread", F, None, 31, 16;
-    SanitizeType = "sanitize_type", F, None, 101, 20;
-    ShadowCallStack = "shadowcallstack", F, None, 58, 16;
-    SkipProfile = "skipprofile", F, None, 85, 16;
-    Speculatable = "speculatable", F, None, 53, 16;
-    SpeculativeLoadHardening = "speculative_load_hardening", F, None, 59, 16;
-    StackProtect = "ssp", F, None, 26, 16;
-    StackProtectReq = "sspreq", F, None, 27, 16;
-    StackProtectStrong = "sspstrong", F, None, 28, 16;
-    StrictFP = "strictfp", F, None, 54, 16;
-    SwiftAsync = "swiftasync", P, None, 75, 16;
-    SwiftError = "swifterror", P, None, 47, 16;
-    SwiftSelf = "swiftself", P, None, 46, 16;
-    WillReturn = "willreturn", F, None, 61, 16;
-    Writable = "writable", P, None, 89, 18;
-    WriteOnly = "writeonly", FP, None, 52, 16;
-    ZExt = "zeroext", PR, None, 34, 16;
-    ByRef = "byref", P, Type, 69, 16;
-    ByVal = "byval", P, Type, 3, 16;
-    ElementType = "elementtype", P, Type, 77, 16;
-    InAlloca = "inalloca", P, Type, 38, 16;
-    Preallocated = "preallocated", FP, Type, 65, 16;
-    StructRet = "sret", P, Type, 29, 16;
-    Alignment = "align", FPR, Alignment, 1, 16;
-    AllocKind = "allockind", F, AllocKind, 82, 16;
-    AllocSize = "allocsize", F, AllocSize, 51, 16;
-    Captures = "captures", P, Captures, 102, 20;
-    Dereferenceable = "dereferenceable", PR, Count, 41, 16;
-    DereferenceableOrNull = "dereferenceable_or_null", PR, Count, 42, 16;
-    Memory = "memory", F, Effects, 86, 16;
-    NoFPClass = "nofpclass", PR, FloatClasses, 87, 17;
-    StackAlignment = "alignstack", FPR, Alignment, 25, 16;
-    UWTable = "uwtable", F, UnwindTable, 33, 16;
-    VScaleRange = "vscale_range", F, VScaleRange, 74, 16;
-    Range = "range", PR, Range, 92, 19;
-    Initializes = "initializes", P, Ranges, 94, 19;
-    ArgMemOnly = "argmemonly", F, None, 45, 16;
-    InaccessibleMemOnly = "inaccessiblememonly", F, None, 49, 16;
-    InaccessibleMemOrArgMemOnly = "inaccessiblemem_or_argmemonly", F, None, 50, 16;
-    Flatten = "flatten", F, None, 0, 23;
-    NoFreeObj = "nofreeobj", PR, None, 0, 23;
-    NoIpa = "noipa", F, None, 0, 23;
-    NoOutline = "nooutline", F, None, 0, 23;
-    DenormalFpEnv = "denormal_fpenv", F, Verbatim, 0, 23;
+    AllocAlign = "allocalign", P, None, 80, V16;
+    AllocatedPointer = "allocptr", P, None, 81, V16;
+    AlwaysInline = "alwaysinline", F, None, 2, V16;
+    Builtin = "builtin", F, None, 35, V16;
+    Cold = "cold", F, None, 36, V16;
+    Convergent = "convergent", F, None, 43, V16;
+    CoroDestroyOnlyWhenComplete = "coro_only_destroy_when_complete", F, None, 90, V18;
+    CoroElideSafe = "coro_elide_safe", F, None, 98, V20;
+    DeadOnReturn = "dead_on_return", P, OptionalCount, 103, V21;
+    DeadOnUnwind = "dead_on_unwind", P, None, 91, V18;
+    DisableSanitizerInstrumentation = "disable_sanitizer_instrumentation", F, None, 78, V16;
+    FnRetThunkExtern = "fn_ret_thunk_extern", F, None, 84, V16;
+    Hot = "hot", F, None, 72, V16;
+    HybridPatchable = "hybrid_patchable", F, None, 95, V19;
+    ImmArg = "immarg", P, None, 60, V16;
+    InReg = "inreg", PR, None, 5, V16;
+    InlineHint = "inlinehint", F, None, 4, V16;
+    JumpTable = "jumptable", F, None, 40, V16;
+    MinSize = "minsize", F, None, 6, V16;
+    MustProgress = "mustprogress", F, None, 70, V16;
+    Naked = "naked", F, None, 7, V16;
+    Nest = "nest", P, None, 8, V16;
+    NoAlias = "noalias", PR, None, 9, V16;
+    NoBuiltin = "nobuiltin", F, None, 10, V16;
+    NoCallback = "nocallback", F, None, 71, V16;
+    NoCapture = "nocapture", P, None, 11, V16;
+    NoCfCheck = "nocf_check", F, None, 56, V16;
+    NoCreateUndefOrPoison = "nocreateundeforpoison", F, None, 105, V22;
+    NoDivergenceSource = "nodivergencesource", F, None, 100, V20;
+    NoDuplicate = "noduplicate", F, None, 12, V16;
+    NoExt = "noext", PR, None, 99, V20;
+    NoFree = "nofree", FP, None, 62, V16;
+    NoImplicitFloat = "noimplicitfloat", F, None, 13, V16;
+    NoInline = "noinline", F, None, 14, V16;
+    NoMerge = "nomerge", F, None, 66, V16;
+    NoProfile = "noprofile", F, None, 73, V16;
+    NoRecurse = "norecurse", F, None, 48, V16;
+    NoRedZone = "noredzone", F, None, 16, V16;
+    NoReturn = "noreturn", F, None, 17, V16;
+    NoSanitizeBounds = "nosanitize_bounds", F, None, 79, V16;
+    NoSanitizeCoverage = "nosanitize_coverage", F, None, 76, V16;
+    NoSync = "nosync", F, None, 63, V16;
+    NoUndef = "noundef", PR, None, 68, V16;
+    NoUnwind = "nounwind", F, None, 18, V16;
+    NonLazyBind = "nonlazybind", F, None, 15, V16;
+    NonNull = "nonnull", PR, None, 39, V16;
+    NullPointerIsValid = "null_pointer_is_valid", F, None, 67, V16;
+    OptForFuzzing = "optforfuzzing", F, None, 57, V16;
+    OptimizeForDebugging = "optdebug", F, None, 88, V18;
+    OptimizeForSize = "optsize", F, None, 19, V16;
+    OptimizeNone = "optnone", F, None, 37, V16;
+    PresplitCoroutine = "presplitcoroutine", F, None, 83, V16;
+    ReadNone = "readnone", FP, None, 20, V16;
+    ReadOnly = "readonly", FP, None, 21, V16;
+    Returned = "returned", P, None, 22, V16;
+    ReturnsTwice = "returns_twice", F, None, 23, V16;
+    SExt = "signext", PR, None, 24, V16;
+    SafeStack = "safestack", F, None, 44, V16;
+    SanitizeAddress = "sanitize_address", F, None, 30, V16;
+    SanitizeAllocToken = "sanitize_alloc_token", F, None, 104, V22;
+    SanitizeHWAddress = "sanitize_hwaddress", F, None, 55, V16;
+    SanitizeMemTag = "sanitize_memtag", F, None, 64, V16;
+    SanitizeMemory = "sanitize_memory", F, None, 32, V16;
+    SanitizeNumericalStability = "sanitize_numerical_stability", F, None, 93, V19;
+    SanitizeRealtime = "sanitize_realtime", F, None, 96, V20;
+    SanitizeRealtimeBlocking = "sanitize_realtime_blocking", F, None, 97, V20;
+    SanitizeThread = "sanitize_thread", F, None, 31, V16;
+    SanitizeType = "sanitize_type", F, None, 101, V20;
+    ShadowCallStack = "shadowcallstack", F, None, 58, V16;
+    SkipProfile = "skipprofile", F, None, 85, V16;
+    Speculatable = "speculatable", F, None, 53, V16;
+    SpeculativeLoadHardening = "speculative_load_hardening", F, None, 59, V16;
+    StackProtect = "ssp", F, None, 26, V16;
+    StackProtectReq = "sspreq", F, None, 27, V16;
+    StackProtectStrong = "sspstrong", F, None, 28, V16;
+    StrictFP = "strictfp", F, None, 54, V16;
+    SwiftAsync = "swiftasync", P, None, 75, V16;
+    SwiftError = "swifterror", P, None, 47, V16;
+    SwiftSelf = "swiftself", P, None, 46, V16;
+    WillReturn = "willreturn", F, None, 61, V16;
+    Writable = "writable", P, None, 89, V18;
+    WriteOnly = "writeonly", FP, None, 52, V16;
+    ZExt = "zeroext", PR, None, 34, V16;
+    ByRef = "byref", P, Type, 69, V16;
+    ByVal = "byval", P, Type, 3, V16;
+    ElementType = "elementtype", P, Type, 77, V16;
+    InAlloca = "inalloca", P, Type, 38, V16;
+    Preallocated = "preallocated", FP, Type, 65, V16;
+    StructRet = "sret", P, Type, 29, V16;
+    Alignment = "align", FPR, Alignment, 1, V16;
+    AllocKind = "allockind", F, AllocKind, 82, V16;
+    AllocSize = "allocsize", F, AllocSize, 51, V16;
+    Captures = "captures", P, Captures, 102, V20;
+    Dereferenceable = "dereferenceable", PR, Count, 41, V16;
+    DereferenceableOrNull = "dereferenceable_or_null", PR, Count, 42, V16;
+    Memory = "memory", F, Effects, 86, V16;
+    NoFPClass = "nofpclass", PR, FloatClasses, 87, V17;
+    StackAlignment = "alignstack", FPR, Alignment, 25, V16;
+    UWTable = "uwtable", F, UnwindTable, 33, V16;
+    VScaleRange = "vscale_range", F, VScaleRange, 74, V16;
+    Range = "range", PR, Range, 92, V19;
+    Initializes = "initializes", P, Ranges, 94, V19;
+    ArgMemOnly = "argmemonly", F, None, 45, V16;
+    InaccessibleMemOnly = "inaccessiblememonly", F, None, 49, V16;
+    InaccessibleMemOrArgMemOnly = "inaccessiblemem_or_argmemonly", F, None, 50, V16;
+    Flatten = "flatten", F, None, 0, V23;
+    NoFreeObj = "nofreeobj", PR, None, 0, Later;
+    NoIpa = "noipa", F, None, 0, V23;
+    NoOutline = "nooutline", F, None, 0, V23;
+    DenormalFpEnv = "denormal_fpenv", F, Verbatim, 0, V23;
 }
 
 impl AttributeKind {
@@ -265,13 +267,17 @@ impl AttributeKind {
 
     /// The first release that has it in `position`, which it suits.
     #[inline]
-    pub fn since_in(self, position: Position) -> u32 {
-        if (self, position) == (Self::StackAlignment, Position::Result) { 21 } else { self.since() }
+    pub fn since_in(self, position: Position) -> Version {
+        if (self, position) == (Self::StackAlignment, Position::Result) {
+            V21
+        } else {
+            self.since()
+        }
     }
 
     /// The first release that has it.
     #[inline]
-    pub fn since(self) -> u32 {
-        ROWS[self as usize].since.into()
+    pub fn since(self) -> Version {
+        ROWS[self as usize].since
     }
 }

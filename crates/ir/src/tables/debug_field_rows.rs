@@ -4,6 +4,7 @@ use super::debug_classes::*;
 use super::debug_fields::{Field, FieldRule, Holds};
 use super::debug_names::Family;
 use crate::NodeKind;
+use crate::Version::*;
 
 const NOTHING: Classes = Classes::of(&[]);
 const CONSTANT: Classes = NOTHING.with(Class::CONSTANT);
@@ -35,8 +36,8 @@ fields! {
         Scope: Metadata, required(), filled(), names(CODE_SCOPE);
         InlinedAt: Metadata, names(only(Location));
         IsImplicitCode: Boolean;
-        AtomGroup: Unsigned(64), since(21);
-        AtomRank: Unsigned(8), since(21);
+        AtomGroup: Unsigned(64), since(V21);
+        AtomRank: Unsigned(8), since(V21);
     }
     Subprogram {
         Name: String;
@@ -62,7 +63,7 @@ fields! {
         ThrownTypes: Metadata, lists(TYPE);
         Annotations: Metadata;
         TargetFuncName: String;
-        KeyInstructions: Boolean, since(21);
+        KeyInstructions: Boolean, since(V21);
     }
     LocalVariable {
         Name: String, checked();
@@ -89,11 +90,11 @@ fields! {
         ExtraData: Metadata;
         DwarfAddressSpace: Unsigned(32), checked();
         Annotations: Metadata;
-        PtrAuthKey: Unsigned(3), since(19);
-        PtrAuthIsAddressDiscriminated: Boolean, since(19);
-        PtrAuthExtraDiscriminator: Unsigned(16), since(19);
-        PtrAuthIsaPointer: Boolean, since(19);
-        PtrAuthAuthenticatesNullValues: Boolean, since(19);
+        PtrAuthKey: Unsigned(3), since(V19);
+        PtrAuthIsAddressDiscriminated: Boolean, since(V19);
+        PtrAuthExtraDiscriminator: Unsigned(16), since(V19);
+        PtrAuthIsaPointer: Boolean, since(V19);
+        PtrAuthAuthenticatesNullValues: Boolean, since(V19);
     }
     SubroutineType {
         Flags: Word(Family::Flags);
@@ -116,7 +117,7 @@ fields! {
         Size: Size, names(AMOUNT);
         Align: Unsigned(32);
         Offset: Size;
-        NumExtraInhabitants: Unsigned(32), since(20);
+        NumExtraInhabitants: Unsigned(32), since(V20);
         Flags: Word(Family::Flags);
         Elements: Metadata, names(TUPLE);
         RuntimeLang: Word(Family::Language);
@@ -129,9 +130,9 @@ fields! {
         Allocated: Metadata;
         Rank: Bound;
         Annotations: Metadata;
-        Specification: Metadata, since(20);
-        EnumKind: Word(Family::EnumKind), since(21), range(0, 1);
-        BitStride: Metadata, since(21);
+        Specification: Metadata, since(V20);
+        EnumKind: Word(Family::EnumKind), since(V21), range(0, 1);
+        BitStride: Metadata, since(V21);
     }
     TemplateTypeParameter {
         Name: String;
@@ -148,9 +149,9 @@ fields! {
         Name: String;
         Size: Size, names(CONSTANT);
         Align: Unsigned(32);
-        DataSize: Unsigned(32), since(22);
+        DataSize: Unsigned(32), since(V22);
         Encoding: Word(Family::Encoding);
-        NumExtraInhabitants: Unsigned(32), since(20);
+        NumExtraInhabitants: Unsigned(32), since(V20);
         Flags: Word(Family::Flags);
     }
     CommonBlock {
@@ -162,8 +163,8 @@ fields! {
     }
     CompileUnit {
         Language: Word(Family::Language);
-        SourceLanguageName: Word(Family::LanguageName), since(22);
-        SourceLanguageVersion: Unsigned(32), since(22);
+        SourceLanguageName: Word(Family::LanguageName), since(V22);
+        SourceLanguageVersion: Unsigned(32), since(V22);
         File: Metadata, required(), filled(), names(FILE);
         Producer: String;
         IsOptimized: Boolean;
@@ -251,9 +252,9 @@ fields! {
         Name: String, required();
         File: Metadata, required(), names(FILE);
         Line: Unsigned(32), required();
-        Column: Unsigned(16), since(21);
-        IsArtificial: Boolean, since(21);
-        CoroSuspendIdx: Unsigned(64), since(21);
+        Column: Unsigned(16), since(V21);
+        IsArtificial: Boolean, since(V21);
+        CoroSuspendIdx: Unsigned(64), since(V21);
     }
     Macro {
         Type: Word(Family::MacroKind), required();

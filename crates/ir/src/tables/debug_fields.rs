@@ -4,7 +4,7 @@ pub use super::debug_field_rows::fields_of;
 
 use super::debug_classes::{ANYTHING, Class, Classes, TUPLE};
 use super::debug_names::Family;
-use crate::NodeKind;
+use crate::{NodeKind, Version};
 
 named_enum! {
     /// What an entry of a metadata node is. Those with an empty name are not written with one.
@@ -171,7 +171,7 @@ pub struct FieldRule {
     /// Whether the checks of debug info need its value, so that a summary keeps it.
     pub is_checked: bool,
     /// The first release that has it.
-    pub since: u8,
+    pub since: Version,
     /// Whether text may not write it as null or as an empty string.
     pub is_filled: bool,
     /// The least and the greatest number that text may write.
@@ -199,7 +199,7 @@ impl FieldRule {
             holds,
             is_required: false,
             is_checked,
-            since: 16,
+            since: Version::OLDEST,
             is_filled: false,
             range,
             names: ANYTHING,
@@ -221,7 +221,7 @@ impl FieldRule {
         Self { is_checked: true, ..self }
     }
 
-    pub(super) const fn since(self, since: u8) -> Self {
+    pub(super) const fn since(self, since: Version) -> Self {
         Self { since, ..self }
     }
 

@@ -1,5 +1,7 @@
 //! The words that stand for numbers in debug info, such as `DW_TAG_member`.
 
+use crate::Version::{self, *};
+
 /// A family of words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "`Family::prefix` says what each is")]
@@ -50,7 +52,7 @@ pub struct DebugName {
     /// Its family.
     pub family: Family,
     /// The first release that has it.
-    pub since: u8,
+    pub since: Version,
     /// Its number.
     pub value: u32,
 }

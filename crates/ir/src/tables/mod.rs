@@ -8,7 +8,6 @@ pub mod debug_classes;
 mod debug_field_rows;
 pub mod debug_fields;
 pub mod debug_names;
+pub mod features;
 pub mod intrinsic;
-
-/// The first release after those that are modelled.
-pub const UPCOMING: u32 = 23;
+pub mod version;

@@ -1,10 +1,10 @@
 //! Attributes and attribute groups.
 
 use irscore_builder::Result;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{
     Align, Attribute, AttributeKey, AttributeListId, AttributeSetId, AttributeValue, TypeId,
 };
-use irscore_ir::tables::UPCOMING;
 use irscore_ir::tables::attribute::{Argument, AttributeKind, Position};
 use nom::Parser as _;
 use nom::combinator::opt;
@@ -213,7 +213,7 @@ impl Parser<'_> {
             Argument::Effects => {
                 let (bits, since) = self.run(syntax::memory_effects)?;
                 self.builder.introduced(since, self.since(start), "this form of 'memory'");
-                (since < UPCOMING).then_some(Number(bits))
+                (since < Later).then_some(Number(bits))
             }
             Argument::Ranges => {
                 let bounds = self.run(parenthesised(commas(syntax::bounds)))?.concat();
@@ -229,7 +229,7 @@ impl Parser<'_> {
             _ => {
                 self.run(anything_in_parentheses)?;
                 self.builder.introduced(
-                    UPCOMING,
+                    Later,
                     self.since(start),
                     format_args!("this form of '{kind}'"),
                 );
@@ -250,7 +250,7 @@ impl Parser<'_> {
             self.expect(",")?;
             let end = self.integer_literal(ty)?;
             // Equal bounds are the empty range if they are zero, and LLVM 19 has none.
-            let is_empty = self.builder.major() > 19
+            let is_empty = self.builder.version() > V19
                 && self.builder.interned().constants.small(end) == Some(0);
             ensure!(first != end || is_empty, self.since(start), "a range's bounds must differ");
             value = AttributeValue::Range(first, end);
@@ -295,7 +295,7 @@ impl Parser<'_> {
         }
         let span = self.take(word.len());
         self.builder.introduced(
-            UPCOMING,
+            Later,
             span,
             format_args!("the attribute {}", self.builder.quote(span)),
         );

@@ -2,7 +2,9 @@
 
 use irscore_builder::{Expression, Result};
 use irscore_ir::Opcode;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{ConstantData, ConstantId, InRange, TypeData, TypeId};
+use irscore_ir::tables::features;
 
 use super::combinators::introduced_by;
 use super::{Parser, syntax};
@@ -125,7 +127,7 @@ impl Parser<'_> {
 
     /// `(i32 1)`, after the `splat` at `start`.
     fn splat(&mut self, ty: TypeId, start: u32) -> Result<ConstantId> {
-        self.introduced(18, start);
+        self.introduced(V18, start);
         self.expect("(")?;
         let element = self.typed_constant()?;
         self.expect(")")?;
@@ -172,7 +174,7 @@ impl Parser<'_> {
     fn address_operands(&mut self, expression: &mut Expression) -> Result<()> {
         let start = self.offset();
         if let Some(bounds) = self.run(introduced_by("inrange", syntax::bounds))? {
-            self.builder.introduced(19, self.since(start), "'inrange' with bounds");
+            self.builder.introduced(V19, self.since(start), "'inrange' with bounds");
             ensure!(bounds[0] < bounds[1], self.since(start), "a range must end after it starts");
             let bounds = bounds.map(|it| self.builder.number(TypeId::I64, it));
             expression.in_range =
@@ -184,7 +186,11 @@ impl Parser<'_> {
         for position in 0u32.. {
             let start = self.offset();
             if position > 0 && self.eat("inrange") {
-                self.builder.retired(18, self.since(start), "'inrange' on an index");
+                self.builder.only_in(
+                    features::INRANGE_INDEX,
+                    self.since(start),
+                    "'inrange' on an index",
+                );
                 expression.in_range.get_or_insert(InRange::Index(position - 1));
             }
             let operand = self.typed_constant()?;

@@ -3,10 +3,10 @@
 use std::hint::cold_path;
 
 use irscore_builder::Result;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{Arena, Entry, Node, NodeValue};
-use irscore_ir::tables::UPCOMING;
 use irscore_ir::tables::debug_fields::{Field, FieldRule, Holds, fields_of, position_of};
-use irscore_ir::{NodeKind, Span};
+use irscore_ir::{NodeKind, Span, Version};
 
 use super::Parser;
 use crate::lex::{Kind, WordTable, search};
@@ -60,7 +60,7 @@ impl Tally {
 
 /// A field of the kind with this number. Past the last is one that no release has.
 const fn rule(kind: usize, position: usize) -> &'static FieldRule {
-    const NONE: &FieldRule = &FieldRule { since: u8::MAX, ..fields_of(NodeKind::Location)[0] };
+    const NONE: &FieldRule = &FieldRule { since: Later, ..fields_of(NodeKind::Location)[0] };
     let rules = fields_of(NodeKind::ALL[kind]);
     if position < rules.len() { &rules[position] } else { NONE }
 }
@@ -98,7 +98,7 @@ impl Parser<'_> {
                     "'!DIArgList' can only be an argument in a function"
                 );
             }
-            NodeKind::FixedPointType | NodeKind::SubrangeType => self.introduced(21, start),
+            NodeKind::FixedPointType | NodeKind::SubrangeType => self.introduced(V21, start),
             _ => {}
         }
         let (keyword, base) = (self.since(start), self.builder.entries().len());
@@ -191,7 +191,7 @@ impl Parser<'_> {
         let mut tally = Tally::default();
         macro_rules! unrolled {
             ($($at:literal)*) => {$(
-                if const { rule(KIND, $at).since < u8::MAX } {
+                if const { !matches!(rule(KIND, $at).since, Later) } {
                     let (rule, name) = const { (rule(KIND, $at), rule(KIND, $at).field.name()) };
                     let start = self.offset() + if tally.count == 0 { 0 } else { ", ".len() as u32 };
                     let is_next = match tally.count {
@@ -199,7 +199,7 @@ impl Parser<'_> {
                         _ => self.input.eat_phrase([", ", name, ": "]),
                     };
                     if is_next {
-                        if const { self::rule(KIND, $at).since > 16 } {
+                        if const { !matches!(self::rule(KIND, $at).since, Version::OLDEST) } {
                             self.field_introduced(rule.since, start);
                         }
                         let is_set = if const { matches!(self::rule(KIND, $at).holds, Holds::Metadata) } {
@@ -227,8 +227,8 @@ impl Parser<'_> {
 
     /// Notes the field's name since `start`, if the chosen release is older than `since`.
     #[inline(always)]
-    fn field_introduced(&mut self, since: u8, start: u32) {
-        if self.builder.major() < since.into() {
+    fn field_introduced(&mut self, since: Version, start: u32) {
+        if self.builder.version() < since {
             self.builder.newer_field(self.since(start));
         }
     }
@@ -241,7 +241,7 @@ impl Parser<'_> {
             return self.expected("a metadata node");
         }
         self.input.advance(name.len());
-        self.introduced(UPCOMING, start);
+        self.introduced(Later, start);
         let name = self.verbatim(start + 1);
         self.push_field(Field::KindName, name);
         self.expect("(")?;
@@ -263,7 +263,7 @@ impl Parser<'_> {
         let label = self.take(name.len() + 1);
         if kind != NodeKind::Unknown {
             let name = irscore_ir::Quoted(name);
-            self.builder.introduced(UPCOMING, label, format_args!("the field {name} of '!{kind}'"));
+            self.builder.introduced(Later, label, format_args!("the field {name} of '!{kind}'"));
         }
         let name = NodeValue::Verbatim(self.builder.arena.text(name.into()));
         self.push_field(Field::UnknownName, name);

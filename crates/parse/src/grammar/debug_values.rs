@@ -1,8 +1,8 @@
 //! The values in the fields of debug info, and in its expressions.
 
 use irscore_builder::Result;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{Entry, NodeValue};
-use irscore_ir::tables::UPCOMING;
 use irscore_ir::tables::debug_fields::{Field, FieldRule, Holds};
 use irscore_ir::tables::debug_names::{DEBUG_NAMES, DebugName, Family};
 
@@ -35,7 +35,7 @@ impl Parser<'_> {
             Holds::Metadata | Holds::Size | Holds::Bound => {
                 if rule.holds == Holds::Size {
                     self.builder.introduced(
-                        21,
+                        V21,
                         self.input.here(),
                         "metadata as a size or an offset",
                     );
@@ -177,7 +177,7 @@ impl Parser<'_> {
         if let NodeValue::Number(number) = value {
             self.check_range(start, rule, number.into())?;
             if (family, number) == (Family::NameTable, 3) {
-                self.introduced(17, start);
+                self.introduced(V17, start);
             }
         }
         Ok(value)
@@ -224,7 +224,7 @@ impl Parser<'_> {
         if !(known.map_or_else(has_prefix, |it| it.family == family) && self.input.eat_whole(len)) {
             return self.expected(SUITABLE);
         }
-        self.introduced(known.map_or(UPCOMING, |it| it.since.into()), start);
+        self.introduced(known.map_or(Later, |it| it.since), start);
         Ok(known.map(|it| it.value))
     }
 

@@ -2,8 +2,8 @@
 
 use irscore_builder::Result;
 use irscore_ir::DirectiveKind;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{Comdat, ModuleAsm, Slot, UseOrder};
-use irscore_ir::tables::UPCOMING;
 
 use super::{Parser, syntax};
 
@@ -92,7 +92,7 @@ impl Parser<'_> {
         self.expect("asm")?;
         let rest = self.offset();
         let asm = self.run(syntax::module_asm)?.map(ModuleAsm::Plain).unwrap_or_else(|| {
-            self.builder.introduced(UPCOMING, self.since(start), "this form of 'module asm'");
+            self.builder.introduced(V23, self.since(start), "this form of 'module asm'");
             ModuleAsm::Verbatim(self.text_since(rest))
         });
         self.builder.arena.header.asm.push(asm);

@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 use irscore_builder::Result;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{Body, ConstantData, ConstantId, StringId, TypeId};
 use irscore_ir::{Module, Name, Span};
 
@@ -85,14 +86,18 @@ impl<'a> Parser<'a> {
     /// Releases before 20 have no block comments. The cursor passes them like any other blank.
     fn note_block_comment(&mut self) {
         let source = self.input.source;
-        if self.builder.major() >= 20 || memchr::memmem::find(source, b"/*").is_none() {
+        if self.builder.version() >= V20 || memchr::memmem::find(source, b"/*").is_none() {
             return;
         }
         let (mut end, last) = (0, Span::new(source.len() as u32, source.len() as u32));
         for span in Cursor::new(source, 0).tokens().map(|(_, span)| span).chain([last]) {
             if let Some(at) = block_comment_in(&source[end as usize..span.start() as usize]) {
                 let start = end + at as u32;
-                return self.builder.introduced(20, Span::new(start, start + 2), "a block comment");
+                return self.builder.introduced(
+                    V20,
+                    Span::new(start, start + 2),
+                    "a block comment",
+                );
             }
             end = span.end();
         }

@@ -1,8 +1,8 @@
 //! Functions: their headers, and their bodies down to the block.
 
 use irscore_builder::Result;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{Attachment, Body, Global, Parameter, Slot, Traits, TypeId};
-use irscore_ir::tables::UPCOMING;
 use irscore_ir::tables::attribute::{AttributeKind, Position};
 use irscore_ir::tables::convention::{CONVENTIONS, Convention};
 use irscore_ir::{GlobalKind, Linkage, Property, Span};
@@ -109,9 +109,8 @@ impl Parser<'_> {
     }
 
     fn named_convention(&mut self, row: usize, len: usize) -> Result<Convention> {
-        let ((name, number, since, last), span) = (CONVENTIONS[row], self.take(len));
-        self.introduced(since, span.start());
-        self.builder.retired(last, span, format_args!("'{name}'"));
+        let ((name, number, versions), span) = (CONVENTIONS[row], self.take(len));
+        self.builder.only_in(versions, span, format_args!("'{name}'"));
         if Convention(number) != Convention::RISCV_VLS_32 {
             return Ok(Convention(number));
         }
@@ -140,7 +139,7 @@ impl Parser<'_> {
     /// What follows the type of a parameter, which is at `start`.
     fn parameter(&mut self, index: u32, ty: TypeId, start: u32) -> Result<Parameter> {
         if ty == TypeId::LABEL {
-            self.builder.retired(20, self.since(start), "a parameter of type 'label'");
+            self.builder.retired(V20, self.since(start), "a parameter of type 'label'");
         }
         let (attributes, _) = self.attribute_set(Position::Parameter)?;
         self.stacks.attribute_sets.push(attributes);
@@ -158,7 +157,7 @@ impl Parser<'_> {
         global.align = self.eat("align").then(|| self.alignment_value()).transpose()?;
         let start = self.offset();
         if self.eat_rare("prefalign") {
-            self.introduced(UPCOMING, start);
+            self.introduced(V23, start);
             self.expect("(")?;
             traits.preferred_align = Some(self.alignment_value()?);
             self.expect(")")?;

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use irscore_builder::Result;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{CodeModel, Comdat, ComdatId, DllStorage, Global, Sanitizer, Traits};
 use irscore_ir::{GlobalKind, Linkage, Name, Opcode, Property, Span};
 use nom::combinator::opt;
@@ -74,7 +75,7 @@ impl<'a> Parser<'a> {
         let number = name.number().map_or(next, u64::from);
         ensure!(number >= next, span, "this global must be numbered '@{next}' or greater");
         if number > next {
-            self.builder.introduced(19, span, "a gap in the numbers of globals");
+            self.builder.introduced(V19, span, "a gap in the numbers of globals");
         }
         self.next_global_number = number + 1;
         ensure!(number <= u32::MAX.into(), span, "no number is left for this global");
@@ -128,7 +129,7 @@ impl<'a> Parser<'a> {
         } else if self.eat("partition") {
             traits.partition = Some(self.interned_string()?);
         } else if self.eat("code_model") {
-            self.introduced(18, start);
+            self.introduced(V18, start);
             let is_named = |text: &[u8], it: &CodeModel| {
                 text.get(1..text.len() - 1) == Some(it.name().as_bytes())
             };
@@ -176,7 +177,7 @@ impl<'a> Parser<'a> {
         global.operands = vec![target];
         while self.eat(",") {
             if kind == GlobalKind::IFunc && self.at("!") {
-                self.builder.introduced(22, self.input.here(), "metadata on an ifunc");
+                self.builder.introduced(V22, self.input.here(), "metadata on an ifunc");
                 global.attachments.push(self.attachment()?);
             } else {
                 self.expect("partition")?;

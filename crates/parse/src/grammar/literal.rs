@@ -3,9 +3,9 @@
 use irscore_builder::Result;
 use irscore_builder::limits::MAX_LITERAL_BYTES;
 use irscore_ir::FloatKind;
+use irscore_ir::Version::*;
 use irscore_ir::fold::FloatValue;
 use irscore_ir::raw::{ConstantId, TypeData, TypeId};
-use irscore_ir::tables::UPCOMING;
 use num_bigint::BigInt;
 
 use super::Parser;
@@ -78,7 +78,7 @@ impl<'a> Parser<'a> {
                 let double: f64 = literal.parse().expect("the lexer saw a float");
                 exactly(double.to_bits(), kind).or_else(|| {
                     self.builder.introduced(
-                        UPCOMING,
+                        V23,
                         span,
                         "a decimal that its type cannot hold exactly",
                     );
@@ -90,7 +90,7 @@ impl<'a> Parser<'a> {
                 })
             }
             _ => {
-                self.builder.introduced(UPCOMING, span, "this way to write a float");
+                self.builder.introduced(V23, span, "this way to write a float");
                 new_form_bits(literal, kind)
             }
         };

@@ -2,6 +2,7 @@
 
 use irscore_builder::{Operand, Result};
 use irscore_ir::Span;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{PackedSlot, Slot, Text, TypeId};
 
 use super::Parser;
@@ -225,7 +226,7 @@ impl Parser<'_> {
                 "{} must be numbered '%{next}' or greater",
                 self.builder.quote(span)
             );
-            self.builder.introduced(18, span, "a gap in the numbers of values");
+            self.builder.introduced(V18, span, "a gap in the numbers of values");
         }
         self.scope.next_number = number + 1;
         ensure!(number <= u32::MAX.into(), span, "no number is left for this value");

@@ -8,6 +8,7 @@ use irscore_ir::raw::{
     StringId, Text,
 };
 use irscore_ir::tables::debug_fields::Field;
+use irscore_ir::tables::features;
 use irscore_ir::{NodeKind, Span};
 
 use super::Parser;
@@ -263,7 +264,11 @@ impl<'a> Parser<'a> {
             () if self.eat("#dbg_declare_value") => RecordKind::DeclareValue,
             () => return self.expected("an instruction or a debug record"),
         };
-        self.introduced(if kind == RecordKind::DeclareValue { 22 } else { 19 }, start);
+        let versions = match kind {
+            RecordKind::DeclareValue => features::DECLARE_VALUE_RECORDS,
+            _ => features::DEBUG_RECORDS,
+        };
+        self.introduced(versions.first, start);
         self.expect("(")?;
         if kind == RecordKind::Label {
             self.record_node()?;

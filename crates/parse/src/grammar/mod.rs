@@ -31,7 +31,7 @@ use irscore_ir::raw::{
     self, Attribute, AttributeListId, AttributeSetId, ComdatId, ConstantId, NodeValue, PackedSlot,
     StringId, TypeId,
 };
-use irscore_ir::{Name, Span};
+use irscore_ir::{Name, Span, Version};
 
 use crate::lex::{Cursor, text};
 use combinators::{Mismatch, Syntax, Wanted};
@@ -285,14 +285,14 @@ impl<'a> Parser<'a> {
 
     /// Notes the text since `start`, if the chosen release is older than `since`.
     #[inline(always)]
-    fn introduced(&mut self, since: u32, start: u32) {
-        if self.builder.major() < since {
+    fn introduced(&mut self, since: Version, start: u32) {
+        if self.builder.version() < since {
             self.note_newer(since, self.since(start));
         }
     }
 
     #[cold]
-    fn note_newer(&mut self, since: u32, span: Span) {
+    fn note_newer(&mut self, since: Version, span: Span) {
         self.builder.introduced(since, span, self.builder.quote(span));
     }
 }

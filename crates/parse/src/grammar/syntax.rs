@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{
     AsmOption, AsmOptions, DllStorage, Selection, ThreadModel, Traits, Visibility,
 };
-use irscore_ir::tables::UPCOMING;
 use irscore_ir::tables::attribute::{
     ALLOC_KINDS, CAPTURE_COMPONENTS, FLOAT_CLASSES, MEMORY_ACCESSES, MEMORY_LOCATIONS,
 };
-use irscore_ir::{Linkage, Properties, Property};
+use irscore_ir::{Linkage, Properties, Property, Version};
 use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::{cut, map_opt, opt, value};
@@ -178,14 +178,14 @@ pub(super) fn captures(input: Cursor<'_>) -> Parsed<'_, u64> {
 }
 
 /// `(read, argmem: write)`. Gives the bits, and the release that can read it.
-pub(super) fn memory_effects(input: Cursor<'_>) -> Parsed<'_, (u64, u32)> {
+pub(super) fn memory_effects(input: Cursor<'_>) -> Parsed<'_, (u64, Version)> {
     let location = select("a location", |kind, text| {
         let name = text.strip_suffix(b":").filter(|_| kind == Kind::Label)?;
         Some(MEMORY_LOCATIONS.iter().position(|it| it.0.as_bytes() == name))
     });
     let access = one_of("a kind of access", &[0, 1, 2, 3], |it: u64| MEMORY_ACCESSES[it as usize]);
     let pack = |effects: Vec<(Option<Option<usize>>, u64)>| {
-        let (mut bits, mut since, mut has_location) = (0, 0, false);
+        let (mut bits, mut since, mut has_location) = (0, Version::OLDEST, false);
         for (location, access) in effects {
             match location {
                 // What holds for all locations must come first.
@@ -195,7 +195,7 @@ pub(super) fn memory_effects(input: Cursor<'_>) -> Parsed<'_, (u64, u32)> {
                     bits = bits & !(3 << (2 * at)) | access << (2 * at);
                     since = since.max(MEMORY_LOCATIONS[at].1);
                 }
-                Some(None) => since = UPCOMING,
+                Some(None) => since = Later,
             }
             has_location |= location.is_some();
         }

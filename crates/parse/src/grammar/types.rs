@@ -1,8 +1,9 @@
 //! Types.
 
 use irscore_builder::Result;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{TypeData, TypeId};
-use irscore_ir::tables::UPCOMING;
+use irscore_ir::tables::features;
 use irscore_ir::{DirectiveKind, FloatKind, Name, Span};
 
 use super::{Parser, syntax};
@@ -89,7 +90,7 @@ impl<'a> Parser<'a> {
             }
             b'i' if let Some(width) = self.type_width()? => TypeData::Integer(width),
             b'b' if let Some(width) = self.type_width()? => {
-                self.builder.introduced(UPCOMING, self.since(start), "a byte type");
+                self.builder.introduced(V23, self.since(start), "a byte type");
                 TypeData::Byte(width)
             }
             _ if let Some(&kind) = FloatKind::ALL.iter().find(|it| self.input.eat(it.name())) => {
@@ -98,7 +99,7 @@ impl<'a> Parser<'a> {
             _ if self.eat("target") => return self.nested(Self::target_type),
             _ if self.eat("x86_amx") => TypeData::X86Amx,
             _ if self.eat("x86_mmx") => {
-                self.builder.retired(19, self.since(start), "'x86_mmx'");
+                self.builder.only_in(features::X86_MMX, self.since(start), "'x86_mmx'");
                 TypeData::X86Mmx
             }
             _ => return self.expected("a type"),

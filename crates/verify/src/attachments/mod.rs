@@ -6,6 +6,7 @@ mod ranges;
 mod type_graph;
 
 use irscore_ir::Opcode::{self, *};
+use irscore_ir::Version::*;
 use irscore_ir::raw::{Align, Attachment, ConstantData, NodeId, NodeValue, TypeId};
 
 pub(crate) use self::ranges::RangeRole;
@@ -57,16 +58,16 @@ impl<'m> Code<'_, 'm> {
             }
             b"range" => {
                 on(&[Load, Call, Invoke])?;
-                let ty = if self.major >= 17 { self.types.scalar(at.ty) } else { at.ty };
+                let ty = if self.version >= V17 { self.types.scalar(at.ty) } else { at.ty };
                 self.check_ranges(node, RangeRole::Value, ty)
             }
-            b"noalias.addrspace" if self.major >= 20 => {
+            b"noalias.addrspace" if self.version >= V20 => {
                 on(&[Load, Store, AtomicRMW, AtomicCmpXchg, Call])?;
                 self.check_ranges(node, RangeRole::AddressSpaces, TypeId::I32)
             }
             b"invariant.group" => on(&[Load, Store]),
             b"nonnull" => on_pointer(&[Load]).and_then(|()| empty()),
-            b"nofree" if self.major >= 22 => on_pointer(&[IntToPtr]).and_then(|()| empty()),
+            b"nofree" if self.version >= V22 => on_pointer(&[IntToPtr]).and_then(|()| empty()),
             b"dereferenceable" | b"dereferenceable_or_null" => {
                 on_pointer(&[Load, IntToPtr])?;
                 require!(self.lone_i64(node).is_some(), "'!{}' must hold one 'i64'", name());
@@ -90,24 +91,24 @@ impl<'m> Code<'_, 'm> {
             b"prof" => self.check_profile(at, node),
             b"memprof" => on(CALLS).and_then(|()| self.check_memory_profile(node)),
             b"callsite" => on(CALLS).and_then(|()| self.check_call_stack(node)),
-            b"callee_type" if self.major >= 22 => {
+            b"callee_type" if self.version >= V22 => {
                 on(CALLS)?;
                 self.check_node(node, "callee_type", |it| self.check_callee_types(it))
             }
-            b"mmra" if self.major >= 19 => {
+            b"mmra" if self.version >= V19 => {
                 if !self.may_access_memory(at) {
                     on(&[Load, Store, AtomicRMW, AtomicCmpXchg, Fence])?;
                 }
                 self.check_node(node, "mmra", |_| self.check_relaxations(node))
             }
             b"annotation" => self.check_node(node, "annotation", |it| self.check_annotation(it)),
-            b"captures" if self.major >= 22 => {
+            b"captures" if self.version >= V22 => {
                 on(&[Store])?;
                 let stored = self.type_of(at.operands[0]);
                 of(stored, self.types.is_pointer(stored))?;
                 self.check_node(node, "captures", |it| self.check_captures(it))
             }
-            b"alloc_token" if self.major >= 22 => {
+            b"alloc_token" if self.version >= V22 => {
                 on(CALLS)?;
                 self.check_node(node, "alloc_token", |it| self.check_alloc_token(it))
             }
@@ -154,7 +155,7 @@ impl Checker<'_> {
 
     fn check_annotation(&self, tuple: Tuple<'_>) -> Check {
         let is_annotation = |it| match it {
-            NodeValue::Node(group) => self.major >= 17 && self.holds_only_strings(group),
+            NodeValue::Node(group) => self.version >= V17 && self.holds_only_strings(group),
             _ => self.string_in(it).is_some(),
         };
         require!(
@@ -217,7 +218,7 @@ impl Checker<'_> {
             "an empty '!llvm.loop' crashes LLVM's reader, unless the module has sound debug info"
         );
         let mut properties = tuple.iter().filter_map(|it| self.tuple_in(it));
-        if self.major < 22 {
+        if self.version < V22 {
             Ok(())
         } else {
             properties.try_for_each(|it| self.check_trip_count(it))

@@ -1,7 +1,9 @@
 //! What profiles attach: counts, weights and allocation contexts.
 
 use irscore_ir::Opcode;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{NodeId, NodeValue};
+use irscore_ir::tables::features;
 
 use crate::checker::Checker;
 use crate::code::{Code, Instruction};
@@ -14,14 +16,14 @@ impl<'m> Code<'_, 'm> {
         let Some(name) = self.string_in(tuple.get(0)) else {
             refuse!("'!prof' must start with a string")
         };
-        if name == b"unknown" && self.major >= 21 {
+        if name == b"unknown" && self.version >= V21 {
             self.weight_count(at)?;
             return self.check_unknown_profile(tuple);
         }
         require!(tuple.len() >= 2, "'!prof' needs a value after its name");
         match name {
             b"branch_weights" => self.check_weights(at, node),
-            _ if self.major < 21 => Ok(()),
+            _ if self.version < V21 => Ok(()),
             b"VP" => self.check_value_profile(at, tuple),
             _ => refuse!("the '!prof' of an instruction must be 'branch_weights' or 'VP'"),
         }
@@ -39,8 +41,9 @@ impl<'m> Code<'_, 'm> {
 
     fn check_weights(&self, at: Instruction<'m>, node: NodeId) -> Check {
         let tuple = self.tuple(node);
-        let has_origin =
-            self.major >= 19 && tuple.len() >= 3 && self.string_in(tuple.get(1)).is_some();
+        let has_origin = self.version.has(features::WEIGHT_ORIGINS)
+            && tuple.len() >= 3
+            && self.string_in(tuple.get(1)).is_some();
         let weights = tuple.entries_from(1 + usize::from(has_origin));
         let (found, wanted) = (weights.len(), self.weight_count(at)?);
         require!(
@@ -72,7 +75,7 @@ impl Checker<'_> {
     /// Checks the `!prof` of a function.
     pub fn check_entry_count(&self, node: NodeId) -> Check {
         self.check_node(node, "entry count", |tuple| match self.string_in(tuple.get(0)) {
-            Some(b"unknown") if self.major >= 22 => self.check_unknown_profile(tuple),
+            Some(b"unknown") if self.version >= V22 => self.check_unknown_profile(tuple),
             Some(b"function_entry_count" | b"synthetic_function_entry_count")
                 if self.constant_in(tuple.get(1)).is_some() =>
             {
@@ -83,7 +86,7 @@ impl Checker<'_> {
     }
 
     fn check_unknown_profile(&self, tuple: Tuple<'_>) -> Check {
-        if self.major == 21 {
+        if self.version == V21 {
             require!(tuple.len() == 1, "an 'unknown' profile can hold nothing else");
         } else {
             let has_pass =
@@ -120,11 +123,11 @@ impl Checker<'_> {
         let tags = rest.iter().take_while(|it| self.string_in(it.value()).is_some()).count();
         let is_integer = |it| self.integer_in(it).is_some();
         let is_pair = |it: Tuple<'_>| it.len() == 2 && it.iter().all(is_integer);
-        let suits = match (self.major, &rest[tags..]) {
-            (22.., _) if tags != 1 => false,
+        let suits = match (self.version, &rest[tags..]) {
+            _ if self.version >= V22 && tags != 1 => false,
             (_, []) => true,
-            (19, [size]) => is_integer(size.value()),
-            (20.., sizes) => {
+            (V19, [size]) => is_integer(size.value()),
+            (_, sizes) if self.version >= V20 => {
                 tags > 0 && sizes.iter().all(|it| self.tuple_in(it.value()).is_some_and(is_pair))
             }
             _ => false,

@@ -1,5 +1,6 @@
 //! The keyword attributes of a function or a call as a whole.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{AttributeSetId, TypeId};
 use irscore_ir::tables::attribute::AttributeKind::{self, *};
 use irscore_ir::tables::attribute::Position;
@@ -46,7 +47,7 @@ impl Checker<'_> {
         require!(least > 0, "'vscale_range' cannot start at 0");
         require!(most == 0 || least <= most, "'vscale_range' ends before it starts");
         require!(
-            self.major < 17 || least.is_power_of_two() && most.count_ones() <= 1,
+            self.version < V17 || least.is_power_of_two() && most.count_ones() <= 1,
             "the bounds of 'vscale_range' must be powers of two"
         );
         Ok(())

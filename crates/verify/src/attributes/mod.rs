@@ -143,7 +143,8 @@ impl<'m> Checker<'m> {
 
     fn check_position(&self, set: AttributeSetId, position: Position) -> Check {
         let is_misplaced = |it: &AttributeKind| {
-            !it.suits(position) || it.since() <= self.major && it.since_in(position) > self.major
+            !it.suits(position)
+                || it.since() <= self.version && it.since_in(position) > self.version
         };
         let Some(kind) = self.keywords(set).find(is_misplaced) else { return Ok(()) };
         match position {

@@ -1,8 +1,10 @@
 //! The string attributes that LLVM looks into.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{AttributeKey, AttributeSetId, StringId, TypeId};
 use irscore_ir::tables::attribute::AttributeKind;
-use irscore_ir::{GlobalKind, Quoted};
+use irscore_ir::tables::version::{ALWAYS, since, until};
+use irscore_ir::{GlobalKind, Quoted, Versions};
 
 use super::function::ZEROED;
 use super::string_id;
@@ -10,14 +12,14 @@ use crate::checker::{Checker, Shared};
 use crate::fault::Check;
 use crate::triple::Machine;
 
-/// The first and last releases in which a function has at most one attribute of a group.
+/// The releases in which a function has at most one attribute of a group.
 #[rustfmt::skip]
-const EXCLUSIONS: &[(u32, u32, &[&str])] = &[
-    (16, 99, &["aarch64_pstate_sm_enabled", "aarch64_pstate_sm_compatible"]),
-    (16, 18, &["aarch64_pstate_za_new", "aarch64_pstate_za_preserved"]),
-    (16, 18, &["aarch64_pstate_za_new", "aarch64_pstate_za_shared"]),
-    (19, 99, &ZA_STATES),
-    (18, 99, &ZT0_STATES),
+const EXCLUSIONS: &[(Versions, &[&str])] = &[
+    (ALWAYS, &["aarch64_pstate_sm_enabled", "aarch64_pstate_sm_compatible"]),
+    (until(V18), &["aarch64_pstate_za_new", "aarch64_pstate_za_preserved"]),
+    (until(V18), &["aarch64_pstate_za_new", "aarch64_pstate_za_shared"]),
+    (since(V19), &ZA_STATES),
+    (since(V18), &ZT0_STATES),
 ];
 
 const ZA_STATES: [&str; 5] = [
@@ -46,10 +48,10 @@ impl Checker<'_> {
             | b"no-inline-line-tables"
             | b"profile-sample-accurate"
             | b"use-sample-profile" => true,
-            b"approx-func-fp-math" | b"unsafe-fp-math" => self.major <= 21,
+            b"approx-func-fp-math" | b"unsafe-fp-math" => self.version <= V21,
             b"loader-replaceable"
             | b"marked_for_windows_hot_patching"
-            | b"allow_direct_access_in_hot_patch_function" => self.major >= 21,
+            | b"allow_direct_access_in_hot_patch_function" => self.version >= V21,
             _ => false,
         }
     }
@@ -85,11 +87,11 @@ impl Checker<'_> {
         }
         let has = |key| self.has_string(set, key);
         require!(
-            self.major < 19 || !has("sign-return-address-key") || has("sign-return-address"),
+            self.version < V19 || !has("sign-return-address-key") || has("sign-return-address"),
             "'sign-return-address-key' needs 'sign-return-address'"
         );
-        for (_, _, group) in EXCLUSIONS.iter().filter(|it| (it.0..=it.1).contains(&self.major)) {
-            let is_of_state = self.major >= 20 && group.len() == ZA_STATES.len();
+        for (_, group) in EXCLUSIONS.iter().filter(|it| self.version.has(it.0)) {
+            let is_of_state = self.version >= V20 && group.len() == ZA_STATES.len();
             let agnostic = is_of_state.then_some("aarch64_za_state_agnostic");
             let mut present = group.iter().copied().chain(agnostic).filter(|it| has(it));
             if let (Some(first), Some(second)) = (present.next(), present.next()) {
@@ -100,40 +102,40 @@ impl Checker<'_> {
     }
 
     fn suits_key(&self, key: &[u8], value: &[u8]) -> bool {
-        let major = self.major;
+        let version = self.version;
         match key {
             b"frame-pointer" => match value {
-                b"reserved" => major >= 19,
-                b"non-leaf-no-reserve" => major >= 22,
+                b"reserved" => version >= V19,
+                b"non-leaf-no-reserve" => version >= V22,
                 _ => matches!(value, b"all" | b"non-leaf" | b"none"),
             },
             b"patchable-function-prefix" | b"patchable-function-entry" | b"warn-stack-size" => {
                 decimal(value).is_some()
             }
-            b"patchable-function-entry-section" | b"alloc-variant-zeroed" if major >= 21 => {
+            b"patchable-function-entry-section" | b"alloc-variant-zeroed" if version >= V21 => {
                 !value.is_empty()
             }
-            b"sign-return-address" if major >= 18 => {
+            b"sign-return-address" if version >= V18 => {
                 matches!(value, b"none" | b"all" | b"non-leaf")
             }
-            b"sign-return-address-key" if major >= 18 => matches!(value, b"a_key" | b"b_key"),
-            b"branch-target-enforcement" if major == 18 => matches!(value, b"true" | b"false"),
+            b"sign-return-address-key" if version >= V18 => matches!(value, b"a_key" | b"b_key"),
+            b"branch-target-enforcement" if version == V18 => matches!(value, b"true" | b"false"),
             b"branch-target-enforcement"
             | b"branch-protection-pauth-lr"
             | b"guarded-control-stack"
-                if major >= 19 =>
+                if version >= V19 =>
             {
                 matches!(value, b"" | b"true" | b"false")
             }
-            b"denormal-fp-math" | b"denormal-fp-math-f32" if major >= 20 => {
+            b"denormal-fp-math" | b"denormal-fp-math-f32" if version >= V20 => {
                 let is_mode = |it: &[u8]| {
                     matches!(it, b"" | b"ieee" | b"preserve-sign" | b"positive-zero" | b"dynamic")
                 };
                 value.splitn(2, |&byte| byte == b',').all(is_mode)
             }
-            b"vector-function-abi-variant" if major >= 18 => !value.is_empty(),
-            b"modular-format" if major >= 22 => items(value).count() >= 5,
-            b"target-features" if major >= 22 && !value.is_empty() => {
+            b"vector-function-abi-variant" if version >= V18 => !value.is_empty(),
+            b"modular-format" if version >= V22 => items(value).count() >= 5,
+            b"target-features" if version >= V22 && !value.is_empty() => {
                 items(value).all(|it| matches!(it, [b'+' | b'-', ..]))
             }
             _ => true,
@@ -143,7 +145,7 @@ impl Checker<'_> {
     /// The string attributes whose values speak of the function's type.
     pub(super) fn check_strings_against_type(&self, set: AttributeSetId, ty: TypeId) -> Check {
         let Some((_, parameters, variadic)) = self.types.signature(ty) else { return Ok(()) };
-        if self.major < 18 || self.strings(set).next().is_none() {
+        if self.version < V18 || self.strings(set).next().is_none() {
             return Ok(());
         }
         if let Some(names) = self.string_of(set, "vector-function-abi-variant") {
@@ -151,7 +153,8 @@ impl Checker<'_> {
                 items(self.string(names)).try_for_each(|it| check_variant(it, parameters.len()))
             })?;
         }
-        if let Some(format) = self.string_of(set, "modular-format").filter(|_| self.major >= 22) {
+        if let Some(format) = self.string_of(set, "modular-format").filter(|_| self.version >= V22)
+        {
             let count = parameters.len() + usize::from(variadic);
             self.once(Shared::Format(format, count), || {
                 let first = items(self.string(format)).nth(2).and_then(decimal);
@@ -172,7 +175,7 @@ impl Checker<'_> {
             matches!(self.types.shape(it), Some((_, false)))
                 && self.lanes(it) * u64::from(self.lane_width(it)) >= 512
         };
-        if self.major > 21 || self.machine != Machine::X86 || !parameters.iter().any(is_wide) {
+        if self.version > V21 || self.machine != Machine::X86 || !parameters.iter().any(is_wide) {
             return Ok(());
         }
         let Some(features) = self.string_of(set, "target-features") else { return Ok(()) };
@@ -188,7 +191,7 @@ impl Checker<'_> {
     }
 
     fn check_zeroed_variant(&self, set: AttributeSetId, ty: TypeId) -> Check {
-        let name = self.string_of(set, "alloc-variant-zeroed").filter(|_| self.major >= 21);
+        let name = self.string_of(set, "alloc-variant-zeroed").filter(|_| self.version >= V21);
         let variant =
             name.and_then(|it| self.memos.globals.get(it, || self.global_named(self.string(it))));
         let Some(variant) = variant.filter(|it| it.kind == GlobalKind::Function) else {

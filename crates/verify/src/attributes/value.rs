@@ -1,8 +1,10 @@
 //! The attributes of one parameter, argument or result.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{AttributeSetId, AttributeValue, ConstantId, TypeData, TypeId};
 use irscore_ir::tables::attribute::AttributeKind::{self, *};
 use irscore_ir::tables::attribute::Position;
+use irscore_ir::tables::features;
 
 use crate::checker::{Checker, Shared, follow};
 use crate::fault::Check;
@@ -52,7 +54,9 @@ impl Checker<'_> {
         if let TypeData::Struct { fields, .. } = self.types[ty] {
             let fields = &self.types.lists[fields];
             let is_uniform = fields.iter().all(|&it| it == fields[0] && self.types.is_floating(it));
-            return Ok(self.major >= 20 && !fields.is_empty() && is_uniform);
+            return Ok(self.version.has(features::FLOAT_STRUCTS)
+                && !fields.is_empty()
+                && is_uniform);
         }
         let innermost = follow(ty, |ty| match self.types[ty] {
             TypeData::Array { element, .. } => Ok(Some(element)),
@@ -65,11 +69,11 @@ impl Checker<'_> {
         const MAX_COPY_ALIGN: u64 = 1 << 14;
         match (kind, self.value_of(set, kind).unwrap_or(AttributeValue::None)) {
             (ImmArg, _) => {
-                let has_range = self.major >= 21 && self.attributes.has(set, Range);
+                let has_range = self.version >= V21 && self.attributes.has(set, Range);
                 let is_alone = self.attributes.sets[set].len() == 1 + usize::from(has_range);
                 require!(is_alone, "'immarg' excludes other attributes");
             }
-            (Alignment, AttributeValue::Number(bytes)) if self.major <= 18 => require!(
+            (Alignment, AttributeValue::Number(bytes)) if self.version <= V18 => require!(
                 bytes <= MAX_COPY_ALIGN || !self.attributes.has(set, ByVal),
                 "a 'byval' parameter can be aligned to at most {MAX_COPY_ALIGN} bytes"
             ),
@@ -104,12 +108,12 @@ impl Checker<'_> {
         let (facts, quoted) = (self.facts(pointee), || self.quote_type(pointee));
         require!(facts.is_sized, "'{kind}' needs a type with a size, unlike {}", quoted());
         require!(
-            self.major < 19 || !TOO_LARGE.contains(&facts.least_bytes),
+            self.version < V19 || !TOO_LARGE.contains(&facts.least_bytes),
             "'{kind}' needs a type below 4 GiB, unlike {}",
             quoted()
         );
         require!(
-            self.major < 20 || kind != ByVal || !facts.bars_locals,
+            self.version < V20 || kind != ByVal || !facts.bars_locals,
             "'byval' cannot put {} on the stack",
             quoted()
         );

@@ -1,5 +1,6 @@
 //! Operand bundles.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{PackedSlot, TypeId};
 use irscore_ir::tables::attribute::AttributeKind;
 
@@ -93,7 +94,7 @@ impl<'m> Code<'_, 'm> {
         let name = self.name(&function.global);
         match name.strip_prefix(b"llvm.objc.").or(name.strip_prefix(b"objc_")) {
             Some(b"retainAutoreleasedReturnValue" | b"unsafeClaimAutoreleasedReturnValue") => true,
-            Some(b"claimAutoreleasedReturnValue") => self.major >= 21,
+            Some(b"claimAutoreleasedReturnValue") => self.version >= V21,
             _ => false,
         }
     }

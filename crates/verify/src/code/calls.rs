@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use irscore_ir::Opcode;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{
     AttributeListId, AttributeSetId, AttributeValue, Bundle, Detail, Function, Marker, PackedSlot,
     Slot, TypeData, TypeId,
 };
 use irscore_ir::tables::attribute::AttributeKind::{self, *};
 use irscore_ir::tables::convention::{CONVENTIONS, Convention};
+use irscore_ir::{Opcode, Version};
 
 use super::{Code, Instruction};
 use crate::attributes::Callee;
@@ -52,10 +53,10 @@ pub(crate) struct CallFacts {
     has_extra_attributes: bool,
 }
 
-/// The name of a convention in the release `major`, or nothing if it has none.
-pub(crate) fn convention_name(convention: Option<Convention>, major: u32) -> &'static str {
+/// The name of a convention in the release `version`, or nothing if it has none.
+pub(crate) fn convention_name(convention: Option<Convention>, version: Version) -> &'static str {
     let row = convention.and_then(|it| CONVENTIONS.iter().find(|row| row.1 == it.0));
-    row.filter(|row| row.2 <= major).map_or("", |row| row.0)
+    row.filter(|row| row.2.first <= version).map_or("", |row| row.0)
 }
 
 impl<'m> Code<'_, 'm> {
@@ -200,7 +201,7 @@ impl<'m> Code<'_, 'm> {
     }
 
     fn check_passed_types(&self, result: TypeId, parameters: &[TypeId]) -> Check {
-        let most = if self.major <= 18 { 1 << 14 } else { 1 << 32 };
+        let most = if self.version <= V18 { 1 << 14 } else { 1 << 32 };
         for &ty in parameters.iter().chain([&result]) {
             let is_special = self.is_token_like(ty) || ty == TypeId::METADATA;
             require!(!is_special, "only an intrinsic can take or return {}", self.quote_type(ty));
@@ -235,15 +236,15 @@ impl<'m> Code<'_, 'm> {
     }
 
     fn check_callable(&self, call: &Call<'m>) -> Check {
-        let name = convention_name(call.detail.convention, self.major);
+        let name = convention_name(call.detail.convention, self.version);
         let refused_since = match name {
-            "amdgpu_cs_chain" | "amdgpu_cs_chain_preserve" => 17,
+            "amdgpu_cs_chain" | "amdgpu_cs_chain_preserve" => V17,
             "amdgpu_cs" | "amdgpu_es" | "amdgpu_gs" | "amdgpu_hs" | "amdgpu_ls" | "amdgpu_ps"
-            | "amdgpu_vs" | "amdgpu_kernel" | "spir_kernel" => 21,
-            "amdgpu_gfx_whole_wave" => 22,
-            _ => u32::MAX,
+            | "amdgpu_vs" | "amdgpu_kernel" | "spir_kernel" => V21,
+            "amdgpu_gfx_whole_wave" => V22,
+            _ => Later,
         };
-        require!(self.major < refused_since, "a call cannot have the convention '{name}'");
+        require!(self.version < refused_since, "a call cannot have the convention '{name}'");
         Ok(())
     }
 
@@ -297,7 +298,7 @@ impl<'m> Code<'_, 'm> {
                 !(end..start).contains(&value)
             };
             require!(
-                self.major < 21 || is_within,
+                self.version < V21 || is_within,
                 "argument {number} must be from {start} up to, but not, {end}"
             );
         }

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use irscore_analysis::Loops;
 use irscore_ir::Opcode;
+use irscore_ir::Version::*;
 use irscore_ir::raw::TypeId;
 use irscore_ir::tables::attribute::AttributeKind::Convergent;
 
@@ -45,7 +46,7 @@ impl<'m> Code<'_, 'm> {
     }
 
     pub(super) fn check_convergence(&self) {
-        if self.major < 17 {
+        if self.version < V17 {
             return;
         }
         for block in 0..self.body.blocks.len() {
@@ -70,7 +71,7 @@ impl<'m> Code<'_, 'm> {
         let mut bundles = self.bundles(call).filter(|it| it.0 == BUNDLE.as_bytes());
         let Some((_, inputs)) = bundles.next() else { return Ok(None) };
         require!(
-            self.major < 18 || bundles.next().is_none(),
+            self.version < V18 || bundles.next().is_none(),
             "a call can have only one '{BUNDLE}' bundle"
         );
         let maker = match *inputs {
@@ -95,14 +96,14 @@ impl<'m> Code<'_, 'm> {
                 "in a function with convergence tokens, each convergent call needs one"
             );
             require!(
-                !has_token || is_convergent || self.major >= 21,
+                !has_token || is_convergent || self.version >= V21,
                 "only a convergent call can use a convergence token"
             );
             return Ok(());
         };
         let start = self.body.instruction_range(block).start;
-        let is_first = match self.major {
-            17 => {
+        let is_first = match self.version {
+            V17 => {
                 call.at.index == start
                     || self.body.instructions[call.at.index - 1].opcode == Opcode::Phi
             }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use irscore_analysis::{Cfg, Dominators};
+use irscore_ir::Version::*;
 use irscore_ir::raw::{PackedSlot, Slot};
 use irscore_ir::{Block, Function, Opcode, Property};
 
@@ -82,7 +83,9 @@ impl<'m> Code<'_, 'm> {
             Opcode::Invoke => {
                 self.instruction(index).operands.iter().nth_back(2).map(|it| it.payload())
             }
-            Opcode::CallBr if self.major <= 16 => self.successors(self.instruction(index)).next(),
+            Opcode::CallBr if self.version <= V16 => {
+                self.successors(self.instruction(index)).next()
+            }
             _ => None,
         }
     }

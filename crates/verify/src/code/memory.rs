@@ -1,6 +1,8 @@
 //! Stack slots, addresses, loads, stores and atomics.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{AtomicOperation, Marker, TypeData, TypeId};
+use irscore_ir::tables::features;
 use irscore_ir::{Opcode, Qualifier};
 
 use super::{Code, Instruction};
@@ -12,7 +14,7 @@ impl<'m> Code<'_, 'm> {
         const AMDGPU_STACK: u32 = 5;
         let ty = at.named_type();
         self.check_sized(at, ty)?;
-        if self.major >= 20 && !self.is_plain(ty) {
+        if self.version >= V20 && !self.is_plain(ty) {
             require!(
                 !self.facts(ty).bars_locals,
                 "{} cannot lie on the stack",
@@ -20,7 +22,7 @@ impl<'m> Code<'_, 'm> {
             );
         }
         require!(
-            self.major < 21
+            self.version < V21
                 || self.machine != Machine::AmdGpu
                 || self.types.address_space(at.ty) == Some(AMDGPU_STACK),
             "on AMDGPU, the stack is in address space {AMDGPU_STACK}"
@@ -70,10 +72,13 @@ impl<'m> Code<'_, 'm> {
         let (is_float, shape) = (self.types.is_floating(ty), self.types.shape(ty));
         let is_fixed = shape.is_none_or(|(_, scalable)| !scalable);
         let suits = match (at.opcode, detail.operation) {
-            (Opcode::Load | Opcode::Store, _) => shape.is_none() || self.major >= 22 && is_fixed,
+            (Opcode::Load | Opcode::Store, _) => shape.is_none() || self.version >= V22 && is_fixed,
             (Opcode::AtomicCmpXchg, _) => shape.is_none() && !is_float,
             (_, Some(AtomicOperation::Exchange)) => shape.is_none(),
-            _ => shape.is_none() || self.major >= 19 && is_float && is_fixed,
+            _ => {
+                shape.is_none()
+                    || self.version.has(features::ATOMIC_FLOAT_VECTORS) && is_float && is_fixed
+            }
         };
         let Some(bits) = self.bits(ty).filter(|_| suits) else {
             refuse!("an atomic '{}' cannot take {}", at.opcode, self.quote_type(ty))

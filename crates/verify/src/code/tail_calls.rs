@@ -41,7 +41,7 @@ impl<'m> Code<'_, 'm> {
         )?;
         self.check_return_follows(call)?;
 
-        if let name @ ("tailcc" | "swifttailcc") = convention_name(Some(convention), self.major) {
+        if let name @ ("tailcc" | "swifttailcc") = convention_name(Some(convention), self.version) {
             require!(!ours.2, "a 'musttail' call in '{name}' cannot be variadic");
             return [caller.attributes, call.attributes]
                 .into_iter()

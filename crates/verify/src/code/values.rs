@@ -1,6 +1,7 @@
 //! Where a value comes from, and the values whose uses are restricted.
 
 use foldhash::HashMap;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{PackedSlot, Slot};
 use irscore_ir::tables::attribute::AttributeKind;
 use irscore_ir::{Flag, Opcode};
@@ -45,7 +46,7 @@ impl<'m> Code<'_, 'm> {
 
     pub(super) fn check_parameter_uses(&self) -> Check {
         let list = self.function.global.attributes;
-        if self.major >= 20 && self.has_attribute(list, AttributeKind::Naked) {
+        if self.version >= V20 && self.has_attribute(list, AttributeKind::Naked) {
             for index in 0..self.function.parameters.len() as u32 {
                 self.check_uses(Slot::Argument(index).pack(), |_, _| {
                     refuse!("a 'naked' function cannot use a parameter")

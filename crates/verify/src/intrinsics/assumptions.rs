@@ -1,21 +1,24 @@
 //! The bundles of `llvm.assume`, each of which states an attribute.
 
 use irscore_ir::Quoted;
+use irscore_ir::Version::*;
 use irscore_ir::raw::PackedSlot;
 use irscore_ir::tables::attribute::{Argument, AttributeKind, Position};
+use irscore_ir::tables::features;
 
 use super::IntrinsicCall;
 use crate::fault::Check;
 
 impl IntrinsicCall<'_, '_, '_> {
     pub(super) fn check_assumption(&self) -> Check {
-        if self.major >= 22 && !self.call.bundles.is_empty() {
+        if self.version >= V22 && !self.call.bundles.is_empty() {
             self.needs(self.unsigned(0) == 1, "'true' as its condition if it has bundles")?;
         }
         for (tag, inputs) in self.bundles(self.call) {
             self.check_assumed(tag, inputs)?;
             // LLVM looks no further than one of these.
-            if tag == b"ignore" || matches!(tag, b"separate_storage" | b"align") && self.major < 21
+            if tag == b"ignore"
+                || matches!(tag, b"separate_storage" | b"align") && self.version < V21
             {
                 break;
             }
@@ -36,7 +39,7 @@ impl IntrinsicCall<'_, '_, '_> {
                 is_pointer_and_integers && matches!(inputs.len(), 2 | 3),
                 "a pointer and one or two integers",
             ),
-            (b"dereferenceable", _) if self.major >= 21 => {
+            (b"dereferenceable", _) if self.version >= V21 => {
                 (is_pointer_and_integers && inputs.len() == 2, "a pointer and an integer")
             }
             (_, Some(kind)) if takes_number(kind) => (
@@ -47,7 +50,7 @@ impl IntrinsicCall<'_, '_, '_> {
             (_, Some(_)) => (inputs.is_empty(), "nothing"),
             _ if tag == b"ignore"
                 || self.is_boolean_attribute(tag)
-                || self.major >= 17
+                || self.version >= V17
                     && matches!(tag, b"denormal-fp-math" | b"denormal-fp-math-f32") =>
             {
                 (inputs.len() <= 2, "at most two values")
@@ -66,8 +69,8 @@ impl IntrinsicCall<'_, '_, '_> {
         let kind = *AttributeKind::ALL.iter().find(|it| it.name().as_bytes() == tag)?;
         let is_retired =
             matches!(kind, ArgMemOnly | InaccessibleMemOnly | InaccessibleMemOrArgMemOnly)
-                || kind == NoCapture && self.major >= 21;
-        (kind.since() <= self.major && !is_retired).then_some(kind)
+                || kind == NoCapture && self.version.has(features::NOCAPTURE_UPGRADE);
+        (kind.since() <= self.version && !is_retired).then_some(kind)
     }
 }
 

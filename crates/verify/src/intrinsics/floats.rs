@@ -1,5 +1,6 @@
 //! Rounding, and the operations that spell out their floating-point environment.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::TypeId;
 use irscore_ir::{Opcode, Predicate};
 
@@ -23,8 +24,8 @@ impl IntrinsicCall<'_, '_, '_> {
     }
 
     pub(super) fn check_rounding_to_integer(&self) -> Check {
-        let takes_vectors_since = if self.name.ends_with("rint") { 18 } else { 20 };
-        if self.major >= takes_vectors_since {
+        let takes_vectors_since = if self.name.ends_with("rint") { V18 } else { V20 };
+        if self.version >= takes_vectors_since {
             self.needs_same_shape()
         } else {
             self.needs_scalars()

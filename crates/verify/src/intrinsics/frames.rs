@@ -1,6 +1,7 @@
 //! The intrinsics that reach into a stack frame.
 
 use irscore_ir::Opcode;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{Function, PackedSlot, Slot};
 use irscore_ir::tables::attribute::AttributeKind::Preallocated;
 
@@ -20,7 +21,7 @@ impl<'m> IntrinsicCall<'_, '_, 'm> {
             ),
             "localescape" => self.check_escape(),
             "localrecover" => self.check_recovery(),
-            "get.dynamic.area.offset" if self.major >= 21 => {
+            "get.dynamic.area.offset" if self.version >= V21 => {
                 let layout = &self.arena.header.layout;
                 let is_as_wide = self.types.width(self.result_type())
                     == Some(layout.pointer_bits(layout.alloca_space).0);

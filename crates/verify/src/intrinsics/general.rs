@@ -1,5 +1,6 @@
 //! The intrinsics that belong to no larger family.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{ConstantData, PackedSlot, Slot, TypeData, TypeId};
 use irscore_ir::tables::attribute::AttributeKind;
 use irscore_ir::{GlobalKind, Opcode, Property};
@@ -11,7 +12,7 @@ use crate::fault::Check;
 
 impl IntrinsicCall<'_, '_, '_> {
     pub(super) fn check_general_intrinsic(&self) -> Check {
-        let (major, layout) = (self.major, &self.arena.header.layout);
+        let (version, layout) = (self.version, &self.arena.header.layout);
         match self.name {
             "lifetime.start" | "lifetime.end" => self.check_lifetime(),
             "assume" => self.check_assumption(),
@@ -39,12 +40,12 @@ impl IntrinsicCall<'_, '_, '_> {
                 .into_iter()
                 .try_for_each(|(at, most)| self.at_most(at, most)),
             "invariant.start" => self.needs(self.signed(0) >= -1, "a size of at least -1"),
-            "ptrmask" if major >= 18 => self.check_pointer_mask(),
+            "ptrmask" if version >= V18 => self.check_pointer_mask(),
             "memcpy.element.unordered.atomic" | "memmove.element.unordered.atomic" => {
                 self.check_elements(2)
             }
             "memset.element.unordered.atomic" => self.check_elements(1),
-            "experimental.memset.pattern" if major >= 21 => {
+            "experimental.memset.pattern" if version >= V21 => {
                 self.needs(self.is_sized(self.argument_type(1)), "a pattern with a size")
             }
             "coro.id" => self.check_coroutine_info(),
@@ -55,18 +56,18 @@ impl IntrinsicCall<'_, '_, '_> {
                     "a function as its second argument",
                 )
             }
-            "threadlocal.address" if major >= 19 => {
+            "threadlocal.address" if version >= V19 => {
                 let global = self.argument(0).constant().and_then(|it| self.global_at(it));
                 self.needs(
                     global.is_some_and(|it| it.properties.contains(Property::ThreadLocal)),
                     "a thread-local global",
                 )
             }
-            "thread.pointer" if major >= 21 => self.needs(
+            "thread.pointer" if version >= V21 => self.needs(
                 self.types.address_space(self.result_type()) == Some(layout.globals_space),
                 "a result in the address space of variables",
             ),
-            "va_start" if major >= 19 => {
+            "va_start" if version >= V19 => {
                 let signature = self.types.signature(self.function.global.value_type);
                 self.needs(signature.is_some_and(|it| it.2), "a variadic function around it")
             }
@@ -85,7 +86,7 @@ impl IntrinsicCall<'_, '_, '_> {
             }
             "experimental.guard" | "experimental.deoptimize" => self.check_deoptimization(),
             "experimental.patchpoint"
-                if convention_name(self.call.detail.convention, major) == "anyregcc" =>
+                if convention_name(self.call.detail.convention, version) == "anyregcc" =>
             {
                 let is_aggregate = matches!(
                     self.types[self.result_type()],
@@ -115,7 +116,7 @@ impl IntrinsicCall<'_, '_, '_> {
             Slot::Instruction(at) => self.body.instructions[at as usize].opcode == Opcode::Alloca,
             _ => false,
         };
-        self.needs(self.major < 22 || is_slot(self.argument(0)), "an 'alloca' or 'poison'")
+        self.needs(self.version < V22 || is_slot(self.argument(0)), "an 'alloca' or 'poison'")
     }
 
     pub(super) fn needs_element_type(&self, index: usize) -> Check {
@@ -188,7 +189,7 @@ impl IntrinsicCall<'_, '_, '_> {
     pub(super) fn check_runtime_call(&self) -> Check {
         let is_exempt =
             ["objc.clang.", "objc.arc.", "objc.claim"].iter().any(|it| self.name.starts_with(it));
-        if self.major < 17 || is_exempt {
+        if self.version < V17 || is_exempt {
             return Ok(());
         }
         match self.region_of(self.block_of(self.call.at.index)) {

@@ -11,6 +11,7 @@ mod vectors;
 use std::ops::Deref;
 
 use irscore_ir::Opcode;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{Function, Id, Leaf, NodeId, PackedSlot, Slot, TypeData, TypeId};
 use irscore_ir::tables::intrinsic::{Intrinsic, may_be_retired};
 
@@ -38,13 +39,13 @@ impl Checker<'_> {
         let global = &function.global;
         self.memos.intrinsics.get(global.symbol, || {
             let Some(name) = self.name(global).strip_prefix(b"llvm.") else { return Ok(Some("")) };
-            let intrinsic = Intrinsic::lookup(name, self.major);
+            let intrinsic = Intrinsic::lookup(name, self.version);
             let suited =
                 intrinsic.filter(|it| it.overloads(self.types, global.value_type).is_some());
             let is_misused = intrinsic.is_some()
                 && suited.is_none()
                 && !HAVE_OLD_FORMS.iter().any(|it| name.starts_with(it.as_bytes()));
-            if !is_misused && may_be_retired(name, suited.is_some(), self.major) {
+            if !is_misused && may_be_retired(name, suited.is_some(), self.version) {
                 return Ok(None);
             } else if suited.is_some() || intrinsic.is_none() {
                 return Ok(Some(
@@ -71,9 +72,9 @@ impl Checker<'_> {
                 "a base pointer must have the type of the pointer that is derived from it"
             );
         } else if name == Some("") {
-            let (name, major) = (self.quote_global(&function.global), self.major);
+            let (name, version) = (self.quote_global(&function.global), self.version);
             let fault = Fault::new(format_args!(
-                "LLVM {major} has no intrinsic {name}, so its calls are not checked"
+                "LLVM {version} has no intrinsic {name}, so its calls are not checked"
             ));
             return Err(fault.into_doubt());
         }
@@ -133,8 +134,8 @@ impl<'m> IntrinsicCall<'_, '_, 'm> {
         let opcode = self.call.at.opcode;
         let is_allowed = match (opcode, self.name) {
             (Opcode::Call, _) => true,
-            (Opcode::CallBr, name) => name == "amdgcn.kill" && self.major >= 22,
-            (_, "wasm.throw") => self.major >= 21,
+            (Opcode::CallBr, name) => name == "amdgcn.kill" && self.version >= V22,
+            (_, "wasm.throw") => self.version >= V21,
             (
                 _,
                 "coro.await.suspend.void" | "coro.await.suspend.bool" | "coro.await.suspend.handle",

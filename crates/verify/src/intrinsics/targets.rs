@@ -1,6 +1,7 @@
 //! The intrinsics of Arm, AMDGPU and NVPTX that have rules of their own.
 
 use irscore_ir::Opcode;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{Function, Slot, TypeId};
 use irscore_ir::tables::attribute::AttributeKind::InReg;
 
@@ -33,7 +34,7 @@ impl IntrinsicCall<'_, '_, '_> {
                 self.needs(self.unsigned(1) == 128, "a size of 128")
             }
             "amdgcn.cs.chain" => self.check_chain(),
-            "amdgcn.init.exec.from.input" if self.major >= 21 => {
+            "amdgcn.init.exec.from.input" if self.version >= V21 => {
                 self.needs(self.is_parameter_in_register(0) == Some(true), "an 'inreg' parameter")
             }
             "amdgcn.set.inactive.chain.arg" => {
@@ -60,7 +61,7 @@ impl IntrinsicCall<'_, '_, '_> {
             }
             name if name.starts_with("amdgcn.wmma.")
                 && name.ends_with(".f8f6f4")
-                && self.major >= 22 =>
+                && self.version >= V22 =>
             {
                 self.check_tile(1, 0, [8, 12, 16])?;
                 self.check_tile(3, 2, [8, 12, 16])
@@ -79,7 +80,7 @@ impl IntrinsicCall<'_, '_, '_> {
     }
 
     fn caller_convention(&self) -> &'static str {
-        convention_name(self.function.global.traits().convention, self.major)
+        convention_name(self.function.global.traits().convention, self.version)
     }
 
     /// Whether an argument is an `inreg` parameter. Nothing if it is no parameter.
@@ -91,18 +92,20 @@ impl IntrinsicCall<'_, '_, '_> {
     fn check_chain(&self) -> Check {
         let is_allowed = match self.caller_convention() {
             "amdgpu_cs" | "amdgpu_cs_chain" | "amdgpu_cs_chain_preserve" => true,
-            "amdgpu_es" | "amdgpu_gs" | "amdgpu_hs" | "amdgpu_ls" | "amdgpu_vs" => self.major >= 22,
+            "amdgpu_es" | "amdgpu_gs" | "amdgpu_hs" | "amdgpu_ls" | "amdgpu_vs" => {
+                self.version >= V22
+            }
             _ => false,
         };
         self.needs(is_allowed, "a compute shader or a chain function around it")?;
         let has_registers =
             self.argument_has(self.call, 2, InReg) && !self.argument_has(self.call, 3, InReg);
         self.needs(
-            self.major < 18 || has_registers,
+            self.version < V18 || has_registers,
             "'inreg' on its third argument, and not on its fourth",
         )?;
         self.needs(
-            self.major < 21 || self.is_dead_end(self.call.at.index + 1),
+            self.version < V21 || self.is_dead_end(self.call.at.index + 1),
             "to be followed by 'unreachable'",
         )
     }
@@ -125,7 +128,7 @@ impl IntrinsicCall<'_, '_, '_> {
     fn check_whole_wave_call(&self) -> Check {
         let callee = self.argument(0).constant().and_then(|it| self.function_at(it));
         let convention =
-            |it: &&Function| convention_name(it.global.traits().convention, self.major);
+            |it: &&Function| convention_name(it.global.traits().convention, self.version);
         let Some(callee) = callee.filter(|it| convention(it) == "amdgpu_gfx_whole_wave") else {
             return self.needs(false, "an 'amdgpu_gfx_whole_wave' function");
         };

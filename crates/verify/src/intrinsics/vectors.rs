@@ -1,6 +1,7 @@
 //! Vectors and matrices.
 
 use irscore_ir::Opcode;
+use irscore_ir::Version::*;
 use irscore_ir::raw::TypeId;
 use irscore_ir::tables::attribute::AttributeKind;
 
@@ -9,7 +10,7 @@ use crate::fault::Check;
 
 impl IntrinsicCall<'_, '_, '_> {
     pub(super) fn check_vector_intrinsic(&self) -> Check {
-        let (result, has_alignments) = (self.result_type(), self.major <= 21);
+        let (result, has_alignments) = (self.result_type(), self.version <= V21);
         // Many of these have moved out of `experimental`.
         match self.name.strip_prefix("experimental.").unwrap_or(self.name) {
             "masked.load" if has_alignments => self.needs_alignment(self.unsigned(1)),
@@ -34,7 +35,7 @@ impl IntrinsicCall<'_, '_, '_> {
                 self.check_subvector(self.argument_type(0), result, self.unsigned(1))
             }
             "vector.splice" => self.check_splice(),
-            "vp.splice" if self.major >= 21 => self.check_splice(),
+            "vp.splice" if self.version >= V21 => self.check_splice(),
             "vector.splice.left" => self.at_most(2, self.least_lanes() - 1),
             "vector.splice.right" => self.at_most(2, self.least_lanes()),
             "vector.match" => self.check_match(),
@@ -111,8 +112,8 @@ impl IntrinsicCall<'_, '_, '_> {
         let (matrix, inputs, rows, columns): (_, &[_], _, _) = match operation {
             "multiply" => (self.result_type(), &[(0, 2, 3), (1, 3, 4)], 2, 4),
             "transpose" => (self.result_type(), &[(0, 1, 2)], 1, 2),
-            "column.major.load" => (self.result_type(), &[], 3, 4),
-            "column.major.store" => (self.argument_type(0), &[], 4, 5),
+            "column.version.load" => (self.result_type(), &[], 3, 4),
+            "column.version.store" => (self.argument_type(0), &[], 4, 5),
             _ => return Ok(()),
         };
         let fits =
@@ -126,14 +127,14 @@ impl IntrinsicCall<'_, '_, '_> {
                 "matrices with one type of element",
             )?;
             self.needs(
-                self.major < 17 || fits(ty, rows, columns),
+                self.version < V17 || fits(ty, rows, columns),
                 "as many lanes as rows times columns",
             )?;
         }
         if let Some(stride) =
             inputs.is_empty().then(|| self.integer_at(self.argument(rows - 2))).flatten()
         {
-            self.needs(self.major < 22 || stride.width <= 64, "a stride of at most 64 bits")?;
+            self.needs(self.version < V22 || stride.width <= 64, "a stride of at most 64 bits")?;
             self.needs(stride.unsigned >= self.unsigned(rows), "a stride of at least its rows")?;
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! Aliases and ifuncs.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{ConstantData, ConstantId, Global, deeper};
 use irscore_ir::{GlobalKind, Linkage};
 
@@ -69,7 +70,7 @@ impl Checker<'_> {
             result.is_some_and(|it| self.types.is_pointer(it)),
             "the resolver of an ifunc must return a pointer"
         );
-        if self.major < 22 {
+        if self.version < V22 {
             return Ok(());
         }
         require!(self.attached(ifunc, "prof").next().is_none(), "an ifunc cannot have '!prof'");

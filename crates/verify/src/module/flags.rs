@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use irscore_ir::Quoted;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{NodeId, NodeValue};
 
 use crate::checker::Checker;
@@ -115,7 +116,7 @@ impl<'m> Checker<'m> {
             (b"CG Profile", NodeValue::Node(edges)) => self.check_node(edges, "edges", |it| {
                 it.iter().try_for_each(|it| self.check_call_edge(it))
             })?,
-            (PLATFORM | VERSION, _) if self.major >= 19 && integer.is_some() => {
+            (PLATFORM | VERSION, _) if self.version >= V19 && integer.is_some() => {
                 let other = if name == PLATFORM { VERSION } else { PLATFORM };
                 let is_set = self.flag(other).and_then(|it| self.integer_in(it)).is_some();
                 require!(is_set, "the module flag {quoted} needs {}", Quoted(other));

@@ -1,5 +1,6 @@
 //! The headers of functions.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{Function, Global, TypeData, TypeId};
 use irscore_ir::tables::attribute::AttributeKind::{self, *};
 use irscore_ir::tables::convention::Convention;
@@ -56,7 +57,7 @@ impl<'m> Checker<'m> {
         require!(!self.has_attribute(list, Builtin), "only a call can be 'builtin'");
         require!(!self.any_parameter(function, ElementType), "only a call can have 'elementtype'");
         require!(
-            self.major < 20
+            self.version < V20
                 || !self.has_string(self.attributes[list].function, "aarch64_zt0_undef"),
             "only a call can be 'aarch64_zt0_undef'"
         );
@@ -92,7 +93,7 @@ impl<'m> Checker<'m> {
     }
 
     fn check_convention(&self, function: &Global) -> Check {
-        let name = convention_name(function.traits().convention, self.major);
+        let name = convention_name(function.traits().convention, self.version);
         let Some((result, parameters, variadic)) = self.types.signature(function.value_type) else {
             return Ok(());
         };

@@ -1,5 +1,6 @@
 //! Linkage, visibility, storage and comdats: the rules for every kind of global.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{
     Attachment, ConstantData, Definition, DllStorage, Global, NodeId, Sanitizer, TypeData,
     Visibility,
@@ -42,7 +43,7 @@ impl Checker<'_> {
             _ => {}
         }
         require!(
-            self.major != 20
+            self.version != V20
                 || !traits.sanitizers.contains(Sanitizer::MemoryTag)
                 || traits.section.is_none(),
             "a 'sanitize_memtag' global cannot have a section"
@@ -52,7 +53,7 @@ impl Checker<'_> {
     }
 
     fn check_global_attachments(&self, global: &Global, is_declaration: bool) -> Check {
-        if self.major < 17 || global.attachments.is_empty() {
+        if self.version < V17 || global.attachments.is_empty() {
             return Ok(());
         }
         if let Some(node) = self.attached(global, "associated").next() {
@@ -62,7 +63,7 @@ impl Checker<'_> {
             let address = self.arena.interned.symbols[global.symbol.index()].address;
             self.check_ranges(node, RangeRole::AbsoluteSymbol, self.constants[address].ty)?;
         }
-        for node in self.attached(global, "implicit.ref").filter(|_| self.major >= 22) {
+        for node in self.attached(global, "implicit.ref").filter(|_| self.version >= V22) {
             require!(!is_declaration, "a declaration cannot have '!implicit.ref'");
             self.check_reference(global, node, "implicit.ref")?;
         }

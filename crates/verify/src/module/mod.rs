@@ -7,6 +7,7 @@ mod globals;
 mod variables;
 
 use irscore_debug_info::{DebugFault, Effect, check_debug_info};
+use irscore_ir::Version::*;
 use irscore_ir::raw::{Function, NodeId};
 use irscore_ir::{GlobalKind, NodeKind};
 
@@ -35,7 +36,7 @@ impl Checker<'_> {
                 Ok(())
             });
         }
-        if self.major >= 22 {
+        if self.version >= V22 {
             self.check_errno_types();
         }
     }

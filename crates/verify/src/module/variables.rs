@@ -1,5 +1,6 @@
 //! Variables, and those whose names mean something to LLVM.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{ConstantData, ConstantId, Global, TypeData, TypeId};
 use irscore_ir::{GlobalKind, Linkage, Property};
 
@@ -32,12 +33,12 @@ impl Checker<'_> {
         let (facts, data) = (self.facts(ty), self.types[ty]);
         let is_target = matches!(data, TypeData::Target { .. });
         require!(
-            !facts.is_scalable && !(facts.bars_globals && (self.major >= 20 || is_target)),
+            !facts.is_scalable && !(facts.bars_globals && (self.version >= V20 || is_target)),
             "a variable cannot hold {}",
             self.quote_type(ty)
         );
         require!(
-            self.major < 21 || !is_defined || facts.is_sized,
+            self.version < V21 || !is_defined || facts.is_sized,
             "a variable is defined as {}, which has no size",
             self.quote_type(ty)
         );

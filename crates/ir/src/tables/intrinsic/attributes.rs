@@ -63,7 +63,8 @@ mod tests {
         // LLVM 22 prints `declare range(i8 -1, 2) i8 @llvm.ucmp.i8.i32(i32, i32)`.
         let mut interned = Interned::default();
         let ty = interned.types.function(TypeId::I8, &[TypeId::I32; 2], false);
-        let list = Intrinsic::lookup(b"ucmp", 22).unwrap().attributes(&mut interned, ty);
+        let list =
+            Intrinsic::lookup(b"ucmp", crate::Version::V22).unwrap().attributes(&mut interned, ty);
         let [low, high] = [-1, 2].map(|bound| interned.number(TypeId::I8, bound));
         let result = interned.attributes.of_result(list);
         let range = interned.attributes.get(result, AttributeKey::Keyword(AttributeKind::Range));

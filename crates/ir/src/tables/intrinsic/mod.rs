@@ -1,5 +1,7 @@
 //! The intrinsics that each release knows.
 
+use crate::Version;
+
 mod attributes;
 mod name;
 mod retired;
@@ -30,23 +32,23 @@ pub struct Intrinsic {
 }
 
 impl Intrinsic {
-    /// The intrinsic that `name`, without `llvm.`, stands for in the release `major`.
-    pub fn lookup(name: &[u8], major: u32) -> Option<Self> {
+    /// The intrinsic that `name`, without `llvm.`, stands for in the release `version`.
+    pub fn lookup(name: &[u8], version: Version) -> Option<Self> {
         let dots = (0..name.len().min(LONGEST_NAME)).rev().filter(|&at| name[at] == b'.');
         let letter = usize::from(name.first()?.checked_sub(b'a')?);
         let family = &TABLE[LETTER_STARTS.get(letter).copied()?..*LETTER_STARTS.get(letter + 1)?];
         let mut prefixes = [name.len()].into_iter().chain(dots).map(|len| &name[..len]);
-        let longest = prefixes.find_map(|prefix| Self::exactly(family, prefix, major))?;
+        let longest = prefixes.find_map(|prefix| Self::exactly(family, prefix, version))?;
         (longest.name == name || longest.is_overloaded()).then_some(longest)
     }
 
-    fn exactly(lines: &'static [u8], name: &[u8], major: u32) -> Option<Self> {
+    fn exactly(lines: &'static [u8], name: &[u8], version: Version) -> Option<Self> {
         let (name, mut fields) = line(lines, name)?;
         fields.find_map(|field| {
             let mut parts = field.splitn(4, |&byte| byte == b'-' || byte == b' ');
             let releases = decimal(parts.next()?)?..=decimal(parts.next()?)?;
             let (list, signature) = (parts.next()?, parts.next()?);
-            releases.contains(&major).then_some(Self { name, list, signature })
+            releases.contains(&version.major()).then_some(Self { name, list, signature })
         })
     }
 
@@ -123,7 +125,8 @@ mod tests {
     fn every_name_is_found_in_the_first_release_that_has_it() {
         for line in str::from_utf8(TABLE).unwrap().lines().filter(|it| !it.starts_with('#')) {
             let (name, facts) = line.split_once('\t').unwrap();
-            let found = Intrinsic::lookup(name.as_bytes(), facts[..2].parse().unwrap());
+            let first = *Version::ALL.iter().find(|it| facts.starts_with(it.name())).unwrap();
+            let found = Intrinsic::lookup(name.as_bytes(), first);
             assert_eq!(found.map(|it| it.name), Some(name.as_bytes()), "{name}");
             assert!(name.len() < LONGEST_NAME);
         }
@@ -131,7 +134,8 @@ mod tests {
 
     #[test]
     fn only_an_overloaded_intrinsic_takes_a_suffix() {
-        let name = |written: &str| Intrinsic::lookup(written.as_bytes(), 22).map(|it| it.name);
+        let name =
+            |written: &str| Intrinsic::lookup(written.as_bytes(), Version::V22).map(|it| it.name);
         assert_eq!(name("memcpy.inline.p0.p0.i64"), Some(&b"memcpy.inline"[..]));
         assert_eq!(name("trap.i32"), None);
         assert_eq!(name(""), None);

@@ -4,6 +4,7 @@ use irscore_builder::{CallSite, Operand, Result};
 use irscore_ir::Opcode;
 use irscore_ir::raw::{Bundle, Detail, Id, InlineAsm, Marker, Markers, Slot, TypeId};
 use irscore_ir::tables::attribute::Position;
+use irscore_ir::tables::features;
 
 use super::Opening;
 use crate::grammar::{Parser, syntax};
@@ -88,7 +89,11 @@ impl Parser<'_> {
                 let start = parser.offset();
                 let ty = parser.ty()?;
                 if ty == TypeId::METADATA {
-                    parser.builder.introduced(20, parser.since(start), "metadata in a bundle");
+                    parser.builder.only_in(
+                        features::METADATA_IN_BUNDLES,
+                        parser.since(start),
+                        "metadata in a bundle",
+                    );
                 }
                 parser.push_argument(ty)
             })?;

@@ -6,8 +6,10 @@ mod control;
 mod memory;
 
 use irscore_builder::{Head, Operand, Result, flag_since};
+use irscore_ir::Version::*;
 use irscore_ir::raw::{Attachment, Marker, Markers, Slot, TypeId};
-use irscore_ir::{Flag, Flags, Opcode, Span};
+use irscore_ir::tables::features;
+use irscore_ir::{Flag, Flags, Opcode, Span, Version};
 
 use super::Parser;
 use super::locals::DefinedName;
@@ -104,7 +106,7 @@ impl Parser<'_> {
         use Opcode::*;
         let mut opening = Opening { start, opcode, flags: Flags::EMPTY };
         if opcode == GetElementPtr && self.eat("inbounds") {
-            let does_not_wrap = self.builder.major() >= 19 && self.eat("nuw");
+            let does_not_wrap = self.builder.has(features::ADDRESS_WRAP_FLAGS) && self.eat("nuw");
             opening.flags =
                 IN_BOUNDS.with(Flag::NoUnsignedWrap, does_not_wrap).union(self.flags(opcode)?);
         } else if !matches!(opcode, Load | Store | Alloca | Br | Ret | Unreachable | AtomicRMW) {
@@ -159,7 +161,7 @@ impl Parser<'_> {
             };
             let span = self.take(len);
             match flag_since(opcode, flag) {
-                Some(since) if since <= self.builder.major() => {}
+                Some(since) if since <= self.builder.version() => {}
                 since => self.unsuitable_flag(opcode, span, since)?,
             }
             flags = flags.union(implied).with(flag, true);
@@ -171,7 +173,12 @@ impl Parser<'_> {
 
     /// Notes a flag that `opcode` takes only `since` a later release, or else refuses it.
     #[cold]
-    fn unsuitable_flag(&mut self, opcode: Opcode, span: Span, since: Option<u32>) -> Result<()> {
+    fn unsuitable_flag(
+        &mut self,
+        opcode: Opcode,
+        span: Span,
+        since: Option<Version>,
+    ) -> Result<()> {
         let word = self.builder.quote(span);
         let Some(since) = since else {
             return malformed!(span, "{word} does not apply to '{opcode}'");
@@ -188,7 +195,7 @@ impl Parser<'_> {
             return markers;
         }
         if matches!(marker, Marker::Elementwise | Marker::NonNull) {
-            self.introduced(irscore_ir::tables::UPCOMING, start);
+            self.introduced(Later, start);
         }
         markers.with(marker, true)
     }
