@@ -36,6 +36,8 @@ pub use view::{
     Attachment, Block, Constant, ConstantKind, Function, Global, Instruction, Module,
     NamedMetadata, Node, NodeOperand, Operand, Parameter, Type, TypeKind, Value,
 };
+#[doc(hidden)]
+pub use view::{AttributeSet, Attributes, DataLayout, TypeLayout};
 pub use vocabulary::{
     Directive, DirectiveKind, FloatKind, Form, GlobalKind, Level, Linkage, NodeKind, Properties,
     Property,

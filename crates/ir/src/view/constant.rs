@@ -7,8 +7,8 @@ use crate::raw::{Arena, ConstantData, ConstantId, TypeData, TypeId};
 /// A constant in LLVM's canonical form. Equal constants are one and the same.
 #[derive(Clone, Copy)]
 pub struct Constant<'m> {
-    arena: &'m Arena<'m>,
-    id: ConstantId,
+    pub(super) arena: &'m Arena<'m>,
+    pub(super) id: ConstantId,
 }
 
 identified_by!(Constant, |constant| constant.arena, constant.id);

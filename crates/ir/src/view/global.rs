@@ -7,7 +7,7 @@ use crate::{GlobalKind, Linkage, Name, Properties, Span};
 /// A function, a variable, an alias or an ifunc.
 #[derive(Clone, Copy)]
 pub struct Global<'m> {
-    arena: &'m Arena<'m>,
+    pub(super) arena: &'m Arena<'m>,
     definition: Definition,
 }
 
@@ -20,7 +20,7 @@ impl<'m> Global<'m> {
     }
 
     #[inline]
-    fn raw(self) -> &'m raw::Global {
+    pub(super) fn raw(self) -> &'m raw::Global {
         self.arena.global(self.definition)
     }
 

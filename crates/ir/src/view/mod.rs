@@ -32,19 +32,26 @@ macro_rules! identified_by {
     };
 }
 
+mod attributes;
 mod constant;
+mod details;
 mod function;
 mod global;
 mod instruction;
+mod layout;
 mod lookup;
 mod metadata;
 mod module;
 mod ty;
 
+#[doc(hidden)]
+pub use attributes::{AttributeSet, Attributes};
 pub use constant::{Constant, ConstantKind};
 pub use function::{Block, Function, Parameter};
 pub use global::Global;
 pub use instruction::{Instruction, Operand, Value};
+#[doc(hidden)]
+pub use layout::{DataLayout, TypeLayout};
 pub use metadata::{Attachment, NamedMetadata, Node, NodeOperand};
 pub use module::Module;
 pub use ty::{Type, TypeKind};

@@ -8,8 +8,8 @@ use crate::{FloatKind, Name};
 /// A type. Equal types are one and the same, and it displays as LLVM writes it.
 #[derive(Clone, Copy)]
 pub struct Type<'m> {
-    arena: &'m Arena<'m>,
-    id: TypeId,
+    pub(super) arena: &'m Arena<'m>,
+    pub(super) id: TypeId,
 }
 
 identified_by!(Type, |ty| ty.arena, ty.id);

@@ -5,6 +5,7 @@ mod debug_info;
 mod fixtures;
 mod incomplete;
 mod invariants;
+mod layout;
 mod limits;
 mod newer;
 mod print;
