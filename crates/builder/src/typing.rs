@@ -1,11 +1,10 @@
-//! The type rules that instructions and constant expressions share.
+//! Holds instructions and constant expressions to the typing rules, and says what is wrong.
 
 use irscore_ir::Version::*;
-use irscore_ir::raw::{ConstantData, ConstantId, TypeData, TypeId};
+use irscore_ir::raw::{TypeData, TypeId};
 use irscore_ir::tables::features;
 use irscore_ir::{Flag, Flags, Opcode, Span, Version};
 
-use crate::limits::MAX_CHAIN;
 use crate::{Builder, Head, Operand, Result};
 
 /// The first release in which `opcode` takes `flag`.
@@ -70,13 +69,7 @@ impl Builder<'_> {
     /// Checks the operands of arithmetic or a comparison.
     #[inline]
     pub(crate) fn check_arithmetic(&self, opcode: Opcode, ty: TypeId, span: Span) -> Result<()> {
-        use Opcode::{FAdd, FCmp, FDiv, FMul, FNeg, FRem, FSub, ICmp};
-        let types = self.types();
-        let suits = match opcode {
-            FNeg | FAdd | FSub | FMul | FDiv | FRem | FCmp => types.is_floating(ty),
-            ICmp => types.is_integral(ty) || types.address_space(ty).is_some(),
-            _ => types.is_integral(ty),
-        };
+        let suits = self.types().suits_arithmetic(opcode, ty);
         self.check_operand(suits, opcode, ty, span)
     }
 
@@ -87,57 +80,17 @@ impl Builder<'_> {
         to: TypeId,
         span: Span,
     ) -> Result<()> {
-        use Opcode::*;
-        use TypeData::{Byte, Float, Integer, Pointer};
-        let types = self.types();
-        let same_shape = types.shape(from) == types.shape(to);
-        let is_valid =
-            match (opcode, types[types.scalar(from)], types[types.scalar(to)]) {
-                (BitCast, Byte(_), Pointer(_)) | (BitCast, Pointer(_), Byte(_)) => true,
-                (BitCast, Pointer(a), Pointer(b)) => {
-                    let lanes = |ty| types.shape(ty).unwrap_or((1, false));
-                    a == b && lanes(from) == lanes(to)
-                }
-                (BitCast, Pointer(_), _) | (BitCast, _, Pointer(_)) => false,
-                (BitCast, ..) => {
-                    self.total_bits(from).is_some_and(|it| Some(it) == self.total_bits(to))
-                }
-                _ if !same_shape => false,
-                (Trunc, Integer(a), Integer(b)) => a > b,
-                (ZExt | SExt, Integer(a), Integer(b)) => a < b,
-                (FPTrunc, Float(a), Float(b)) => a.bits() > b.bits(),
-                (FPExt, Float(a), Float(b)) => a.bits() < b.bits(),
-                (FPToUI | FPToSI, Float(_), Integer(_))
-                | (UIToFP | SIToFP, Integer(_), Float(_)) => true,
-                (PtrToInt | PtrToAddr, Pointer(_), Integer(_))
-                | (IntToPtr, Integer(_), Pointer(_)) => true,
-                (AddrSpaceCast, Pointer(a), Pointer(b)) => a != b,
-                _ => false,
-            };
         ensure!(
-            is_valid,
+            self.types().can_cast(opcode, from, to),
             span,
             "'{opcode}' cannot turn {} into {}",
             self.quote_type(from),
             self.quote_type(to)
         );
-        if opcode == PtrToAddr {
+        if opcode == Opcode::PtrToAddr {
             self.introduced(V22, span, "'ptrtoaddr'");
         }
         Ok(())
-    }
-
-    /// The size that a `bitcast` must keep, and whether it scales. Aggregates have none.
-    fn total_bits(&self, ty: TypeId) -> Option<(u64, bool)> {
-        let types = self.types();
-        let (lanes, scalable) = types.shape(ty).unwrap_or((1, false));
-        let width = match types[types.scalar(ty)] {
-            TypeData::X86Mmx => 64,
-            TypeData::X86Amx => 8192,
-            TypeData::Target { .. } | TypeData::Token => 0,
-            _ => types.width(types.scalar(ty))?,
-        };
-        Some((u64::from(lanes) * u64::from(width), scalable))
     }
 
     /// The result of `select` or a vector operation on three operands, or two for `extractelement`.
@@ -153,29 +106,8 @@ impl Builder<'_> {
             self.check_mask(*mask, vector.ty)?;
         }
         let types = &mut self.interned().types;
-        let is_index = |ty| types.is_integer(ty);
-        let result = match (opcode, &operand_types[..operands.len().min(4)]) {
-            (Opcode::Select, &[condition, a, b]) => {
-                let is_per_lane = types.scalar(condition) == TypeId::I1
-                    && types.shape(condition) == types.shape(a);
-                (a == b && a != TypeId::TOKEN && (condition == TypeId::I1 || is_per_lane))
-                    .then_some(a)
-            }
-            (_, &[vector, ..]) if types.shape(vector).is_none() => None,
-            (Opcode::ExtractElement, &[vector, index]) => {
-                is_index(index).then(|| types.scalar(vector))
-            }
-            (Opcode::InsertElement, &[vector, element, index]) => {
-                (element == types.scalar(vector) && is_index(index)).then_some(vector)
-            }
-            (Opcode::ShuffleVector, &[a, b, mask]) => {
-                let scales = |ty| types.shape(ty).map(|(_, scalable)| scalable);
-                let is_valid =
-                    a == b && types.scalar(mask) == TypeId::I32 && scales(mask) == scales(a);
-                is_valid.then(|| types.shaped_like(mask, types.scalar(a)))
-            }
-            _ => None,
-        };
+        let result = types.lane_operation(opcode, &operand_types[..operands.len().min(4)]);
+        let result = result.map(|(model, element)| types.shaped_like(model, element));
         result.map_or_else(|| malformed!(span, "the operands do not suit '{opcode}'"), Ok)
     }
 
@@ -184,15 +116,7 @@ impl Builder<'_> {
         let Some(mask) = slot.constant() else {
             return malformed!(span, "a shuffle mask must be a constant");
         };
-        let interned = &self.arena.interned;
-        let lanes = interned.types.shape(vector).map_or(0, |(len, _)| 2 * u64::from(len));
-        let is_undefined =
-            |id| matches!(interned.constants[id].data, ConstantData::Undef | ConstantData::Poison);
-        let is_lane = |&id: &ConstantId| {
-            is_undefined(id) || interned.unsigned(id).is_some_and(|lane| lane < lanes)
-        };
-        let is_valid = !matches!(interned.constants[mask].data, ConstantData::Expression(_))
-            && interned.constants.operands(mask).iter().all(is_lane);
+        let is_valid = self.arena.interned.is_mask(mask, vector);
         ensure!(is_valid, span, "a shuffle mask must list lanes of its two vectors");
         Ok(())
     }
@@ -201,7 +125,7 @@ impl Builder<'_> {
     #[inline(always)]
     pub(crate) fn check_fast_math(&mut self, head: Head, ty: TypeId) -> Result<()> {
         if !head.flags.is_empty() {
-            let Some(since) = self.fast_math_since(ty) else {
+            let Some(since) = self.types().fast_math_since(ty) else {
                 return malformed!(
                     head.span,
                     "fast-math flags do not apply to {}",
@@ -211,23 +135,6 @@ impl Builder<'_> {
             self.introduced(since, head.span, "a fast-math flag on a struct");
         }
         Ok(())
-    }
-
-    /// The release from which a value of type `ty` can have fast-math flags.
-    pub fn fast_math_since(&self, mut ty: TypeId) -> Option<Version> {
-        let types = self.types();
-        if let TypeData::Struct { fields, .. } = types[ty] {
-            let fields = &types.lists[fields];
-            let first = *fields.first()?;
-            // Looking at every field of a vast struct for each instruction would be quadratic.
-            let alike = fields.iter().take(MAX_CHAIN).all(|&field| field == first);
-            return (alike && types.is_floating(first)).then_some(features::FLOAT_STRUCTS.first);
-        }
-        for _ in 0..MAX_CHAIN {
-            let TypeData::Array { element, .. } = types[ty] else { break };
-            ty = element;
-        }
-        types.is_floating(ty).then_some(Version::OLDEST)
     }
 
     /// The result of a `getelementptr` that steps over `stride`: a pointer, or a vector of them.
@@ -275,21 +182,9 @@ impl Builder<'_> {
 
     /// What the first of `indices` selects in `outer`, unless that is missing from a piece.
     fn indexed_type(&mut self, outer: TypeId, indices: &[Operand]) -> Result<Option<TypeId>> {
-        let Operand { slot, ty, span } = indices[0];
-        let interned = &self.arena.interned;
-        let field = || {
-            let index = slot.constant().filter(|_| interned.types.scalar(ty) == TypeId::I32)?;
-            let lane = match interned.constants[index].data {
-                ConstantData::Splat(lane) => lane,
-                _ => index,
-            };
-            interned.types.member(outer, interned.constants.small(lane)? as u64)
-        };
-        let field = field();
-        let data = interned.types[outer];
-        match data {
-            TypeData::Array { element, .. } | TypeData::Vector { element, .. } => Ok(Some(element)),
-            _ if field.is_some() => Ok(field),
+        let Operand { slot, span, .. } = indices[0];
+        match self.arena.interned.indexed_type(outer, slot.constant()) {
+            Some(inner) => Ok(Some(inner)),
             _ if self.indexes_missing_struct(outer, indices) => Ok(None),
             _ => {
                 malformed!(span, "{} is no index into {}", self.quote(span), self.quote_type(outer))

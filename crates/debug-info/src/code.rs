@@ -276,8 +276,8 @@ impl<'a> Code<'a> {
     ) -> Check {
         let (context, body) = (self.context, &place.function.body);
         let (mut operands, mut count) = ([PackedSlot::NOTHING; 7], 0);
-        for slot in body.operands_of(at).iter().filter(|slot| slot.is_like(Slot::Metadata(0))) {
-            let operand = body.metadata[slot.payload()];
+        for position in body.operands_of(at).iter().filter_map(|slot| slot.metadata()) {
+            let operand = body.metadata[position];
             self.needs_walk |= match operand.unpack() {
                 Slot::Node(node) => holds_location(context.index.class(node)),
                 Slot::Leaf(leaf) => {

@@ -106,8 +106,7 @@ impl<'a> Code<'a> {
     /// The node in a slot, if it is of this kind.
     #[inline(always)]
     fn node(&self, slot: PackedSlot, kind: NodeKind) -> Option<NodeId> {
-        let id = NodeId::new(slot.payload());
-        (slot.is_like(Slot::Node(id)) && self.context.index.is(id, kind)).then_some(id)
+        slot.node().filter(|&id| self.context.index.is(id, kind))
     }
 
     /// What an operand stands for, if it is a value, a list of them, or a node with no operands.

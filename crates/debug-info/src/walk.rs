@@ -116,14 +116,13 @@ impl Walk<'_> {
         let (context, body) = (self.context, &function.body);
         let arena = context.index.arena;
         let is_known = |name| Intrinsic::lookup(name, context.index.version).is_some();
-        let mut arguments =
-            body.operands_of(at).iter().filter(|it| it.is_like(Slot::Metadata(0))).peekable();
+        let mut arguments = body.operands_of(at).iter().filter_map(|it| it.metadata()).peekable();
         if arguments.peek().is_none()
             || !context.intrinsic_called(function, at).is_some_and(is_known)
         {
             return Ok(());
         }
-        arguments.try_for_each(|slot| match body.metadata[slot.payload()].unpack() {
+        arguments.try_for_each(|position| match body.metadata[position].unpack() {
             Slot::Node(id) => self.visit(id, Locations::Refused),
             Slot::Leaf(leaf)
                 if let Some(complaint) =

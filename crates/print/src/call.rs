@@ -1,7 +1,7 @@
 //! `call`, `invoke` and `callbr`.
 
 use irscore_ir::Opcode;
-use irscore_ir::raw::{Call, Detail, Marker, PackedSlot, Slot};
+use irscore_ir::raw::{Call, Detail, Marker, PackedSlot};
 
 use crate::attributes::Group;
 use crate::constants::Typed;
@@ -84,7 +84,7 @@ impl<'m> Writer<'m> {
     /// What the statepoint keeps alive that `token` is, or is the landing pad of.
     fn live_pointers(&self, token: PackedSlot) -> Option<&'m [PackedSlot]> {
         let (body, interned) = (self.body(), &self.arena.interned);
-        let mut statepoint = token.is_like(Slot::Instruction(0)).then(|| token.payload())?;
+        let mut statepoint = token.instruction()?;
         if body.instructions[statepoint].opcode == Opcode::LandingPad {
             let begun =
                 body.blocks.partition_point(|it| it.first_instruction as usize <= statepoint);

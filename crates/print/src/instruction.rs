@@ -1,9 +1,9 @@
 //! Instructions.
 
 use irscore_ir::raw::{
-    ConstantData, ConstantId, Detail, Instruction, Marker, PackedSlot, Slot, TypeData, TypeId,
+    ConstantData, Detail, Facts, Instruction, Marker, PackedSlot, Slot, TypeData, TypeId,
 };
-use irscore_ir::{Flag, Flags, Opcode, Predicate};
+use irscore_ir::{Flag, Flags, Opcode};
 
 use crate::constants::{Mask, Typed};
 use crate::order::attachments_in;
@@ -44,7 +44,7 @@ impl Writer<'_> {
         let body = self.body();
         let (instruction, slots) = (body.instructions[index], body.slots_of(index));
         let Instruction { ty, opcode, flags, .. } = instruction;
-        let (operands, rest) = slots.split_at(PackedSlot::operands(slots).len());
+        let (operands, facts) = body.parts_of(index);
         let detail = self.arena.detail(body, index);
         if ty != TypeId::VOID {
             put!(self, Slot::Instruction(index as u32).pack(), " = ");
@@ -53,8 +53,8 @@ impl Writer<'_> {
         put!(self, flags, detail.operation.map(|it| (" ", it.name())));
         match body.call(index) {
             Some(call) => self.call(opcode, call, operands, &detail),
-            None if opcode.is_terminator() => self.terminator(opcode, operands, rest),
-            None => self.operands(instruction, operands, rest, &detail),
+            None if opcode.is_terminator() => self.terminator(opcode, operands, facts),
+            None => self.operands(instruction, operands, facts, &detail),
         }
         put!(self, detail.scope.map(|it| (" syncscope(", it, ")")));
         put!(self, detail.ordering.map(|it| (" ", it.name())));
@@ -83,7 +83,7 @@ impl Writer<'_> {
         }
     }
 
-    fn terminator(&mut self, opcode: Opcode, operands: &[PackedSlot], rest: &[PackedSlot]) {
+    fn terminator(&mut self, opcode: Opcode, operands: &[PackedSlot], facts: Facts<'_>) {
         match (opcode, operands) {
             (Opcode::Ret, []) => put!(self, " void"),
             (Opcode::Unreachable, _) => {}
@@ -101,7 +101,7 @@ impl Writer<'_> {
                 self.unwind(unwind);
             }
             (Opcode::CatchSwitch, &[parent, ref labels @ ..]) => {
-                let to_caller = rest.first().is_some_and(|it| it.is_like(Slot::Number(0)));
+                let to_caller = facts.unwinds_to_caller();
                 let (handlers, unwind) = labels.split_at(labels.len() - usize::from(!to_caller));
                 put!(self, " within ", parent, " [", Operands(handlers), "]");
                 self.unwind(unwind);
@@ -119,39 +119,40 @@ impl Writer<'_> {
         &mut self,
         it: Instruction,
         operands: &[PackedSlot],
-        rest: &[PackedSlot],
+        facts: Facts<'_>,
         detail: &Detail,
     ) {
         let Instruction { ty, opcode, .. } = it;
         match (opcode, operands) {
             (Opcode::Load, _) => put!(self, " ", ty, ", ", Operands(operands)),
-            (Opcode::GetElementPtr, _) => put!(self, " ", rest[0], ", ", Operands(operands)),
+            (Opcode::GetElementPtr, _) => {
+                put!(self, " ", facts.named_type(), ", ", Operands(operands))
+            }
             (Opcode::Alloca, &[size]) => {
                 let is_implied = size.constant().is_some_and(|id| {
                     let size = self.arena.interned.constants[id];
                     (size.ty, size.data) == (TypeId::I32, ConstantData::Bits(1))
                 });
-                put!(self, " ", rest[0], (!is_implied).then_some((", ", Typed(size))));
+                put!(self, " ", facts.named_type(), (!is_implied).then_some((", ", Typed(size))));
             }
             (Opcode::ICmp | Opcode::FCmp, &[left, right]) => {
-                put!(self, " ", Predicate::ALL[rest[0].payload()].name());
+                put!(self, " ", facts.predicate().name());
                 put!(self, " ", Typed(left), ", ", right);
             }
             (_, &[left, right]) if opcode.is_binary() => put!(self, " ", Typed(left), ", ", right),
             (_, &[value]) if opcode.is_cast() => put!(self, " ", Typed(value), " to ", ty),
             (Opcode::Phi, _) => {
                 put!(self, " ", ty, " ");
-                self.list(operands.iter().zip(rest), |it, (&value, &block)| {
-                    put!(it, "[ ", value, ", ", block, " ]");
+                self.list(operands.iter().zip(facts.incoming_blocks()), |it, (&value, block)| {
+                    put!(it, "[ ", value, ", ", Slot::Block(block as u32).pack(), " ]");
                 });
             }
             (Opcode::ExtractValue | Opcode::InsertValue, _) => {
                 put!(self, " ", Operands(operands));
-                let indices = rest.iter().take_while(|it| it.is_like(Slot::Number(0)));
-                indices.for_each(|&index| put!(self, ", ", index));
+                facts.indices().for_each(|index| put!(self, ", ", index as u64));
             }
             (Opcode::ShuffleVector, [_, _]) => {
-                put!(self, " ", Operands(operands), ", ", Mask(ConstantId::new(rest[0].payload())));
+                put!(self, " ", Operands(operands), ", ", Mask(facts.mask()));
             }
             (Opcode::VAArg, _) => put!(self, " ", Operands(operands), ", ", ty),
             (Opcode::LandingPad, _) => self.landing_pad(ty, operands, detail),

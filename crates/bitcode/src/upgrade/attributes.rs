@@ -74,9 +74,11 @@ impl Reader<'_> {
             (Range, AttributeValue::Range(first, _)) => {
                 self.builder.type_of(first) == types.scalar(ty)
             }
-            (NoFPClass, _) => {
-                self.builder.fast_math_since(ty).is_some_and(|it| it <= self.builder.version())
-            }
+            (NoFPClass, _) => self
+                .builder
+                .types()
+                .fast_math_since(ty)
+                .is_some_and(|it| it <= self.builder.version()),
             _ => kind.suits_type(types, ty),
         }
     }

@@ -25,13 +25,8 @@ impl Builder<'_> {
     /// A call, whose `operands` are its arguments, the inputs of its bundles and its destinations.
     #[inline(always)]
     pub fn call(&mut self, head: Head, site: &CallSite, operands: &[Operand]) -> Result<TypeId> {
-        let arguments = &operands[..site.argument_count];
-        let signature = self.types().signature(site.ty).filter(|&(_, parameters, variadic)| {
-            (arguments.len() == parameters.len()
-                || (variadic && arguments.len() > parameters.len()))
-                && arguments.iter().zip(parameters).all(|(argument, &ty)| argument.ty == ty)
-        });
-        let Some((result, ..)) = signature else {
+        let arguments = operands[..site.argument_count].iter().map(|argument| argument.ty);
+        let Some(result) = self.types().result_of_call(site.ty, arguments) else {
             let span = Span::new(site.callee.span.start(), head.span.end());
             return malformed!(
                 span,

@@ -111,19 +111,11 @@ impl Builder<'_> {
         value: Operand,
         detail: &Detail,
     ) -> Result<TypeId> {
-        use AtomicOperation::*;
+        use AtomicOperation::Exchange;
         self.check_pointer(head.opcode, pointer)?;
         check_orderings(head, detail)?;
-        let (types, operation) = (self.types(), detail.operation.unwrap_or(Exchange));
-        let suits = match operation {
-            Exchange => {
-                types.width(types.scalar(value.ty)).or(types.address_space(value.ty)).is_some()
-            }
-            FAdd | FSub | FMax | FMin | FMaximum | FMinimum | FMaximumNum | FMinimumNum => {
-                types.is_floating(value.ty)
-            }
-            _ => types.is_integral(value.ty),
-        };
+        let operation = detail.operation.unwrap_or(Exchange);
+        let suits = self.types().suits_atomic(operation, value.ty);
         self.check_operand(suits, head.opcode, value.ty, value.span)?;
         if self.types().shape(value.ty).is_some() {
             let is_arithmetic = operation != Exchange && self.types().is_floating(value.ty);

@@ -194,16 +194,8 @@ impl Body {
         if !self.instructions[instruction].opcode.is_call_like() {
             return None;
         }
-        let slots = self.slots_of(instruction);
-        let [callee, count, ty, rest @ ..] = &slots[PackedSlot::operands(slots).len() - 1..] else {
-            return None;
-        };
-        let attributes = match rest.first().map(|slot| slot.unpack()) {
-            Some(Slot::Attributes(list)) => list,
-            _ => AttributeListId::EMPTY,
-        };
-        let (argument_count, ty) = (count.payload(), Id::new(ty.payload()));
-        Some(Call { callee: callee.unpack(), argument_count, ty, attributes })
+        let (operands, facts) = self.parts_of(instruction);
+        Some(facts.call(operands))
     }
 
     /// An instruction's detail. In a summary there is none.

@@ -46,6 +46,31 @@ impl PackedSlot {
         self.is_like(Slot::Constant(id)).then_some(id)
     }
 
+    /// The position of the instruction whose result this is.
+    #[inline(always)]
+    pub fn instruction(self) -> Option<usize> {
+        self.is_like(Slot::Instruction(0)).then(|| self.payload())
+    }
+
+    /// The position of the block whose label this is.
+    #[inline(always)]
+    pub fn block(self) -> Option<usize> {
+        self.is_like(Slot::Block(0)).then(|| self.payload())
+    }
+
+    /// The position in [`Body::metadata`](super::Body::metadata) of the argument that this is.
+    #[inline(always)]
+    pub fn metadata(self) -> Option<usize> {
+        self.is_like(Slot::Metadata(0)).then(|| self.payload())
+    }
+
+    /// The node that this is.
+    #[inline(always)]
+    pub fn node(self) -> Option<NodeId> {
+        let id = NodeId::new(self.payload());
+        self.is_like(Slot::Node(id)).then_some(id)
+    }
+
     /// Whether LLVM counts this among the instruction's operands.
     #[inline]
     pub fn is_operand(self) -> bool {
@@ -55,7 +80,12 @@ impl PackedSlot {
     /// The operands among an instruction's slots.
     #[inline]
     pub fn operands(slots: &[Self]) -> &[Self] {
-        &slots[..slots.iter().position(|slot| !slot.is_operand()).unwrap_or(slots.len())]
+        // An instruction is looked up from each of its uses, so a long one must not be scanned.
+        let count = match slots.len() {
+            ..16 => slots.iter().position(|slot| !slot.is_operand()).unwrap_or(slots.len()),
+            _ => slots.partition_point(|slot| slot.is_operand()),
+        };
+        &slots[..count]
     }
 
     /// The attachments among an instruction's slots, last first.

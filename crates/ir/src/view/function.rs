@@ -80,6 +80,11 @@ impl<'m> Function<'m> {
         (0..self.raw.parameters.len() as u32).map(move |index| Parameter::new(self, index))
     }
 
+    /// The parameter with this [`Parameter::index`].
+    pub fn parameter(self, index: usize) -> Option<Parameter<'m>> {
+        (index < self.raw.parameters.len()).then(|| Parameter::new(self, index as u32))
+    }
+
     /// Its blocks in source order, the entry first.
     #[inline]
     pub fn blocks(self) -> impl DoubleEndedIterator<Item = Block<'m>> + ExactSizeIterator {

@@ -29,10 +29,11 @@ impl<'m> Instruction<'m> {
         &self.function.body().instructions[self.index()]
     }
 
-    /// Whatever `pick` finds in its slots.
+    /// Whatever `pick` finds in the slots after its operands.
     #[inline]
     fn details<T>(self, pick: impl Fn(Slot) -> Option<T>) -> impl Iterator<Item = T> {
-        self.slots().iter().filter_map(move |it| pick(it.unpack()))
+        let slots = self.slots();
+        slots[PackedSlot::operands(slots).len()..].iter().filter_map(move |it| pick(it.unpack()))
     }
 
     #[inline]
@@ -100,6 +101,13 @@ impl<'m> Instruction<'m> {
     pub fn operands(self) -> impl DoubleEndedIterator<Item = Operand<'m>> + ExactSizeIterator {
         let operands = PackedSlot::operands(self.slots()).iter().enumerate();
         operands.map(move |(index, &slot)| Operand { instruction: self, slot, index: index as u32 })
+    }
+
+    /// The operand at this position of [`Instruction::operands`].
+    #[inline]
+    pub fn operand(self, index: usize) -> Option<Operand<'m>> {
+        let slot = *PackedSlot::operands(self.slots()).get(index)?;
+        Some(Operand { instruction: self, slot, index: index as u32 })
     }
 
     /// Its metadata, in no particular order. No two have the same kind.

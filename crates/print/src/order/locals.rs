@@ -1,6 +1,6 @@
 //! The numbers of a function's unnamed values, and the order of its edges.
 
-use irscore_ir::raw::{Body, Function, Slot, Text, TypeId};
+use irscore_ir::raw::{Body, Function, Text, TypeId};
 
 /// For each parameter, block and instruction, the number that it goes by if it has no name.
 pub(crate) struct Locals {
@@ -44,8 +44,7 @@ impl Predecessors {
     pub fn of(body: &Body) -> Self {
         let edges = (0..body.blocks.len()).flat_map(|source| {
             let operands = body.operands_of(body.instruction_range(source).end - 1).iter();
-            let labels = operands.filter(|it| it.is_like(Slot::Block(0)));
-            labels.map(move |label| (source as u32, label.payload()))
+            operands.filter_map(move |operand| Some((source as u32, operand.block()?)))
         });
         let mut bounds = vec![0; body.blocks.len() + 1];
         edges.clone().for_each(|(_, target)| bounds[target] += 1);

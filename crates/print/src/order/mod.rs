@@ -7,7 +7,7 @@ mod structs;
 
 use foldhash::HashMap;
 use irscore_ir::GlobalKind;
-use irscore_ir::raw::{Arena, AttributeListId, AttributeSetId, Comdat, Global, Slot, SymbolId};
+use irscore_ir::raw::{Arena, AttributeSetId, Comdat, Global, Slot, SymbolId};
 
 pub(crate) use attachments::{attachments_in, for_each_attachment};
 pub(crate) use locals::{Locals, Predecessors};
@@ -80,8 +80,10 @@ fn groups(arena: &Arena<'_>) -> Arrivals {
     let attributes = &arena.interned.attributes;
     let mut groups = Arrivals::new(attributes.sets.iter().len());
     let slots = arena.functions.iter().flat_map(|function| &function.body.slots);
-    let of_calls = slots.filter(|slot| slot.is_like(Slot::Attributes(AttributeListId::EMPTY)));
-    let of_calls = of_calls.map(|slot| AttributeListId::new(slot.payload()));
+    let of_calls = slots.filter_map(|slot| match slot.unpack() {
+        Slot::Attributes(list) => Some(list),
+        _ => None,
+    });
     let lists = all_globals(arena).map(|global| global.attributes).chain(of_calls);
     let sets = lists.map(|list| attributes[list].function);
     sets.filter(|&set| set != AttributeSetId::EMPTY).for_each(|set| groups.meet(set.index()));

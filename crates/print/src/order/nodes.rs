@@ -79,8 +79,8 @@ impl Nodes {
             }
             let slots = body.slots_of(index);
             if !body.metadata.is_empty() {
-                for slot in slots.iter().filter(|it| it.is_like(Slot::Metadata(0))) {
-                    self.visit_held(arena, body.metadata_at(slot.payload()));
+                for position in slots.iter().filter_map(|slot| slot.metadata()) {
+                    self.visit_held(arena, body.metadata_at(position));
                 }
             }
             for_each_attachment(arena, attachments_in(slots), |it| self.visit(arena, it.node));

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use irscore_ir::Version::*;
 use irscore_ir::raw::{
-    AttributeListId, AttributeSetId, AttributeValue, Bundle, Detail, Function, Marker, PackedSlot,
-    Slot, TypeData, TypeId,
+    self, AttributeListId, AttributeSetId, AttributeValue, Bundle, Detail, Function, Marker,
+    PackedSlot, Slot, TypeData, TypeId,
 };
 use irscore_ir::tables::attribute::AttributeKind::{self, *};
 use irscore_ir::tables::convention::{CONVENTIONS, Convention};
@@ -66,19 +66,15 @@ impl<'m> Code<'_, 'm> {
 
     #[inline]
     fn call(&self, at: Instruction<'m>) -> Call<'m> {
-        let (callee, ty) = (at.operands[at.operands.len() - 1], TypeId::new(at.rest[1].payload()));
-        let attributes = match at.rest.get(2).map(|it| it.unpack()) {
-            Some(Slot::Attributes(list)) => list,
-            _ => AttributeListId::EMPTY,
-        };
+        let raw::Call { callee, argument_count, ty, attributes } = at.facts.call(at.operands);
         let (named, detail) = (self.named_callee(at), self.detail(at));
         Call {
             at,
-            callee,
+            callee: callee.pack(),
             target: named.filter(|it| it.global.value_type == ty),
             ty,
             attributes,
-            arguments: &at.operands[..at.rest[0].payload()],
+            arguments: &at.operands[..argument_count],
             bundles: self.arena.interned.details.bundles_of(&detail),
             detail,
         }

@@ -39,8 +39,7 @@ impl<'m> Code<'_, 'm> {
         range: &Range<usize>,
     ) -> Check {
         for &operand in operands {
-            if operand.is_like(Slot::Instruction(0)) {
-                let definition = operand.payload();
+            if let Some(definition) = operand.instruction() {
                 if !(range.start..at.index).contains(&definition) {
                     self.check_available(definition, block, at.index)?;
                 }
@@ -80,9 +79,7 @@ impl<'m> Code<'_, 'm> {
     /// The block from which on the result of a terminator exists, if it does not on every edge.
     fn continuation(&self, index: usize) -> Option<usize> {
         match self.body.instructions[index].opcode {
-            Opcode::Invoke => {
-                self.instruction(index).operands.iter().nth_back(2).map(|it| it.payload())
-            }
+            Opcode::Invoke => self.successors(self.instruction(index)).next(),
             Opcode::CallBr if self.version <= V16 => {
                 self.successors(self.instruction(index)).next()
             }
@@ -110,8 +107,7 @@ impl<'m> Code<'_, 'm> {
             "a phi must come before the other instructions of its block"
         );
         require!(!self.is_token_like(at.ty), "a phi cannot give {}", self.quote_type(at.ty));
-        let entries =
-            || at.operands.iter().zip(at.rest).map(|(&value, from)| (value, from.payload()));
+        let entries = || at.operands.iter().copied().zip(at.facts.incoming_blocks());
         self.check_entries(entries(), block)?;
         entries().try_for_each(|(value, from)| {
             let range = self.body.instruction_range(from);
@@ -189,10 +185,8 @@ impl<'m> Code<'_, 'm> {
     pub fn successors(&self, terminator: Instruction<'m>) -> impl Iterator<Item = usize> + use<'m> {
         // A call's argument can be a label without being a destination.
         let arguments =
-            if terminator.opcode.is_call_like() { terminator.rest[0].payload() } else { 0 };
-        let labels =
-            terminator.operands[arguments..].iter().filter(|it| it.is_like(Slot::Block(0)));
-        labels.map(|it| it.payload())
+            if terminator.opcode.is_call_like() { terminator.facts.argument_count() } else { 0 };
+        terminator.operands[arguments..].iter().filter_map(|operand| operand.block())
     }
 
     pub fn predecessors(&self, block: usize) -> impl ExactSizeIterator<Item = usize> {

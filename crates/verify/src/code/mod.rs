@@ -15,7 +15,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::{Deref, Range};
 
 use irscore_analysis::{Cfg, Dominators};
-use irscore_ir::raw::{Body, Detail, Function, Id, PackedSlot, Slot, TypeId};
+use irscore_ir::raw::{Body, Detail, Facts, Function, PackedSlot, Slot, TypeId};
 use irscore_ir::{Opcode, Qualifier};
 
 pub(crate) use self::calls::{Call, CallFacts, CallShape, convention_name};
@@ -57,8 +57,7 @@ pub(crate) struct Instruction<'m> {
     pub opcode: Opcode,
     pub ty: TypeId,
     pub operands: &'m [PackedSlot],
-    /// The slots after its operands.
-    pub rest: &'m [PackedSlot],
+    pub facts: Facts<'m>,
 }
 
 impl<'c, 'm> Code<'c, 'm> {
@@ -121,8 +120,7 @@ impl<'c, 'm> Code<'c, 'm> {
             self.successors(at).try_for_each(|target| self.check_edge(at, target))?;
         }
         require!(at.ty != TypeId::METADATA, "'{}' cannot give metadata", at.opcode);
-        let check =
-            PackedSlot::attachments(at.rest).try_for_each(|it| self.check_attachment(at, it));
+        let check = at.facts.attachments().try_for_each(|it| self.check_attachment(at, it));
         if check.is_err() && self.may_be_replaced(at) { Ok(()) } else { check }
     }
 
@@ -139,14 +137,8 @@ impl<'c, 'm> Code<'c, 'm> {
 
     #[inline]
     pub fn instruction(&self, index: usize) -> Instruction<'m> {
-        let (raw, slots) = (self.body.instructions[index], self.body.slots_of(index));
-        // An instruction is looked up from each use, so a long one must not be scanned.
-        let count = match slots.len() {
-            ..16 => PackedSlot::operands(slots).len(),
-            _ => slots.partition_point(|it| it.is_operand()),
-        };
-        let (operands, rest) = slots.split_at(count);
-        Instruction { index, opcode: raw.opcode, ty: raw.ty, operands, rest }
+        let (raw, (operands, facts)) = (self.body.instructions[index], self.body.parts_of(index));
+        Instruction { index, opcode: raw.opcode, ty: raw.ty, operands, facts }
     }
 
     pub fn instructions(&self) -> impl Iterator<Item = Instruction<'m>> {
@@ -156,7 +148,7 @@ impl<'c, 'm> Code<'c, 'm> {
     /// The instruction whose result `value` is.
     #[inline]
     pub fn definition(&self, value: PackedSlot) -> Option<Instruction<'m>> {
-        value.is_like(Slot::Instruction(0)).then(|| self.instruction(value.payload()))
+        value.instruction().map(|index| self.instruction(index))
     }
 
     /// Whether `value` is the result of an instruction with one of these opcodes.
@@ -171,8 +163,7 @@ impl<'c, 'm> Code<'c, 'm> {
 
     #[inline]
     pub fn detail(&self, at: Instruction<'m>) -> Detail {
-        let slot = at.rest.iter().find(|it| it.is_like(Slot::Detail(Id::new(0))));
-        slot.map(|it| self.arena.interned.details.get(Id::new(it.payload()))).unwrap_or_default()
+        at.facts.detail().map(|id| self.arena.interned.details.get(id)).unwrap_or_default()
     }
 
     #[inline]
@@ -206,6 +197,6 @@ impl Instruction<'_> {
     /// The type that an `alloca` or a `getelementptr` names.
     #[inline]
     pub fn named_type(self) -> TypeId {
-        TypeId::new(self.rest[0].payload())
+        self.facts.named_type()
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use irscore_ir::Opcode::{self, *};
-use irscore_ir::raw::{ConstantData, PackedSlot, Slot, TypeData, TypeId};
+use irscore_ir::raw::{ConstantData, PackedSlot, TypeData, TypeId};
 use irscore_ir::tables::attribute::AttributeKind;
 use irscore_ir::{Property, Qualifier};
 
@@ -197,13 +197,13 @@ impl<'m> Code<'_, 'm> {
     #[inline]
     pub(super) fn unwind_target(&self, at: Instruction<'m>) -> Option<usize> {
         let label = match (at.opcode, at.operands) {
-            (CatchSwitch, _) if at.rest.first().is_some_and(|it| it.is_like(Slot::Number(0))) => {
+            (CatchSwitch, _) if at.facts.unwinds_to_caller() => {
                 return None;
             }
             (Invoke, [.., label, _]) | (CleanupRet | CatchSwitch, [_, .., label]) => label,
             _ => return None,
         };
-        Some(label.payload())
+        label.block()
     }
 
     /// The pad that a block starts with, after its phis.

@@ -2,7 +2,7 @@
 
 use irscore_ir::Opcode;
 use irscore_ir::Version::*;
-use irscore_ir::raw::{Function, PackedSlot, Slot};
+use irscore_ir::raw::{Function, PackedSlot};
 use irscore_ir::tables::attribute::AttributeKind::Preallocated;
 
 use super::IntrinsicCall;
@@ -139,7 +139,7 @@ impl<'m> IntrinsicCall<'_, '_, 'm> {
         let source =
             source.filter(|it| it.opcode == Opcode::CallBr && it.value() == self.argument(0));
         let is_indirect = |it: Instruction<'m>| {
-            it.operands[it.rest[0].payload()] != Slot::Block(block as u32).pack()
+            it.operands[it.facts.argument_count()].block() != Some(block)
                 || self.predecessors(block).len() > 1
         };
         self.needs(
