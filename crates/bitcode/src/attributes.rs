@@ -9,6 +9,7 @@ use irscore_ir::raw::{
     TypeId,
 };
 use irscore_ir::tables::attribute::{Argument, AttributeKind, Position};
+use irscore_ir::tables::features;
 
 use crate::reader::{NOWHERE, Reader};
 use crate::record::{Fields, lookup_optional, undefined, unknown_record};
@@ -116,6 +117,15 @@ impl<'a> Reader<'a> {
         let value = match (kind.argument(), value) {
             (UnwindTable, Value::None) => Value::Number(2),
             (Effects, Value::Number(bits)) => Value::Number(self.effects(bits)),
+            (OptionalCount, Value::Number(u64::MAX)) => Value::None,
+            (OptionalCount, Value::Number(_)) => {
+                self.builder.only_in(
+                    features::DEAD_SIZES,
+                    NOWHERE,
+                    format_args!("a size in '{kind}'"),
+                );
+                value
+            }
             (Captures, Value::Number(bits)) => Value::Number(bits & 0xFF),
             (Alignment | Count | VScaleRange | FloatClasses | UnwindTable, Value::Number(0)) => {
                 return Ok(Option::None);

@@ -90,6 +90,7 @@ impl<'a> Reader<'a> {
             self.access_tags.absorb(helper.access_tags, first_node, *count - first_node);
             *count += helper.tables.metadata.node_count - first_node;
             self.float_atomics.extend(helper.float_atomics);
+            self.must_tail_calls.extend(helper.must_tail_calls);
             self.has_orphans |= helper.has_orphans;
             for (body, code) in run.iter().zip(codes) {
                 self.builder.define_code(body.function, code);

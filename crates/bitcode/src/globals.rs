@@ -7,6 +7,7 @@ use irscore_ir::raw::{
     Sanitizer, Sanitizers, Selection, StringId, Text, ThreadModel, Traits, TypeId, Visibility,
 };
 use irscore_ir::tables::convention::Convention;
+use irscore_ir::tables::features;
 use irscore_ir::{DirectiveKind, GlobalKind, Linkage, Name, Property};
 
 use crate::reader::{NOWHERE, Reader};
@@ -143,7 +144,10 @@ impl<'a> Reader<'a> {
         let [prefix, personality, dso_local] = fields.padded();
         let space =
             fields.optional().unwrap_or(self.builder.arena.header.layout.program_space.into());
-        let partition = fields.padded();
+        let (partition, preferred_align) = (fields.padded(), alignment(fields.or_zero())?);
+        if preferred_align.is_some() {
+            self.builder.only_in(features::PREFERRED_ALIGNMENT, NOWHERE, "'prefalign'");
+        }
         let Some((_, parameters, _)) = self.builder.types().signature(ty) else {
             return corrupt!("a function cannot have type {}", self.builder.quote_type(ty));
         };
@@ -170,7 +174,12 @@ impl<'a> Reader<'a> {
             linkage, visibility, dll_storage, thread_local: 0, unnamed_addr, dso_local, align,
             section, comdat, partition,
         };
-        let traits = Traits { convention: written_convention(convention), gc, ..Traits::default() };
+        let traits = Traits {
+            convention: written_convention(convention),
+            gc,
+            preferred_align,
+            ..Traits::default()
+        };
         self.describe(&mut global, &stored, traits, globals)?;
         self.builder.add_function(global, parameters);
         globals.definitions.extend((is_declaration == 0).then_some(at));

@@ -43,6 +43,7 @@ const COMDAT: u64 = 12;
 const NAMES_OFFSET: u64 = 13;
 const SOURCE_FILENAME: u64 = 16;
 const HASH: u64 = 17;
+const GUIDS: u64 = 20;
 
 /// Reads the module in `blocks`, which lie in `source`.
 pub(crate) fn read<'a>(
@@ -182,7 +183,7 @@ impl<'a> Reader<'a> {
             COLLECTOR_NAME => globals.collectors.push(self.intern_characters(fields)),
             COMDAT => self.comdat(fields, globals)?,
             VARIABLE | FUNCTION | ALIAS | IFUNC => self.global(code, fields, globals)?,
-            LIBRARY | NAMES_OFFSET | HASH => {}
+            LIBRARY | NAMES_OFFSET | HASH | GUIDS => {}
             other => self.note_unknown("module record", other),
         }
         Ok(())

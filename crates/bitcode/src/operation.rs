@@ -65,11 +65,12 @@ pub(crate) fn flags(opcode: Opcode, bits: u64) -> Flags {
         Add | Sub | Mul | Shl | Trunc => WRAP,
         UDiv | SDiv | LShr | AShr => const { &[Flags::of(&[Exact])] },
         Or => const { &[Flags::of(&[Disjoint])] },
-        ZExt | UIToFP => const { &[Flags::of(&[NonNegative])] },
+        UIToFP => return self::flags(ZExt, bits).union(self::flags(SIToFP, bits >> 1)),
+        ZExt => const { &[Flags::of(&[NonNegative])] },
         ICmp => const { &[Flags::of(&[SameSign])] },
         GetElementPtr => ADDRESS,
         FNeg | FAdd | FSub | FMul | FDiv | FRem | FCmp | FPTrunc | FPExt => FAST_MATH,
-        Call | Phi | Select => FAST_MATH,
+        SIToFP | Call | Phi | Select => FAST_MATH,
         _ => &[],
     };
     let present = meanings.iter().zip(0..).filter(|(_, bit)| bits >> bit & 1 != 0);

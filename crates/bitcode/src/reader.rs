@@ -76,6 +76,8 @@ pub(crate) struct Reader<'a> {
     pub addressed_blocks: Vec<(ConstantId, u32, StringId)>,
     /// The function and the position of each `atomicrmw` that does arithmetic on floats, in order.
     pub float_atomics: Vec<(usize, u32)>,
+    /// The same for each `musttail` call, in a release that lets no cast follow one.
+    pub must_tail_calls: Vec<(usize, u32)>,
     spare_records: Vec<Record<'a>>,
 }
 

@@ -38,6 +38,7 @@ const BFLOAT: u64 = 23;
 const X86_AMX: u64 = 24;
 const POINTER: u64 = 25;
 const TARGET: u64 = 26;
+const BYTE: u64 = 27;
 
 /// What one record of the table leaves for later ones.
 #[derive(Default)]
@@ -90,6 +91,12 @@ impl<'a> Reader<'a> {
             FP128 => TypeData::Float(FloatKind::Fp128),
             PPC_FP128 => TypeData::Float(FloatKind::PpcFp128),
             INTEGER => return self.integer_type(fields.next()?),
+            BYTE => {
+                let width = fields.next()?;
+                require!((1..=1 << 23).contains(&width), "no byte is {width} bits wide");
+                self.builder.only_in(features::BYTE_TYPES, NOWHERE, "a byte type");
+                TypeData::Byte(width as u32)
+            }
             POINTER => return self.pointer_type(fields.next()?),
             TYPED_POINTER => {
                 self.tables.pointer_parts.insert(number, vec![fields.next()?]);

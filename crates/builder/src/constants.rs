@@ -78,6 +78,9 @@ impl<'a> Builder<'a> {
             match &*self.arena.interned.strings[name] {
                 b"aarch64.svcount" => self.introduced(V18, span, "a zero of this type"),
                 b"riscv.vector.tuple" => self.introduced(V20, span, "a zero of this type"),
+                b"wasm.externref" | b"wasm.funcref" => {
+                    self.introduced(V23, span, "a zero of this type")
+                }
                 b"spirv.Image" => self.retired(V17, span, "a zero of this type"),
                 b"spirv.Padding" => self.retired(V21, span, "a zero of this type"),
                 name if name.starts_with(b"spirv.") => {}
@@ -87,10 +90,16 @@ impl<'a> Builder<'a> {
         Ok(self.interned().constants.intern(ty, data))
     }
 
-    /// The array of these bytes.
-    pub fn string(&mut self, bytes: Cow<'a, [u8]>) -> ConstantId {
+    /// The array of these bytes. It holds `b8`s if the type that is `wanted` does, or else `i8`s.
+    pub fn string(&mut self, bytes: Cow<'a, [u8]>, wanted: TypeId) -> ConstantId {
         let interned = self.interned();
-        let ty = TypeData::Array { len: bytes.len() as u64, element: TypeId::I8 };
+        let element = match interned.types[wanted] {
+            TypeData::Array { element, .. } if interned.types[element] == TypeData::Byte(8) => {
+                element
+            }
+            _ => TypeId::I8,
+        };
+        let ty = TypeData::Array { len: bytes.len() as u64, element };
         let ty = interned.types.intern(ty);
         let data = match bytes.iter().all(|&byte| byte == 0) {
             true => ConstantData::Null,
@@ -189,6 +198,9 @@ impl<'a> Builder<'a> {
             }
             _ => {
                 let result = self.lane_operation_type(opcode, &typed, span)?;
+                if opcode == Opcode::Select {
+                    self.doubt_early_select(operands, span);
+                }
                 self.fold(span, |it| match (opcode, operands) {
                     (Opcode::Select, &[a, b, c]) => it.select([a, b, c]),
                     (Opcode::InsertElement, &[a, b, c]) => it.insert_element([a, b, c]),
@@ -196,6 +208,16 @@ impl<'a> Builder<'a> {
                     _ => it.extract_element(operands[0], operands[1]),
                 })
             }
+        }
+    }
+
+    /// LLVM 16 cannot compare a global before its definition, and so drops a `select`'s poison arm
+    /// even if the condition, which we have folded, picks it.
+    fn doubt_early_select(&mut self, operands: &[ConstantId], span: Span) {
+        let is_poison =
+            |&id: &ConstantId| self.arena.interned.constants[id].data == ConstantData::Poison;
+        if !self.later_globals.is_empty() && operands[1..].iter().any(is_poison) {
+            self.note(span, "LLVM may fold this 'select' before it knows its condition".into());
         }
     }
 

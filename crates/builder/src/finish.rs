@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
-use irscore_debug_info::{DebugFault, strip_unless_usable};
+use irscore_debug_info::{DebugFault, Effect, strip_unless_usable};
 use irscore_ir::{Location, Module, Note, Span};
 
 use crate::limits::{MAX_IDS, MAX_LOOSE_NODES, MAX_NOTES};
@@ -22,9 +22,10 @@ impl<'a> Builder<'a> {
         use_orders::check(&mut self)?;
         upgrade::apply(&mut self)?;
         self.note_newer_field();
-        if let Some(DebugFault { span, message, .. }) =
+        if let Some(DebugFault { span, message, effect }) =
             strip_unless_usable(&mut self.arena, self.has_foreign_syntax)
         {
+            ensure!(effect != Effect::Refuses, span, "{message}");
             self.note(
                 span,
                 format!("{message}, so what LLVM does with the debug info is not known"),

@@ -20,6 +20,13 @@ pub struct LaterGlobals<'a> {
     was_missed: Cell<bool>,
 }
 
+impl LaterGlobals<'_> {
+    /// Whether this is the first reading of the module.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.facts.is_empty()
+    }
+}
+
 impl<'a> Builder<'a> {
     /// What a second reading should know, if that might fold more.
     pub fn globals_for_rereading(&self) -> Option<LaterGlobals<'a>> {

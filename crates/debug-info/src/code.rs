@@ -5,13 +5,12 @@ use irscore_ir::raw::{
     Arena, Attachment, Function, Leaf, NodeId, PackedSlot, RecordKind, Slot, StringId,
 };
 use irscore_ir::tables::debug_classes::Class;
-use irscore_ir::{Linkage, NodeKind, Opcode, Property, Quoted, Span};
+use irscore_ir::{Form, Linkage, NodeKind, Opcode, Property, Quoted, Span};
 
 use crate::expression::Expression;
-use crate::fault::{Check, Effect, Subject};
+use crate::fault::{Check, DebugFault, Effect, Subject};
 use crate::index::{End, Index, Mark};
 use crate::nodes::Memory;
-use crate::uniquing::Uniquing;
 use crate::{globals, module_flag};
 
 /// What the checks of all functions share.
@@ -97,7 +96,6 @@ pub(crate) enum Assignment {
 pub(crate) struct Code<'a> {
     pub context: &'a Context<'a>,
     pub memory: Memory,
-    pub uniquing: Uniquing,
     /// By number, the last variable that stood for an argument, and its function's subprogram.
     pub arguments: Vec<Option<(NodeId, End)>>,
     /// The uses of each `DIAssignID`, and the function that has them.
@@ -108,8 +106,8 @@ pub(crate) struct Code<'a> {
 
 impl<'a> Code<'a> {
     pub(crate) fn new(context: &'a Context<'a>) -> Self {
-        let (memory, uniquing, arguments, assignments) = Default::default();
-        Self { context, memory, uniquing, arguments, assignments, needs_walk: false }
+        let (memory, arguments, assignments) = Default::default();
+        Self { context, memory, arguments, assignments, needs_walk: false }
     }
 
     pub(crate) fn function(&mut self, function: &'a Function) -> Check {
@@ -301,6 +299,38 @@ impl<'a> Code<'a> {
         operands[count] = location.map_or(PackedSlot::NOTHING, |it| Slot::Node(it).pack());
         self.statement(place, kind, operands[0], &operands[1..=count], subprogram)
     }
+}
+
+/// From LLVM 23, text must give a `DILocation` where one is due, even if it will be stripped.
+pub(crate) fn stray_location(arena: &Arena<'_>) -> Option<DebugFault> {
+    if arena.release.version() < V23 || arena.form != Form::Text {
+        return None;
+    }
+    let kind = arena.interned.strings.find(&b"dbg"[..].into());
+    let is_stray = |node| arena.metadata.get(node).0.kind != NodeKind::Location;
+    let at = |function: &Function| {
+        let body = &function.body;
+        let has_stray = |&at: &usize| {
+            PackedSlot::attachments(body.slots_of(at))
+                .any(|it| Some(it.kind) == kind && is_stray(it.node))
+        };
+        let instruction = kind.and_then(|_| (0..body.instructions.len()).find(has_stray));
+        let record = body.records.iter().position(|record| {
+            // One that was a call may lack a location.
+            let is_written = arena.source[record.span.range()].starts_with(b"#");
+            body.record_operands(record)
+                .last()
+                .and_then(|it| it[0].node())
+                .map_or(is_written, is_stray)
+        });
+        instruction.map(At::Instruction).or(record.map(At::Record))
+    };
+    let place =
+        arena.functions.iter().find_map(|it| Some(Place { arena, function: it, at: at(it)? }))?;
+    let mut fault = place.fail(Effect::Refuses, "has a location that is no DILocation").err()?;
+    // An error must not depend on whether instructions have spans.
+    fault.span = place.function.header;
+    Some(*fault)
 }
 
 /// Whether a node is a location or a loop's, which only some attachments may lead to.

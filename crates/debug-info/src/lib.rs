@@ -15,6 +15,7 @@ mod fault;
 mod globals;
 mod index;
 mod item;
+mod locals;
 mod loops;
 mod nodes;
 mod scopes;
@@ -36,15 +37,19 @@ const CURRENT_VERSION: u32 = 3;
 
 /// Strips the debug info of a module that was just read, unless the release would keep it.
 ///
-/// `is_foreign` says that the module has syntax that the release lacks. A fault whose effect is
-/// not known comes back.
+/// `is_foreign` says that the module has syntax that the release lacks. A fault comes back if
+/// its effect is not known, or if the release's parser refuses it.
 pub fn strip_unless_usable(arena: &mut Arena<'_>, is_foreign: bool) -> Option<DebugFault> {
     if module_flag(arena, "Debug Info Version").is_none_or(|it| it as u32 != CURRENT_VERSION) {
+        let refusal = code::stray_location(arena);
         strip_debug_info(arena);
-        return None;
+        return refusal;
     }
     assign_ids::drop_lost(arena);
     let fault = check_debug_info(arena)?;
+    if let refusal @ Some(_) = code::stray_location(arena) {
+        return refusal;
+    }
     match fault.effect {
         // This release's verifier would never see the module, and its writer may allow the fault.
         Effect::Strips if is_foreign => arena.has_foreign_debug_info = true,

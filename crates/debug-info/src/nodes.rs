@@ -2,8 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 use irscore_ir::NodeKind;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{Entry, Node, NodeId, NodeValue};
-use irscore_ir::tables::debug_classes::{ANYTHING, Class, Classes};
+use irscore_ir::tables::debug_classes::{ANYTHING, Class, Classes, TYPE};
 use irscore_ir::tables::debug_fields::{Field, FieldRule, fields_of, position_of};
 
 use crate::code::holds_location;
@@ -11,6 +12,7 @@ use crate::expression::Expression;
 use crate::fault::{Check, Effect, Subject};
 use crate::index::Index;
 use crate::item::Item;
+use crate::uniquing::Uniquing;
 use crate::{scopes, types, variables};
 
 /// Reading a node with up to this many entries again costs no more than remembering it.
@@ -20,6 +22,10 @@ const SHORT: usize = 32;
 #[derive(Default)]
 pub(crate) struct Memory {
     sound_lists: HashSet<(NodeId, Classes)>,
+    uniform_lists: HashMap<(NodeId, Classes), bool>,
+    /// The lists of units that have been searched for what is local.
+    pub unit_lists: HashSet<NodeId>,
+    pub uniquing: Uniquing,
     loops: HashMap<NodeId, [Option<NodeId>; 2]>,
     expressions: HashMap<NodeId, Expression>,
     /// Whether the compile unit that was checked last is in Fortran.
@@ -56,6 +62,16 @@ impl Memory {
             read()
         } else {
             *self.loops.entry(it.id).or_insert_with(read)
+        }
+    }
+
+    /// Whether each element of `list` is in `members`.
+    pub(crate) fn lists_only(&mut self, list: Item<'_>, members: Classes) -> bool {
+        let read = || list.entries.iter().all(|&it| members.contains(list.index.class_of(it)));
+        if list.entries.len() <= SHORT {
+            read()
+        } else {
+            *self.uniform_lists.entry((list.id, members)).or_insert_with(read)
         }
     }
 
@@ -114,6 +130,9 @@ fn rules_of_kind(it: Item<'_>, memory: &mut Memory) -> Check {
     // Only bitcode can leave the scope out.
     if matches!(it.node.kind, LexicalBlock | LexicalBlockFile | LocalVariable | Label) {
         it.require(it.is_set(Field::Scope), "has no 'scope'")?;
+    }
+    if it.index.version >= V23 && TYPE.contains(Class::of(it.node.kind)) {
+        types::place(it)?;
     }
     match it.node.kind {
         Subprogram => scopes::subprogram(it, memory),

@@ -5,7 +5,7 @@
 use irscore_ir::NodeKind;
 use irscore_ir::Version::*;
 use irscore_ir::raw::NodeValue;
-use irscore_ir::tables::debug_classes::{ANYTHING, Class};
+use irscore_ir::tables::debug_classes::Class;
 use irscore_ir::tables::debug_fields::Field;
 use irscore_ir::tables::features;
 
@@ -14,7 +14,7 @@ use crate::fault::{Check, Subject};
 use crate::index::Mark;
 use crate::item::Item;
 use crate::nodes::Memory;
-use crate::types;
+use crate::{locals, types};
 
 pub(crate) fn unit(it: Item<'_>, memory: &mut Memory) -> Check {
     let is_named = it.follow(Field::File).is_some_and(|file| file.is_set(Field::Filename));
@@ -30,6 +30,7 @@ pub(crate) fn unit(it: Item<'_>, memory: &mut Memory) -> Check {
                 | DW_LANG_Fortran18
         )
     );
+    locals::none_in_unit(it, memory)?;
     it.require(it.index.is_marked(it.id, Mark::LISTED), "is in use, but missing from !llvm.dbg.cu")
 }
 
@@ -52,8 +53,10 @@ pub(crate) fn subprogram(it: Item<'_>, memory: &mut Memory) -> Check {
     it.require(it.is_set(Field::File) || !it.is_set(Field::Line), "has a line, but no file")?;
     types::passing(it)?;
     if it.is_set(Field::RetainedNodes) {
-        retained_nodes(it, memory)?;
+        locals::retained(it, memory)?;
     }
+    let may_be_untyped = it.index.version.has(features::UNTYPED_SUBPROGRAMS);
+    it.require(may_be_untyped || it.is_set(Field::Type), "has no 'type'")?;
     if it.index.class(it.id) == Class::DECLARATION {
         it.require(!it.is_set(Field::Unit), "is a declaration, but has a 'unit'")?;
         let has_declaration = it.index.version >= V17 && it.is_set(Field::Declaration);
@@ -65,22 +68,6 @@ pub(crate) fn subprogram(it: Item<'_>, memory: &mut Memory) -> Check {
     } else {
         it.require(it.is_set(Field::Unit), "is a definition with no 'unit'")?;
         embedded_source(it)
-    }
-}
-
-fn retained_nodes(it: Item<'_>, memory: &mut Memory) -> Check {
-    match it.get(Field::RetainedNodes).node() {
-        Some(list) if !it.index.version.has(features::RETAINED_IMPORTS) => {
-            let members = ANYTHING.without(Class::of(NodeKind::ImportedEntity));
-            memory.require_members(it, Field::RetainedNodes, list, members)
-        }
-        Some(list) if it.index.version >= V22 => {
-            let own = it.index.end_of(it.id);
-            let mut nodes = it.index.item(list).entries.iter().filter_map(|entry| entry.node());
-            let are_its_own = nodes.all(|node| it.index.end_of(node) == own);
-            it.require(are_its_own, "has among its 'retainedNodes' one whose scope lies outside it")
-        }
-        _ => Ok(()),
     }
 }
 

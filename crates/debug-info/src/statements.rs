@@ -211,7 +211,8 @@ impl<'a> Code<'a> {
         if other == variable {
             return Ok(());
         }
-        let effect = match self.uniquing.compare(index.item(variable), index.item(other), 0) {
+        let effect = match self.memory.uniquing.compare(index.item(variable), index.item(other), 0)
+        {
             Sameness::Same => return Ok(()),
             Sameness::Unknown => Effect::Unknown,
             Sameness::Different => Effect::Strips,

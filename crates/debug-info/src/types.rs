@@ -5,13 +5,26 @@
 use irscore_ir::NodeKind;
 use irscore_ir::Version::*;
 use irscore_ir::raw::{Entry, NodeValue};
-use irscore_ir::tables::debug_classes::{ANYTHING, Class, TUPLE, TYPE};
+use irscore_ir::tables::debug_classes::{ANYTHING, Class, Classes, FILE, SCOPE, TUPLE, TYPE};
 use irscore_ir::tables::debug_fields::Field;
 
 use crate::dwarf::*;
 use crate::fault::{Check, Effect, Subject};
 use crate::item::Item;
 use crate::nodes::Memory;
+
+/// Where a type of any kind says that it is declared.
+pub(crate) fn place(it: Item<'_>) -> Check {
+    if it.node.kind == NodeKind::SubrangeType {
+        let holds = |field, classes: Classes| {
+            Entry::of(it.entries, field)
+                .is_none_or(|entry| classes.with(Class::NULL).contains(it.index.class_of(entry)))
+        };
+        it.require(holds(Field::Scope, SCOPE), "has a 'scope' that is no scope")?;
+        it.require(holds(Field::File, FILE), "has a 'file' that is no DIFile")?;
+    }
+    it.require(it.is_set(Field::File) || !it.is_set(Field::Line), "has a line, but no file")
+}
 
 pub(crate) fn basic(it: Item<'_>) -> Check {
     it.require_tag(|tag| {

@@ -17,9 +17,10 @@ named_enum! {
         Llvm19 = "19",
         Llvm20 = "20",
         Llvm21 = "21",
-        /// The default.
+        /// The default, for a module that was not written for a later release.
         #[default]
         Llvm22 = "22",
+        Llvm23 = "23",
     }
 }
 

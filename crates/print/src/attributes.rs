@@ -2,10 +2,11 @@
 
 use irscore_ir::raw::{Attribute, AttributeKey, AttributeSetId, AttributeValue};
 use irscore_ir::tables::attribute::{
-    ALLOC_KINDS, Argument, AttributeKind, CAPTURE_COMPONENTS, FLOAT_CLASSES, MEMORY_ACCESSES,
-    MEMORY_LOCATIONS,
+    ALLOC_KINDS, Argument, AttributeKind, CAPTURE_COMPONENTS, DENORMAL_MODES, FLOAT_CLASSES,
+    MEMORY_ACCESSES, MEMORY_LOCATIONS,
 };
 use irscore_ir::tables::convention::{CONVENTIONS, Convention};
+use irscore_ir::tables::features;
 
 use crate::spelling::Quoted;
 use crate::writer::{Piece, Writer};
@@ -70,6 +71,15 @@ impl Writer<'_> {
         let interned = &self.arena.interned;
         let mut sorted = interned.attributes.sets[set].to_vec();
         sorted.retain(|it| place != Place::Comment || !matches!(it.key, AttributeKey::String(_)));
+        if self.version.has(features::DEAD_SIZES) {
+            // Now that it can carry a number, it stands among the others that do.
+            sorted.sort_by_key(|attribute| match attribute.key {
+                AttributeKey::Keyword(AttributeKind::DeadOnReturn) => {
+                    (AttributeKey::Keyword(AttributeKind::Captures), true)
+                }
+                key => (key, false),
+            });
+        }
         sorted.sort_by_key(|attribute| match attribute.key {
             AttributeKey::Unknown(name) => Some((false, &interned.strings[name])),
             AttributeKey::String(name) => Some((true, &interned.strings[name])),
@@ -139,6 +149,16 @@ impl Writer<'_> {
             }
             Argument::FloatClasses => self.words(FLOAT_CLASSES, number, " "),
             Argument::Effects => self.effects(number),
+            Argument::Denormals => {
+                let (all, float) = (number & 0xF, number >> 4 & 0xF);
+                let first = (all != 0 || float == 0).then_some(("", all));
+                let parts = first.into_iter().chain((all != float).then_some(("float: ", float)));
+                self.list(parts, |it, (label, modes)| {
+                    let [output, input] =
+                        [modes % 4, modes / 4].map(|it| DENORMAL_MODES[it as usize]);
+                    put!(it, label, output, (input != output).then_some(("|", input)));
+                });
+            }
             Argument::Captures => {
                 let (other, result) = (number >> 4, number & 0xF);
                 let first = (other != 0 || result == 0).then_some(("", other));
@@ -153,7 +173,7 @@ impl Writer<'_> {
     }
 
     /// The words that make up `bits`, where each is listed before those that it includes.
-    fn words<'w>(
+    pub fn words<'w>(
         &mut self,
         words: impl IntoIterator<Item = (&'w str, u64)>,
         mut bits: u64,
@@ -174,6 +194,13 @@ impl Writer<'_> {
         let locations = MEMORY_LOCATIONS.iter().enumerate().map(|(at, row)| (row.0, access(at)));
         let other = locations.clone().find(|(name, _)| name.is_empty()).unwrap_or_default();
         let first = (other.1 != "none" || bits == 0).then_some(other);
+        let is_joint =
+            self.version.has(features::JOINT_TARGET_MEMORY) && bits >> 8 & 3 == bits >> 10 & 3;
+        let locations = locations.filter_map(|(name, access)| match name {
+            "target_mem0" if is_joint => Some(("target_mem", access)),
+            "target_mem1" if is_joint => None,
+            _ => Some((name, access)),
+        });
         let rest = locations.filter(|&(_, access)| access != other.1);
         self.list(first.into_iter().chain(rest), |it, (name, access)| {
             put!(it, name, (!name.is_empty()).then_some(": "), access);

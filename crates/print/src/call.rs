@@ -1,7 +1,9 @@
 //! `call`, `invoke` and `callbr`.
 
 use irscore_ir::Opcode;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{Call, Detail, Marker, PackedSlot};
+use irscore_ir::tables::attribute::FLOAT_CLASSES;
 
 use crate::attributes::Group;
 use crate::constants::Typed;
@@ -26,7 +28,13 @@ impl<'m> Writer<'m> {
             Some((result, _, false)) => put!(self, " ", result, " ", callee, "("),
             _ => put!(self, " ", call.ty, " ", callee, "("),
         }
+        let classes = self.tested_classes(callee, arguments);
         self.list(arguments.iter().enumerate(), |it, (position, &argument)| {
+            if let Some(classes) = classes.filter(|_| position == 1) {
+                put!(it, "/* (", (classes == 0).then_some("none"));
+                it.words(FLOAT_CLASSES, classes, " ");
+                put!(it, ") */ ");
+            }
             let set = attributes.of_parameter(call.attributes, position);
             put!(it, arena.type_of(caller, argument), set, " ", argument);
         });
@@ -50,6 +58,14 @@ impl<'m> Writer<'m> {
                 _ => put!(self, " [", Operands(others), "]"),
             }
         }
+    }
+
+    /// The mask of a call of `is.fpclass`, which from LLVM 23 is explained in a comment.
+    fn tested_classes(&self, callee: PackedSlot, arguments: &[PackedSlot]) -> Option<u64> {
+        let (interned, &[_, mask]) = (&self.arena.interned, arguments) else { return None };
+        (self.comments && self.version >= V23).then_some(())?;
+        let name = interned.names[interned.constants.symbol(callee.constant()?)?].text()?;
+        name.starts_with(b"llvm.is.fpclass.").then(|| interned.unsigned(mask.constant()?))?
     }
 
     /// After a call of `gc.relocate`, names the pointers that its numbers stand for.

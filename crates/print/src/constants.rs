@@ -46,6 +46,11 @@ impl Piece for ConstantId {
             (ConstantData::Null, TypeData::Integer(_) | TypeData::Byte(_)) => put!(writer, "0"),
             (ConstantData::Null, TypeData::Pointer(_)) => put!(writer, "null"),
             (ConstantData::Null, TypeData::Token) => put!(writer, "none"),
+            (ConstantData::Null, TypeData::Vector { element, .. })
+                if writer.version >= V23 && interned.types.is_pointer(element) =>
+            {
+                put!(writer, "splat (", element, " null)");
+            }
             (ConstantData::Null, _) => put!(writer, "zeroinitializer"),
             (ConstantData::Bits(_), TypeData::Integer(1)) => put!(writer, "true"),
             (ConstantData::Bits(bits), _) => put!(writer, bits),
@@ -116,7 +121,7 @@ impl Writer<'_> {
             ConstantData::WideBits(bytes) => put!(self, self.wide(bytes).to_string().as_str()),
             ConstantData::Text(text) => put!(self, "c", Quoted(&interned.strings[text])),
             ConstantData::Splat(lane) => self.splat(ty, lane),
-            ConstantData::Packed(list) if interned.types.member(ty, 0) == Some(TypeId::I8) => {
+            ConstantData::Packed(list) if self.is_string(ty) => {
                 let byte = |&id| interned.constants.small(id).unwrap_or(0) as u8;
                 put!(self, "c", Quoted(&lists[list].iter().map(byte).collect::<Vec<_>>()));
             }
@@ -138,6 +143,11 @@ impl Writer<'_> {
             }
             _ => unreachable!("{data:?} has no parts"),
         }
+    }
+
+    fn is_string(&self, ty: TypeId) -> bool {
+        let types = &self.arena.interned.types;
+        types.member(ty, 0).is_some_and(|it| types.width(it) == Some(8))
     }
 
     fn aggregate(&mut self, ty: TypeId, elements: &[ConstantId]) {

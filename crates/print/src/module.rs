@@ -3,6 +3,7 @@
 use std::io;
 
 use irscore_ir::raw::{AttributeSetId, Comdat, ModuleAsm};
+use irscore_ir::tables::features;
 use irscore_ir::{DirectiveKind, Form};
 
 use crate::attributes::Place;
@@ -14,9 +15,17 @@ impl Writer<'_> {
     pub fn module(&mut self, sink: &mut dyn io::Write) -> io::Result<()> {
         let arena = self.arena;
         self.preamble();
-        self.section(&arena.header.asm, sink, |it, asm| match asm {
-            ModuleAsm::Plain(text) => put!(it, "module asm ", Quoted(text)),
-            ModuleAsm::Verbatim(text) => put!(it, "module asm", *text),
+        let is_block = self.version.has(features::ASM_BLOCKS);
+        let mut is_open = false;
+        self.section(&arena.header.asm, sink, |it, asm| {
+            match asm {
+                ModuleAsm::Plain(text) if is_block => {
+                    put!(it, (!is_open).then_some("module asm\n"), "    ", Quoted(text));
+                }
+                ModuleAsm::Plain(text) => put!(it, "module asm ", Quoted(text)),
+                ModuleAsm::Verbatim(text) => put!(it, "module asm", *text),
+            }
+            is_open = matches!(asm, ModuleAsm::Plain(_));
         })?;
         self.type_definitions(sink)?;
         for Comdat { name, selection, .. } in comdats_in_order(arena) {

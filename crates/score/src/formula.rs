@@ -96,6 +96,8 @@ pub(crate) fn counted_flags(instruction: Instruction<'_>) -> Flags {
     const ALWAYS: Flags = Flags::of(&[InBounds, Exact]).union(Flags::FAST_MATH);
     const FROM_20: Flags = Flags::of(&[NoUnsignedSignedWrap, Disjoint, NonNegative]);
     let counted = match instruction.opcode() {
+        // Only one family of flags counts on an instruction, and fast-math comes last.
+        Opcode::UIToFP if instruction.function().release() >= Release::Llvm23 => FROM_20,
         _ if instruction.function().release() >= Release::Llvm20 => {
             ALWAYS.union(WRAP).union(FROM_20)
         }

@@ -8,7 +8,7 @@ use irscore_ir::raw::{
     Arena, AttributeListId, AttributeSetId, Attributes, ConstantId, Constants, Global, NodeId,
     StringId, SymbolId, TypeId, Types,
 };
-use irscore_ir::{Name, Quoted, Version};
+use irscore_ir::{DataLayout, Name, Quoted, Version};
 
 use crate::attachments::TypeGraph;
 use crate::code::{CallFacts, CallShape};
@@ -47,6 +47,8 @@ pub(crate) struct Memos<'m> {
     pub type_graph: TypeGraph,
     pub uniquing: Uniquing<'m>,
     pub flags: OnceCell<Flags<'m>>,
+    pub requires_logical_pointers: OnceCell<bool>,
+    pub layout: OnceCell<DataLayout<'m>>,
 }
 
 /// A check of something that many can share.

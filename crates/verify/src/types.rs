@@ -169,6 +169,7 @@ fn target_facts(name: &[u8], version: Version) -> TypeFacts {
         _ if name.starts_with(b"dx.") && version >= V20 => (true, false, true, true),
         b"amdgcn.named.barrier" if version >= V20 => (true, false, true, false),
         b"llvm.test.vectorelement" if version >= V21 => (true, false, false, true),
+        b"wasm.externref" | b"wasm.funcref" if version >= V23 => (true, false, true, true),
         _ => (false, false, false, false),
     };
     let (bars_globals, bars_locals) = (!suits_globals, !suits_locals);

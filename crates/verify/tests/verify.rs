@@ -1,44 +1,35 @@
 //! The verifier against LLVM's recorded verdicts, and what it says besides a verdict.
 
+mod rules;
+
 use std::fmt::Write;
+use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::{env, fs};
 
 use irscore_ir::{ErrorKind, Level, Module, Release};
 use irscore_parse::{Options, parse};
 use irscore_verify::{Verdict, check_function, check_module_level, verify};
 
-/// A small module, and what each of LLVM 16 to 22 does with it.
+/// A small module, and what each release does with it.
 struct Case {
     name: String,
     source: String,
     verdicts: Vec<(Release, char)>,
 }
 
-/// Reads `rules/*.txt`. After a `# title` come the lines of a module with the blanks `$1`, `$2` and
-/// so on. Each line `> VERDICTS  a | b` then fills them. It has a verdict for each release: `+` for
-/// valid, `x` if the verifier refuses the module, and `-` if the parser does.
+/// The rows of `rules/*.txt`, whose verdicts `cargo xtask verdicts` records.
 fn cases() -> Vec<Case> {
     let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/rules")).unwrap();
     let mut paths: Vec<_> = files.map(|it| it.unwrap().path()).collect();
     paths.sort();
-    let texts = paths.iter().map(|path| fs::read_to_string(path).unwrap());
-    let (mut cases, mut title, mut template) = (Vec::new(), String::new(), String::new());
-    for line in texts.collect::<String>().lines() {
-        if let Some(next) = line.strip_prefix("# ") {
-            (title, template) = (next.into(), String::new());
-        } else if let Some(row) = line.strip_prefix("> ") {
-            let (verdicts, fillings) = row.split_at(Release::ALL.len() - 1);
-            let fill =
-                |text: String, (it, n): (&str, u8)| text.replace(&format!("${n}"), it.trim());
-            cases.push(Case {
-                name: format!("{title}: {}", fillings.trim()),
-                source: fillings.split('|').zip(1..).fold(template.clone(), fill),
-                verdicts: Release::ALL[1..].iter().copied().zip(verdicts.chars()).collect(),
-            });
-        } else {
-            writeln!(template, "{line}").unwrap();
+    let mut cases = Vec::new();
+    for path in paths.iter().filter(|it| it.extension().is_some_and(|it| it == "txt")) {
+        for row in rules::rows(&fs::read_to_string(path).unwrap()) {
+            let name =
+                format!("{}:{}: {}: {}", path.display(), row.line + 1, row.title, row.fillings);
+            assert_eq!(row.verdicts.len(), Release::ALL[1..].len(), "{name}");
+            let verdicts = Release::ALL[1..].iter().copied().zip(row.verdicts.chars()).collect();
+            cases.push(Case { name, source: row.module, verdicts });
         }
     }
     assert!(cases.len() > 600);
@@ -70,30 +61,6 @@ fn each_release_gives_its_verdict() {
         }
     }
     assert!(misses.is_empty(), "{misses}");
-}
-
-/// `LLVM_AS` is a command in which `{}` stands for the release, such as `llvm-as-{}`.
-#[test]
-#[ignore = "needs LLVM 16 to 22"]
-fn the_recorded_verdicts_are_llvms() {
-    let tool = env::var("LLVM_AS").unwrap();
-    let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("case.ll");
-    for Case { name, source, verdicts } in cases() {
-        fs::write(&file, source).unwrap();
-        for (release, recorded) in verdicts {
-            let accepts = |options: &[&str]| {
-                let mut command = Command::new(tool.replace("{}", release.name()));
-                command.arg("-disable-output").args(options).arg(&file).stderr(Stdio::null());
-                command.status().unwrap().success()
-            };
-            let verdict = match accepts(&[]) {
-                true => '+',
-                false if accepts(&["-disable-verify"]) => 'x',
-                false => '-',
-            };
-            assert_eq!(verdict, recorded, "LLVM {release}: {name}");
-        }
-    }
 }
 
 #[test]

@@ -20,17 +20,44 @@ using Descriptor = Intrinsic::IITDescriptor;
 
 namespace {
 
-char slotLetter(Descriptor::ArgKind Kind) {
-  switch (Kind) {
-  case Descriptor::AK_Any: return 'T';
-  case Descriptor::AK_AnyInteger: return 'I';
-  case Descriptor::AK_AnyFloat: return 'F';
-  case Descriptor::AK_AnyVector: return 'V';
-  case Descriptor::AK_AnyPointer: return 'P';
-  case Descriptor::AK_MatchType: return '=';
-  }
-  report_fatal_error("unknown kind of overloaded slot");
+#if LLVM_VERSION_MAJOR >= 23
+void printSlot(raw_ostream &Out, Descriptor Slot) {
+  auto [Shape, Element] = Slot.getOverloadConstraints();
+  const char *Notation[][3] = {{"T", "V", nullptr}, {"I", "I^", "I_"}, {"F", "F^", "F_"}, {nullptr, "P^", "P"}};
+  const char *Letters = Notation[Element][Shape];
+  if (!Letters)
+    report_fatal_error("unknown kind of overloaded slot");
+  Out << Letters[0] << Slot.getOverloadIndex() << Letters + 1;
 }
+
+// LLVM 23 renamed these.
+#define Argument Overloaded
+#define ExtendArgument Extend
+#define TruncArgument Trunc
+#define VecElementArgument VecElement
+#define Subdivide2Argument Subdivide2
+#define Subdivide4Argument Subdivide4
+#define SameVecWidthArgument SameVecWidth
+#define getArgumentNumber getOverloadIndex
+#define getOverloadArgNumber getOverloadIndex
+#define getRefArgNumber getRefOverloadIndex
+#define Integer_Width IntegerWidth
+#define Vector_Width VectorWidth
+#define Pointer_AddressSpace PointerAddressSpace
+#define Struct_NumElements StructNumElements
+#else
+void printSlot(raw_ostream &Out, Descriptor Slot) {
+  switch (Slot.getArgumentKind()) {
+  case Descriptor::AK_Any: Out << 'T'; break;
+  case Descriptor::AK_AnyInteger: Out << 'I'; break;
+  case Descriptor::AK_AnyFloat: Out << 'F'; break;
+  case Descriptor::AK_AnyVector: Out << 'V'; break;
+  case Descriptor::AK_AnyPointer: Out << 'P'; break;
+  case Descriptor::AK_MatchType: Out << '='; break;
+  }
+  Out << Slot.getArgumentNumber();
+}
+#endif
 
 // Prints the type at the front of Table, a tree in prefix order, and drops it.
 // The switch has no default, so a release that adds a kind fails to compile.
@@ -57,9 +84,7 @@ void printType(raw_ostream &Out, ArrayRef<Descriptor> &Table) {
   case Descriptor::Subdivide2Argument: Out << 'D' << Next.getArgumentNumber(); break;
   case Descriptor::Subdivide4Argument: Out << 'G' << Next.getArgumentNumber(); break;
   case Descriptor::VecOfBitcastsToInt: Out << 'B' << Next.getArgumentNumber(); break;
-  case Descriptor::Argument:
-    Out << slotLetter(Next.getArgumentKind()) << Next.getArgumentNumber();
-    break;
+  case Descriptor::Argument: printSlot(Out, Next); break;
   case Descriptor::VecOfAnyPtrsToElt:
     Out << 'O' << Next.getOverloadArgNumber() << '/' << Next.getRefArgNumber();
     break;
@@ -94,10 +119,17 @@ void printType(raw_ostream &Out, ArrayRef<Descriptor> &Table) {
 #endif
 #if LLVM_VERSION_MAJOR <= 20
   case Descriptor::HalfVecArgument: Out << 'H' << Next.getArgumentNumber() << "/2"; break;
-#else
+#elif LLVM_VERSION_MAJOR <= 22
   case Descriptor::OneNthEltsVecArgument:
     Out << 'H' << Next.getRefArgNumber() << '/' << Next.getVectorDivisor();
     break;
+#else
+  case Descriptor::OneNthEltsVec:
+    Out << 'H' << Next.getOverloadIndex() << '/' << Next.getVectorDivisor();
+    break;
+  case Descriptor::Match: Out << '=' << Next.getOverloadIndex(); break;
+  case Descriptor::WasmExternref:
+  case Descriptor::WasmFuncref: Out << 'S'; break;
 #endif
   }
 }

@@ -15,6 +15,7 @@ const LISTS: &[(&str, &str, &str)] = &[
     ("HANDLE_DW_ATE", "DW_ATE_", "Encoding"),
     ("HANDLE_DW_CC", "DW_CC_", "Convention"),
     ("HANDLE_DW_LANG", "DW_LANG_", "Language"),
+    ("HANDLE_DW_LLVM_LANG_DIALECT", "DW_LLVM_LANG_DIALECT_", "Dialect"),
     ("HANDLE_DW_LNAME", "DW_LNAME_", "LanguageName"),
     ("HANDLE_DW_OP", "DW_OP_", "Operation"),
     ("HANDLE_DW_TAG", "DW_TAG_", "Tag"),
@@ -43,7 +44,7 @@ pub fn regenerate() -> Result<()> {
 
 /// Whether the table is what [`regenerate`] would write.
 pub fn is_current() -> Result<bool> {
-    Ok(std::fs::read_to_string(project::path(TABLE))? == table()?)
+    Ok(project::read(TABLE)? == table()?)
 }
 
 fn table() -> Result<String> {
@@ -75,7 +76,8 @@ fn listed(line: &str) -> Option<Word> {
     let &(_, prefix, family) = LISTS.iter().find(|row| row.0 == handler)?;
     let mut arguments = arguments.split(',');
     let (value, name) = (number(arguments.next()?)?, arguments.next()?.split(')').next()?.trim());
-    (name != "Largest").then(|| (family, value, format!("{prefix}{name}")))
+    // LLVM reads a flag that is zero as one that it does not know.
+    (name != "Largest" && name != "Zero").then(|| (family, value, format!("{prefix}{name}")))
 }
 
 /// The members of the enum that starts with `head`, but for those that mark its bounds.

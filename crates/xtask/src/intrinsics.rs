@@ -27,7 +27,7 @@
 //! | `p?` | A pointer to another slot's type or element (LLVM 16) |
 //! | `<4xT>`, `<n4xT>` | A fixed or a scalable vector |
 //! | `{T,T}` | A struct |
-//! | `M`, `A`, `S` | MMX, `x86_amx`, `aarch64.svcount` |
+//! | `M`, `A`, `S` | MMX, `x86_amx`, a target type |
 //!
 //! An intrinsic is overloaded exactly when its signature defines a slot. Slots are numbered from
 //! 0 in the order of the name's suffixes, and may be referred to before they are defined.
@@ -35,6 +35,7 @@
 //! | Defines slot `N` | As |
 //! |---|---|
 //! | `TN`, `IN`, `FN`, `VN`, `PN` | Any type, integer, float, vector or pointer |
+//! | `IN^`, `FN^`, `PN^`; `IN_`, `FN_` | The same, but only a vector of them; only a scalar |
 //! | `ON/R` | A vector of any pointers, as wide as slot `R` |
 //! | `UN` | Any pointer to another slot's element (LLVM 16) |
 //!

@@ -9,6 +9,7 @@ mod project;
 mod properties;
 mod scores;
 mod tables;
+mod verdicts;
 
 use std::process::ExitCode;
 
@@ -19,6 +20,7 @@ Usage: cargo xtask TASK
   debug-names                         Regenerate the table of words in debug info
   tables                              List where the other tables differ from each release
   scores                              Regenerate LLVM's scores for the fixtures
+  verdicts [NAME]...                  Regenerate LLVM's verdicts for the verifier's tests
   props                               Regenerate LLVM's function properties for the fixtures
   compare [--llvm N] IRSCORE PATH...  List where a binary disagrees with LLVM
   compare-props [--set SET] IRSCORE PATH...
@@ -35,6 +37,7 @@ fn main() -> anyhow::Result<ExitCode> {
         ["debug-names"] => debug_names::regenerate().map(|()| ExitCode::SUCCESS),
         ["tables"] => tables::check(),
         ["scores"] => scores::regenerate().map(|()| ExitCode::SUCCESS),
+        ["verdicts", ..] => verdicts::regenerate(&arguments[1..]).map(|()| ExitCode::SUCCESS),
         ["compare", "--llvm", release, irscore, _, ..] => {
             compare::run(oracle::parse_release(release)?, irscore, &arguments[4..])
         }

@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
+use irscore_ir::Version;
 
 use crate::project;
 
 /// The newest release that the oracle can install.
-pub const NEWEST: u8 = 22;
+pub const NEWEST: u8 = Version::NEWEST.major() as u8;
 /// Every release that the oracle can install.
-pub const RELEASES: RangeInclusive<u8> = 16..=NEWEST;
+pub const RELEASES: RangeInclusive<u8> = Version::OLDEST.major() as u8..=NEWEST;
 
 /// What LLVM makes of one file.
 #[derive(Debug, PartialEq)]
@@ -65,6 +66,15 @@ pub fn score(release: u8, files: &[PathBuf]) -> Result<Vec<Answer>> {
     read_answers(&project::stdout(command(release).arg("--functions").args(files))?, files)
 }
 
+/// The same for modules that are no files. Gives each release's answers, oldest release first.
+pub fn score_everywhere(modules: &[String]) -> Result<Vec<Vec<Answer>>> {
+    let folder = project::path("target/xtask/modules");
+    std::fs::create_dir_all(&folder)?;
+    let files: Vec<_> = (0..modules.len()).map(|at| folder.join(format!("{at}.ll"))).collect();
+    files.iter().zip(modules).try_for_each(|(file, module)| std::fs::write(file, module))?;
+    RELEASES.map(|release| score(release, &files)).collect()
+}
+
 /// A program from `oracle/`, linked to one release's libLLVM.
 pub struct Program {
     path: PathBuf,
@@ -85,7 +95,7 @@ impl Program {
                 .arg(format!("-L{}", libraries.display()))
                 .arg(format!("-Wl,-rpath,{}", libraries.display()))
                 // libLLVM was built against a newer libstdc++, which is found beside it at run time.
-                .args(["-Wl,--allow-shlib-undefined", "-lLLVM", "-o"])
+                .args(["-Wl,--allow-shlib-undefined", &format!("-lLLVM-{release}"), "-o"])
                 .arg(&path),
         )?;
         Ok(Self { path, libraries })

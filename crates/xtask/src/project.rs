@@ -12,6 +12,11 @@ pub fn path(relative: &str) -> PathBuf {
     root.expect("this crate is two folders deep").join(relative)
 }
 
+/// Reads a file, given from the top of the checkout.
+pub fn read(relative: &str) -> Result<String> {
+    fs::read_to_string(path(relative)).with_context(|| format!("cannot read {relative}"))
+}
+
 /// Writes a generated file, given from the top of the checkout, and says so.
 pub fn write(relative: &str, text: &str) -> Result<()> {
     fs::write(path(relative), text).with_context(|| format!("cannot write {relative}"))?;

@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::oracle::{self, Answer};
 use crate::project;
 
-/// Rewrites `fixtures/scores.tsv` and `fixtures/functions.tsv`.
+/// Rewrites `scores.tsv`, `functions.tsv` and `debug/edits.tsv` under `fixtures`.
 pub fn regenerate() -> Result<()> {
     let fixtures = project::path("fixtures");
     let name = |file: &Path| file.strip_prefix(&fixtures).unwrap_or(file).display().to_string();
@@ -35,5 +35,22 @@ pub fn regenerate() -> Result<()> {
             writeln!(table, "{}\t{}\t{}", name(file), function.name, function.score)?;
         }
     }
-    project::write("fixtures/functions.tsv", &table)
+    project::write("fixtures/functions.tsv", &table)?;
+    record_edits()
+}
+
+/// Each row has a part of `sound.ll`, what replaces it, a warning, and then the scores.
+fn record_edits() -> Result<()> {
+    const TABLE: &str = "fixtures/debug/edits.tsv";
+    let (sound, table) = (project::read("fixtures/debug/sound.ll")?, project::read(TABLE)?);
+    let rows: Vec<Vec<_>> = table.lines().map(|row| row.split('\t').take(3).collect()).collect();
+    let modules: Vec<_> = rows[1..].iter().map(|row| sound.replacen(row[0], row[1], 1)).collect();
+    let mut rows: Vec<_> = rows.iter().map(|row| row.join("\t")).collect();
+    for (release, answers) in oracle::RELEASES.zip(oracle::score_everywhere(&modules)?) {
+        write!(rows[0], "\t{release}")?;
+        for (row, answer) in rows[1..].iter_mut().zip(answers) {
+            write!(row, "\t{answer}")?;
+        }
+    }
+    project::write(TABLE, &(rows.join("\n") + "\n"))
 }

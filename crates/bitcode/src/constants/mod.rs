@@ -27,6 +27,8 @@ const UNTYPED_ASM: u64 = 23;
 const POISON: u64 = 26;
 const UNTYPED_ASM_THAT_UNWINDS: u64 = 28;
 const ASM: u64 = 30;
+const BYTE: u64 = 35;
+const WIDE_BYTE: u64 = 36;
 
 impl<'a> Reader<'a> {
     pub fn constants(&mut self, block: Block<'a>) -> Result<()> {
@@ -64,13 +66,15 @@ impl<'a> Reader<'a> {
             (STRING | TERMINATED_STRING, _) => {
                 let mut text = bytes(fields.0);
                 text.extend((code == TERMINATED_STRING).then_some(0));
-                let string = self.builder.string(text.into());
+                let string = self.builder.string(text.into(), ty);
                 self.builder.check_type(self.builder.type_of(string), ty, NOWHERE)?;
                 return Ok(Some(string));
             }
             (NUMBERS, _) => return self.numbers(ty, fields.0).map(Some),
-            (INTEGER, TypeData::Integer(_)) => self.builder.number(scalar, signed(fields.next()?)),
-            (WIDE_INTEGER, TypeData::Integer(_)) => {
+            (INTEGER, TypeData::Integer(_)) | (BYTE, TypeData::Byte(_)) => {
+                self.builder.number(scalar, signed(fields.next()?))
+            }
+            (WIDE_INTEGER, TypeData::Integer(_)) | (WIDE_BYTE, TypeData::Byte(_)) => {
                 self.builder.interned().big_number(scalar, wide(fields.0))
             }
             (FLOAT, TypeData::Float(kind)) if kind.bits() <= u64::BITS => {
@@ -84,7 +88,9 @@ impl<'a> Reader<'a> {
                 };
                 self.builder.interned().big_number(scalar, bits.into())
             }
-            (INTEGER | WIDE_INTEGER | FLOAT, _) => return self.builder.not_a_value_of(ty, NOWHERE),
+            (INTEGER | WIDE_INTEGER | BYTE | WIDE_BYTE | FLOAT, _) => {
+                return self.builder.not_a_value_of(ty, NOWHERE);
+            }
             _ => return Ok(None),
         };
         Ok(Some(if scalar == ty { number } else { self.builder.splat(ty, number, NOWHERE)? }))

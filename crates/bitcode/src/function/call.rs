@@ -38,7 +38,13 @@ impl Reader<'_> {
         let flags = if bits & HAS_FLAGS != 0 { fields.next()? } else { 0 };
         let markers = match bits {
             _ if bits & NO_TAIL != 0 => Markers::of(&[Marker::NoTail]),
-            _ if bits & MUST_TAIL != 0 => Markers::of(&[Marker::MustTail]),
+            _ if bits & MUST_TAIL != 0 => {
+                if !self.builder.has(features::TAIL_CALL_CASTS) {
+                    let position = self.builder.body().instructions.len() as u32;
+                    self.must_tail_calls.extend(self.function.position.map(|it| (it, position)));
+                }
+                Markers::of(&[Marker::MustTail])
+            }
             _ => Markers::EMPTY.with(Marker::Tail, bits & TAIL != 0),
         };
         let (head, has_type) = (self.head(Opcode::Call, flags), bits & HAS_TYPE != 0);

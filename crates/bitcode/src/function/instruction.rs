@@ -272,7 +272,7 @@ impl Reader<'_> {
             return plain(opcode);
         }
         let flags = operation::flags(opcode, flags);
-        if self.builder.version() < V20 {
+        if self.builder.version() < V20 || matches!(opcode, Opcode::SIToFP | Opcode::UIToFP) {
             self.note_newer_flags(opcode, flags);
         }
         Head { flags, ..plain(opcode) }

@@ -9,6 +9,9 @@ use crate::globals::alignment;
 use crate::reader::Reader;
 use crate::record::{Fields, lookup, lookup_optional};
 
+/// A bit beside the operation of an `atomicrmw`.
+const ELEMENTWISE: u64 = 1 << 5;
+
 impl Reader<'_> {
     #[inline(always)]
     pub(super) fn load(&mut self, fields: &mut Fields, is_atomic: bool) -> Result<TypeId> {
@@ -86,8 +89,12 @@ impl Reader<'_> {
         let (pointer, value) = (self.operand(fields)?, self.operand(fields)?);
         let ([operation, is_volatile], ordered) = (fields.array()?, self.atomic(fields)?);
         let detail = Detail {
-            markers: volatile(is_volatile),
-            operation: Some(lookup(AtomicOperation::ALL, operation, "atomic operation")?),
+            markers: volatile(is_volatile).with(Marker::Elementwise, operation & ELEMENTWISE != 0),
+            operation: Some(lookup(
+                AtomicOperation::ALL,
+                operation & !ELEMENTWISE,
+                "atomic operation",
+            )?),
             align: alignment(fields.or_zero())?,
             ..ordered
         };

@@ -156,7 +156,7 @@ impl Reader<'_> {
                 }
                 let is_rational = row[7] == FIXED_POINT_IS_RATIONAL;
                 row[8] *= u64::from(!is_rational);
-                &[0, 1, is_rational.into()]
+                &[0, 1, is_rational.into(), fields.or_zero(), fields.or_zero(), fields.or_zero()]
             }
             NodeKind::Subrange | NodeKind::GlobalVariable if flags >> 1 == 2 => &[],
             NodeKind::LocalVariable if flags & 2 != 0 => &[],

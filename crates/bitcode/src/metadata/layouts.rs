@@ -89,7 +89,7 @@ layouts! {
     13 => Subrange { Count 1, LowerBound 2, UpperBound 3, Stride 4, }
     14 => Enumerator { Name 2 Always, Value 27 Always, IsUnsigned 28, }
     15 => BasicType {
-        Tag 1 Unless(TAG_BASE_TYPE), Name 2, Size 3, Align 4, DataSize 8, Encoding 5,
+        Tag 1 Unless(TAG_BASE_TYPE), Name 2, Scope 11, File 9, Line 10, Size 3, Align 4, DataSize 8, Encoding 5,
         NumExtraInhabitants 7, Flags 6,
     }
     16 => File {
@@ -114,7 +114,7 @@ layouts! {
         Producer 3, IsOptimized 4 Always, Flags 5, RuntimeVersion 6 Always, SplitDebugFilename 7,
         EmissionKind 8 Always, Enums 9, RetainedTypes 10, Globals 12, Imports 13, Macros 15,
         DwoId 14, SplitDebugInlining 16 Unless(1), DebugInfoForProfiling 17, NameTableKind 18,
-        RangesBaseAddress 19, Sysroot 20, Sdk 21,
+        RangesBaseAddress 19, Sysroot 20, Sdk 21, Dialect 23,
     }
     21 => Subprogram {
         Name 2, LinkageName 3, Scope 1 Always, File 4, Line 5, Type 6, ScopeLine 7,
@@ -161,7 +161,7 @@ layouts! {
         UpperBound 10, Stride 11, Bias 12,
     }
     49 => FixedPointType {
-        Tag 1 Unless(TAG_BASE_TYPE), Name 2, Size 3, Align 4, Encoding 5, Flags 6, Kind 7 Always,
+        Tag 1 Unless(TAG_BASE_TYPE), Name 2, Scope 32, File 30, Line 31, Size 3, Align 4, Encoding 5, Flags 6, Kind 7 Always,
         Factor 8, Numerator 27 With(29), Denominator 28 With(29),
     }
 }

@@ -5,8 +5,10 @@ mod attributes;
 mod calls;
 mod data_layout;
 mod functions;
-mod imports;
+mod keywords;
+mod locals;
 mod objective_c;
+mod tail_calls;
 mod weights;
 
 use foldhash::HashMap;
@@ -55,9 +57,11 @@ impl Reader<'_> {
         self.builder.arena.metadata.seal();
         self.strip_unsound_tags(check);
         if self.builder.has(features::RETAINED_IMPORTS) {
-            self.move_local_imports(&mut done)?;
+            self.move_locals(&mut done)?;
         }
         self.upgrade_functions(&mut done)?;
+        self.upgrade_to_keywords()?;
+        self.drop_tail_casts();
         self.name_linker_options();
         self.upgrade_objective_c();
         self.upgrade_data_layout()

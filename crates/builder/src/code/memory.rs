@@ -1,7 +1,7 @@
 //! Instructions that address, read or write memory.
 
 use irscore_ir::Version::*;
-use irscore_ir::raw::{AtomicOperation, Detail, Ordering, Slot, TypeData, TypeId};
+use irscore_ir::raw::{AtomicOperation, Detail, Marker, Ordering, Slot, TypeData, TypeId};
 use irscore_ir::tables::features;
 use irscore_ir::{Opcode, Span};
 
@@ -117,10 +117,22 @@ impl Builder<'_> {
         let operation = detail.operation.unwrap_or(Exchange);
         let suits = self.types().suits_atomic(operation, value.ty);
         self.check_operand(suits, head.opcode, value.ty, value.span)?;
-        if self.types().shape(value.ty).is_some() {
-            let is_arithmetic = operation != Exchange && self.types().is_floating(value.ty);
-            let since = if is_arithmetic { features::ATOMIC_FLOAT_VECTORS.first } else { V23 };
-            self.introduced(since, head.span, format_args!("'{operation}' of a vector"));
+        let is_vector = self.types().shape(value.ty).is_some();
+        let is_elementwise = detail.markers.contains(Marker::Elementwise);
+        if is_vector {
+            let since = match operation {
+                _ if is_elementwise => features::ATOMIC_INTEGER_VECTORS.first,
+                Exchange => Later,
+                _ if self.types().is_floating(value.ty) => features::ATOMIC_FLOAT_VECTORS.first,
+                _ => features::ATOMIC_INTEGER_VECTORS.first,
+            };
+            let kind = if is_elementwise { "elementwise " } else { "" };
+            self.introduced(since, head.span, format_args!("'{kind}{operation}' of a vector"));
+        }
+        if is_elementwise {
+            self.check_operand(is_vector, head.opcode, value.ty, value.span)?;
+            let is_total = detail.ordering == Some(Ordering::SequentiallyConsistent);
+            ensure!(!is_total, head.span, "an 'elementwise' operation cannot be 'seq_cst'");
         }
         self.introduced(operation.since(), head.span, format_args!("'{operation}'"));
         self.push_operands(&[pointer, value]);

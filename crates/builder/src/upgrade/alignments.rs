@@ -1,6 +1,7 @@
 //! Calls whose alignment was an argument, and is now an attribute.
 
 use irscore_ir::Span;
+use irscore_ir::Version::*;
 use irscore_ir::raw::{
     Align, Attribute, AttributeKey, AttributeListId, AttributeSetId, AttributeValue, Detached,
     Detail, Marker, Markers, Slot, TypeId,
@@ -30,7 +31,7 @@ impl Rewriter<'_, '_, '_> {
         self.builder.interned().attributes.list(function, &[result, a, b, c, d])
     }
 
-    /// A masked access keeps its tail marker and all its metadata.
+    /// A masked access keeps its tail marker and all its metadata, and from LLVM 23 its flags.
     pub(super) fn masked(&mut self, old: &Detached, callee: Callee, at: usize) -> Option<()> {
         let mut arguments = old.slots[..self.call.argument_count].to_vec();
         let align = match self.number(arguments.remove(at).0)? {
@@ -42,6 +43,9 @@ impl Rewriter<'_, '_, '_> {
         let attributes = self.builder.interned().attributes.list(AttributeSetId::EMPTY, &sets);
         let mut new = self.new_call(old, callee, arguments, attributes);
         new.slots.truncate(new.first_attachment());
+        if self.builder.version() >= V23 {
+            new.instruction.flags = old.instruction.flags;
+        }
         let tails = Markers::of(&[Marker::Tail, Marker::MustTail, Marker::NoTail]);
         let markers = self.builder.arena.detail(self.out.old, self.index).markers;
         let detail = Detail { markers: markers.intersection(tails), ..Detail::default() };

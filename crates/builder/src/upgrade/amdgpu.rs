@@ -74,10 +74,7 @@ impl Rewriter<'_, '_, '_> {
         if is_disguised {
             slots[1].0 = self.cast(old, Opcode::BitCast, slots[1].0, ty);
         }
-        let id = self.builder.interned().details.intern(detail).filter(|_| self.builder.is_full());
-        slots.extend(id.map(|id| (Slot::Detail(id), Span::default())));
-        let mut new = self.new_instruction(old, Opcode::AtomicRMW, ty, slots);
-        new.instruction.qualifiers = detail.qualifiers(false);
+        let mut new = self.new_atomic(old, ty, slots, detail);
         if version >= V19 && space != LOCAL_SPACE {
             self.attach(&mut new, "amdgpu.no.fine.grained.memory", &[]);
             if version >= V20 && operation == AtomicOperation::FAdd && ty == TypeId::FLOAT {

@@ -8,6 +8,7 @@ use irscore_ir::raw::{
 use irscore_ir::tables::intrinsic::Intrinsic;
 use irscore_ir::{Opcode, Span};
 
+use super::lowered::Lowering;
 use super::old_forms::{Change, Remake};
 use super::retired::Recipe;
 use super::rewriter::{Callee, Rewriter, Shared};
@@ -34,6 +35,8 @@ pub(super) enum CallEdit {
     Follow(&'static Recipe),
     /// It becomes an `atomicrmw`.
     IntoAtomic(AtomicOperation),
+    /// It becomes other instructions.
+    Lower(Lowering),
 }
 
 #[derive(Clone, Copy)]
@@ -123,6 +126,7 @@ impl Rewriter<'_, '_, '_> {
             }
             CallEdit::Follow(recipe) => return self.follow(&old, callee?, recipe),
             CallEdit::IntoAtomic(operation) => return self.atomic(&old, operation),
+            CallEdit::Lower(lowering) => return self.lower(&old, lowering),
             CallEdit::Remake(Remake::WithFalse) => {
                 arguments[1].0 = Slot::Constant(self.builder.number(TypeId::I1, 0));
             }

@@ -12,6 +12,7 @@ use irscore_ir::{Name, Span};
 
 use super::calls::{self, CallEdit, Redirect, Redirects};
 use super::declare::Declaration;
+use super::lowered::Lowering;
 use super::old_forms::{self, Change, Remake};
 use super::retired::Recipe;
 use super::{amdgpu, debug_calls, lifetime};
@@ -185,7 +186,8 @@ impl Planner<'_, '_> {
         let name = new_name.as_deref().unwrap_or(&old_name);
         let intrinsic = Intrinsic::lookup(name, version);
         let arity = self.builder.types().signature(written.ty).map_or(0, |it| it.1.len());
-        let change = old_forms::change(intrinsic.map_or(name, |it| it.name), arity, version);
+        let change_of = |name| old_forms::change(name, arity, version);
+        let change = intrinsic.and_then(|it| change_of(it.name)).or_else(|| change_of(name));
         let is_address = version >= V17 && old_name == b"dbg.addr";
 
         let is_old = new_name.is_some() || change.is_some();
@@ -203,8 +205,9 @@ impl Planner<'_, '_> {
             return Ok(Upgrade::Replace(None, CallEdit::IntoRecord { kind, is_address }));
         }
         if let (Some(Change::DropSize), Some(intrinsic)) = (change, intrinsic) {
-            let stray = lifetime::stray_declaration(self.builder, intrinsic, written.span);
-            return Ok(Upgrade::Replace(Some(stray), CallEdit::Lifetime(intrinsic, written.span)));
+            let first =
+                lifetime::first_declaration(self.builder, intrinsic, written.ty, written.span);
+            return Ok(Upgrade::Replace(first, CallEdit::Lifetime(intrinsic, written.span)));
         }
 
         let found = intrinsic.and_then(|it| self.successor(written, it, change, name));
@@ -274,6 +277,9 @@ impl Planner<'_, '_> {
         }
         if let Some(operation) = amdgpu::atomic_operation(name, version) {
             return Some(Upgrade::Replace(None, CallEdit::IntoAtomic(operation)));
+        }
+        if let Some(lowering) = Lowering::of(name, version) {
+            return Some(Upgrade::Replace(None, CallEdit::Lower(lowering)));
         }
         let recipe = Recipe::of(name, version)?;
         let ty = recipe.function_type(&mut self.builder.interned().types, written.ty)?;

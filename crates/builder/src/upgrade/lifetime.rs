@@ -1,5 +1,6 @@
 //! Lifetime markers, which from LLVM 22 have no size and must be given an `alloca` itself.
 
+use irscore_ir::Version::*;
 use irscore_ir::raw::{AttributeListId, Call, Detached, PackedSlot, Slot, TypeId};
 use irscore_ir::tables::intrinsic::Intrinsic;
 use irscore_ir::{Opcode, Span};
@@ -8,19 +9,26 @@ use super::declare::Declaration;
 use super::rewriter::Rewriter;
 use crate::Builder;
 
-/// LLVM 22 first declares an overload on the size's type by mistake, and leaves it behind.
-pub(super) fn stray_declaration(
+/// What is declared for a marker of the old type `ty`, even if no call survives.
+pub(super) fn first_declaration(
     builder: &mut Builder<'_>,
     marker: Intrinsic,
+    ty: TypeId,
     written: Span,
-) -> Declaration {
-    Declaration {
+) -> Option<Declaration> {
+    if builder.version() > V22 {
+        let pointer = builder.types().signature(ty)?.1[1];
+        let ty = builder.interned().types.function(TypeId::VOID, &[pointer], false);
+        return Declaration::of(builder, marker, ty, written, Vec::new);
+    }
+    // LLVM 22 declares an overload on the size's type by mistake, and leaves it behind.
+    Some(Declaration {
         name: [b"llvm.", marker.name, b".i64"].concat(),
         ty: builder.interned().types.function(TypeId::VOID, &[TypeId::I64], false),
         attributes: AttributeListId::EMPTY,
         convention: None,
         span: Span::new(written.start(), written.start()),
-    }
+    })
 }
 
 impl Rewriter<'_, '_, '_> {

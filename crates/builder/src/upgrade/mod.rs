@@ -7,10 +7,12 @@ mod alignments;
 mod amdgpu;
 mod arm;
 mod calls;
+mod constructors;
 mod debug_calls;
 mod declare;
 mod intrinsics;
 mod lifetime;
+mod lowered;
 mod module_flags;
 mod nvvm;
 mod old_forms;
@@ -26,6 +28,7 @@ use crate::{Builder, Result};
 pub(crate) fn apply(builder: &mut Builder<'_>) -> Result<()> {
     intrinsics::settle(builder)?;
     module_flags::upgrade(&mut builder.arena);
+    constructors::unsign(&mut builder.arena);
     nvvm::apply_annotations(&mut builder.arena)?;
     arm::copy_branch_protection(&mut builder.arena)
 }

@@ -1,8 +1,9 @@
 //! The flags in `!llvm.module.flags`, some of which merge otherwise than they once did.
 
 use irscore_ir::Version::*;
-use irscore_ir::raw::{Arena, Entry, NodeId, NodeValue, TypeId};
+use irscore_ir::raw::{Arena, Entry, NamedMetadata, Node, NodeId, NodeValue, TypeId};
 use irscore_ir::tables::debug_fields::Field;
+use irscore_ir::{NodeKind, Span};
 
 use super::{integer, string};
 
@@ -35,6 +36,25 @@ pub(super) fn set_number(arena: &mut Arena<'_>, flag: NodeId, position: usize, n
 fn set(arena: &mut Arena<'_>, flag: NodeId, position: usize, value: NodeValue) {
     let (node, entries) = arena.metadata.get_mut(flag);
     entries[node.first_entry as usize + position] = Entry::new(Field::Element, value);
+}
+
+/// Adds a flag on which modules must agree.
+pub(super) fn add(arena: &mut Arena<'_>, name: &'static str, value: bool) {
+    const LIST: &[u8] = b"llvm.module.flags";
+    let mut number = |it| NodeValue::Constant(arena.interned.number(TypeId::I32, it));
+    let (behaviour, value) = (number(ERROR.cast_signed()), number(value.into()));
+    let entries = [behaviour, NodeValue::String(arena.text(name.as_bytes().into())), value];
+    let entries = entries.map(|it| Entry::new(Field::Element, it));
+    let flag = arena.metadata.add_loose(Node::new(NodeKind::Tuple), &entries);
+    let named = &mut arena.metadata.named;
+    match named.iter_mut().find(|it| it.name == LIST) {
+        Some(list) => list.nodes.push(flag),
+        None => named.push(NamedMetadata {
+            name: LIST.into(),
+            span: Span::default(),
+            nodes: vec![flag],
+        }),
+    }
 }
 
 pub(super) fn upgrade(arena: &mut Arena<'_>) {

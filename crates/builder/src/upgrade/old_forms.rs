@@ -44,6 +44,9 @@ const CHANGES: &[(Version, &str, Option<usize>, Change)] = {
         (V22, "masked.load", Some(4), AlignMasked(1)),
         (V22, "masked.scatter", Some(4), AlignMasked(2)),
         (V22, "masked.store", Some(4), AlignMasked(2)),
+        // What LLVM 22 leaves behind.
+        (V23, "lifetime.end.i64", None, Delete),
+        (V23, "lifetime.start.i64", None, Delete),
     ]
 };
 
@@ -93,6 +96,8 @@ const RENAMES: &[(Version, &str, &str)] = &[
     (V21, "arm.neon.vrintx", "rint"),
     (V21, "arm.neon.vrintz", "trunc"),
     (V22, "experimental.vector.partial.reduce.add", "vector.partial.reduce.add"),
+    (V23, "aarch64.sve.bfmmla", "aarch64.sve.fmmla"),
+    (V23, "riscv.clmul", "clmul"),
 ];
 
 /// LLVM chooses how to upgrade a call by its new callee, so a new name can be enough to set it off.
@@ -116,10 +121,10 @@ const REMAKES: &[(Version, Remake, &str)] = &[
     (V18, Remake::Unknown, "aarch64.sve.pmov.to.pred.lane aarch64.sve.pmov.to.pred.lane.zero \
         aarch64.sve.pmov.to.vector.lane.merging aarch64.sve.pmov.to.vector.lane.zeroing"),
     (V21, Remake::WithFalse, "ctlz cttz"),
-    (V22, Remake::Anew, "bitreverse convert.from.fp16 ctpop objectsize thread.pointer"),
-    (V22, Remake::Anew, "arm.neon.vst1 arm.neon.vst2 arm.neon.vst3 arm.neon.vst4 \
+    (Later, Remake::Anew, "bitreverse convert.from.fp16 ctpop objectsize thread.pointer"),
+    (Later, Remake::Anew, "arm.neon.vst1 arm.neon.vst2 arm.neon.vst3 arm.neon.vst4 \
         arm.neon.vst2lane arm.neon.vst3lane arm.neon.vst4lane"),
-    (V22, Remake::Unknown, "aarch64.neon.bfdot arm.neon.bfdot \
+    (Later, Remake::Unknown, "aarch64.neon.bfdot arm.neon.bfdot \
         aarch64.sve.ld2.sret aarch64.sve.ld3.sret aarch64.sve.ld4.sret"),
 ];
 

@@ -73,6 +73,8 @@ const RECIPES: &[Recipe] = {
             &[Same(0), InLanes(1, TypeId::I8), InLanes(2, TypeId::I8)]),
         retyped(V22, "x86.avx512.vpdpwssd x86.avx512.vpdpwssds",
             &[Same(0), InLanes(1, TypeId::I16), InLanes(2, TypeId::I16)]),
+        becomes(V23, "x86.bmi.pdep", "pdep", TWO),
+        becomes(V23, "x86.bmi.pext", "pext", TWO),
     ]
 };
 

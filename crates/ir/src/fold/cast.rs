@@ -44,6 +44,7 @@ impl Folder<'_, '_> {
                 || matches!(from_shape, Some((_, true)));
         match (from_shape, to_shape) {
             (None, None) => match opcode {
+                BitCast if self.interned.types.is_pointer(to) => None,
                 Trunc | SExt | BitCast => {
                     let bits = self.bits(value)?.signed;
                     Some(self.interned.big_number(to, bits))
@@ -61,6 +62,10 @@ impl Folder<'_, '_> {
             }
             (_, None) if self.version < V20 => None,
             _ if self.is_uniform(value, -1) => Some(self.uniform(to, -1)),
+            (Some((1, false)), None) if self.is_whole_splat(value) => {
+                let lane = self.splatted(value)?;
+                Some(self.cast(opcode, lane, to))
+            }
             // A number is first made a vector of one lane.
             (None, Some(_)) if !is_opaque => {
                 let lane = TypeData::Vector { len: 1, scalable: false, element: from };

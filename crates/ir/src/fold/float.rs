@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 
 use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single, X87DoubleExtended};
-use rustc_apfloat::{Float, FloatConvert, Status};
+use rustc_apfloat::ppc::DoubleDouble;
+use rustc_apfloat::{Float, FloatConvert, Round, Status, StatusAnd};
 
 use super::Folder;
 use crate::raw::{ConstantData, ConstantId, TypeData, TypeId};
@@ -44,9 +45,33 @@ impl FloatValue {
         }))
     }
 
-    /// Reads a decimal or hexadecimal literal, `inf` or `nan`.
-    pub fn parse(text: &str) -> Option<Self> {
-        text.parse().ok().map(Self)
+    /// The bits of the value of the format `kind` that is nearest to a decimal or hexadecimal
+    /// literal, `inf` or `nan`. There is none if that overflows, or underflows to zero.
+    pub fn parse(text: &str, kind: FloatKind) -> Option<u128> {
+        fn nearest<Format: Float>(text: &str) -> Option<u128> {
+            let StatusAnd { status, value } =
+                Format::from_str_r(text, Round::NearestTiesToEven).ok()?;
+            let is_lost = status.contains(Status::OVERFLOW)
+                || status.contains(Status::UNDERFLOW) && value.is_zero();
+            (!is_lost).then(|| value.to_bits())
+        }
+        match kind {
+            FloatKind::PpcFp128 => nearest::<DoubleDouble>(text),
+            _ => in_format!(kind, Format => nearest::<Format>(text)),
+        }
+    }
+
+    /// Six digits as LLVM writes them, which are not always the nearest.
+    pub fn digits(kind: FloatKind, bits: u128) -> String {
+        match kind {
+            FloatKind::PpcFp128 => format!("{:#1$.6}", DoubleDouble::from_bits(bits), 0),
+            _ => in_format!(kind, Format => format!("{:#1$.6}", Format::from_bits(bits), 0)),
+        }
+    }
+
+    /// The bits of infinity in the format `kind`, and the bit that makes a NaN quiet.
+    pub fn special_bits(kind: FloatKind) -> (u128, u128) {
+        in_format!(kind, Format => (Format::INFINITY.to_bits(), 1 << (Format::PRECISION - 2)))
     }
 
     /// The bits of the nearest value in the format `kind`, and whether it is this very value.

@@ -16,6 +16,7 @@ pub use address::AddressFacts;
 pub use float::FloatValue;
 
 use crate::raw::{ConstantData, ConstantId, Expression, Interned, SymbolId, TypeId};
+use crate::tables::features;
 use crate::{Flags, Opcode, Release, Version};
 
 /// Folding lane by lane stops at vectors longer than this: a short `splat` can name billions.
@@ -86,9 +87,15 @@ impl<'f, 'a> Folder<'f, 'a> {
     /// To LLVM, a scalable splat is a `shufflevector`.
     fn is_expression(&self, id: ConstantId) -> bool {
         match self.data(id) {
-            ConstantData::Splat(_) => self.is_scalable(id),
+            ConstantData::Splat(_) => self.is_scalable(id) && !self.is_whole_splat(id),
             data => matches!(data, ConstantData::Expression(_)),
         }
+    }
+
+    /// Whether LLVM takes `id` for one number, although it is a vector.
+    fn is_whole_splat(&self, id: ConstantId) -> bool {
+        self.version.has(features::WHOLE_SPLATS)
+            && matches!(self.data(id), ConstantData::Splat(lane) if self.interned.is_float_or_byte(lane))
     }
 
     fn is_poison(&self, id: ConstantId) -> bool {

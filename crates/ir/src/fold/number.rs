@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use num_bigint::BigInt;
 
 use super::Folder;
-use crate::raw::{ConstantData, ConstantId, Interned, TypeData, TypeId};
+use crate::raw::{Constant, ConstantData, ConstantId, Interned, TypeData, TypeId};
 
 /// Arithmetic on wider numbers is not folded: each result could take a megabyte.
 const MAX_FOLDED_WIDTH: u32 = 4096;
@@ -62,6 +62,13 @@ impl Interned<'_> {
             }
             _ => self.constants.small(id).map(BigInt::from),
         }
+    }
+
+    /// Whether `id` is a float or a byte whose bits are known, and are not all zero.
+    pub fn is_float_or_byte(&self, id: ConstantId) -> bool {
+        let Constant { ty, data } = self.constants[id];
+        matches!(self.types[ty], TypeData::Float(_) | TypeData::Byte(_))
+            && matches!(data, ConstantData::Bits(_) | ConstantData::WideBits(_))
     }
 
     /// Whether `id` is a number of a type that LLVM stores packed in arrays and vectors.

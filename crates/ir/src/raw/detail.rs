@@ -87,9 +87,9 @@ named_enum! {
         InAlloca = "inalloca",
         SwiftError = "swifterror",
         Cleanup = "cleanup",
-        /// After `volatile`. Newer than LLVM 22.
+        /// After the `volatile` of an `atomicrmw`.
         Elementwise = "elementwise",
-        /// After `addrspacecast`. Newer than LLVM 22.
+        /// After `addrspacecast`. No modelled release has it.
         NonNull = "nonnull",
     }
 }

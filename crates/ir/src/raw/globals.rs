@@ -121,7 +121,7 @@ pub struct Traits {
     pub sanitizers: Sanitizers,
     pub convention: Option<Convention>,
     pub gc: Option<StringId>,
-    /// `prefalign`, which is newer than LLVM 22.
+    /// `prefalign`.
     pub preferred_align: Option<Align>,
 }
 

@@ -23,7 +23,9 @@ impl Types<'_> {
     pub fn suits_atomic(&self, operation: AtomicOperation, ty: TypeId) -> bool {
         use AtomicOperation::*;
         match operation {
-            Exchange => self.width(self.scalar(ty)).or(self.address_space(ty)).is_some(),
+            Exchange => {
+                self.is_integral(ty) || self.is_floating(ty) || self.address_space(ty).is_some()
+            }
             FAdd | FSub | FMax | FMin | FMaximum | FMinimum | FMaximumNum | FMinimumNum => {
                 self.is_floating(ty)
             }

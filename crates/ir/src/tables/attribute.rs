@@ -24,7 +24,7 @@ pub enum Argument {
     Alignment,
     /// A number of bytes.
     Count,
-    /// Nothing or, after LLVM 22, a number of bytes.
+    /// Nothing or, from LLVM 23, a number of bytes.
     OptionalCount,
     /// One parameter's position in the high half. In the low half another's, or all ones.
     AllocSize,
@@ -46,8 +46,8 @@ pub enum Argument {
     Range,
     /// Ranges of offsets.
     Ranges,
-    /// Something newer than any modelled release.
-    Verbatim,
+    /// Two bits of [`DENORMAL_MODES`] for results, two for inputs, and then the same for `float`.
+    Denormals,
 }
 
 /// The words of `allockind`, from the lowest bit up.
@@ -69,6 +69,9 @@ pub const MEMORY_LOCATIONS: [(&str, Version); 6] = [
 
 /// What may be done to a location of `memory`.
 pub const MEMORY_ACCESSES: [&str; 4] = ["none", "read", "write", "readwrite"];
+
+/// How `denormal_fpenv` treats denormal numbers.
+pub const DENORMAL_MODES: [&str; 4] = ["ieee", "preservesign", "positivezero", "dynamic"];
 
 /// The words of `captures` and their bits, each before those that it includes.
 pub const CAPTURE_COMPONENTS: [(&str, u64); 5] = [
@@ -127,6 +130,7 @@ attributes! {
     DeadOnReturn = "dead_on_return", P, OptionalCount, 103, V21;
     DeadOnUnwind = "dead_on_unwind", P, None, 91, V18;
     DisableSanitizerInstrumentation = "disable_sanitizer_instrumentation", F, None, 78, V16;
+    Flatten = "flatten", F, None, 108, V23;
     FnRetThunkExtern = "fn_ret_thunk_extern", F, None, 84, V16;
     Hot = "hot", F, None, 72, V16;
     HybridPatchable = "hybrid_patchable", F, None, 95, V19;
@@ -148,9 +152,11 @@ attributes! {
     NoDuplicate = "noduplicate", F, None, 12, V16;
     NoExt = "noext", PR, None, 99, V20;
     NoFree = "nofree", FP, None, 62, V16;
+    NoIpa = "noipa", F, None, 109, V23;
     NoImplicitFloat = "noimplicitfloat", F, None, 13, V16;
     NoInline = "noinline", F, None, 14, V16;
     NoMerge = "nomerge", F, None, 66, V16;
+    NoOutline = "nooutline", F, None, 107, V23;
     NoProfile = "noprofile", F, None, 73, V16;
     NoRecurse = "norecurse", F, None, 48, V16;
     NoRedZone = "noredzone", F, None, 16, V16;
@@ -201,7 +207,7 @@ attributes! {
     ZExt = "zeroext", PR, None, 34, V16;
     ByRef = "byref", P, Type, 69, V16;
     ByVal = "byval", P, Type, 3, V16;
-    ElementType = "elementtype", P, Type, 77, V16;
+    ElementType = "elementtype", PR, Type, 77, V16;
     InAlloca = "inalloca", P, Type, 38, V16;
     Preallocated = "preallocated", FP, Type, 65, V16;
     StructRet = "sret", P, Type, 29, V16;
@@ -209,6 +215,7 @@ attributes! {
     AllocKind = "allockind", F, AllocKind, 82, V16;
     AllocSize = "allocsize", F, AllocSize, 51, V16;
     Captures = "captures", P, Captures, 102, V20;
+    DenormalFpEnv = "denormal_fpenv", F, Denormals, 106, V23;
     Dereferenceable = "dereferenceable", PR, Count, 41, V16;
     DereferenceableOrNull = "dereferenceable_or_null", PR, Count, 42, V16;
     Memory = "memory", F, Effects, 86, V16;
@@ -221,11 +228,7 @@ attributes! {
     ArgMemOnly = "argmemonly", F, None, 45, V16;
     InaccessibleMemOnly = "inaccessiblememonly", F, None, 49, V16;
     InaccessibleMemOrArgMemOnly = "inaccessiblemem_or_argmemonly", F, None, 50, V16;
-    Flatten = "flatten", F, None, 0, V23;
     NoFreeObj = "nofreeobj", PR, None, 0, Later;
-    NoIpa = "noipa", F, None, 0, V23;
-    NoOutline = "nooutline", F, None, 0, V23;
-    DenormalFpEnv = "denormal_fpenv", F, Verbatim, 0, V23;
 }
 
 impl AttributeKind {
@@ -268,10 +271,10 @@ impl AttributeKind {
     /// The first release that has it in `position`, which it suits.
     #[inline]
     pub fn since_in(self, position: Position) -> Version {
-        if (self, position) == (Self::StackAlignment, Position::Result) {
-            V21
-        } else {
-            self.since()
+        match (self, position) {
+            (Self::StackAlignment, Position::Result) => V21,
+            (Self::ElementType, Position::Result) => V23,
+            _ => self.since(),
         }
     }
 

@@ -115,6 +115,9 @@ sets! {
     AMOUNT = COMPUTED.with(Class::CONSTANT);
     /// The parameters of templates.
     TEMPLATE_PARAMETER = Classes::of(&[TemplateTypeParameter, TemplateValueParameter]);
+    /// What a subprogram can retain, in some release.
+    RETAINED = Classes::of(&[LocalVariable, Label, ImportedEntity, GlobalVariableExpression])
+        .or(TYPE);
     /// Macros, and files of them.
     MACRO = Classes::of(&[Macro, MacroFile]);
     /// What an import can name.

@@ -59,7 +59,7 @@ fields! {
         Unit: Metadata, names(only(CompileUnit));
         TemplateParams: Metadata, lists(TEMPLATE_PARAMETER);
         Declaration: Metadata, names(NOTHING.with(Class::DECLARATION));
-        RetainedNodes: Metadata, lists(Classes::of(&[LocalVariable, Label, ImportedEntity]));
+        RetainedNodes: Metadata, lists(RETAINED);
         ThrownTypes: Metadata, lists(TYPE);
         Annotations: Metadata;
         TargetFuncName: String;
@@ -147,6 +147,9 @@ fields! {
     BasicType {
         Tag: Word(Family::Tag);
         Name: String;
+        Scope: Metadata, since(V23), names(SCOPE);
+        File: Metadata, since(V23), names(FILE);
+        Line: Unsigned(32), since(V23);
         Size: Size, names(CONSTANT);
         Align: Unsigned(32);
         DataSize: Unsigned(32), since(V22);
@@ -184,6 +187,7 @@ fields! {
         RangesBaseAddress: Boolean;
         Sysroot: String;
         Sdk: String;
+        Dialect: Word(Family::Dialect), since(V23), range(1, 2);
     }
     Enumerator {
         Name: String, required();
@@ -200,6 +204,9 @@ fields! {
     FixedPointType {
         Tag: Word(Family::Tag);
         Name: String;
+        Scope: Metadata, since(V23), names(SCOPE);
+        File: Metadata, since(V23), names(FILE);
+        Line: Unsigned(32), since(V23);
         Size: Size, names(CONSTANT);
         Align: Unsigned(32);
         Encoding: Word(Family::Encoding);

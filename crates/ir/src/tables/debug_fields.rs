@@ -45,6 +45,7 @@ named_enum! {
         Declaration = "declaration",
         Defaulted = "defaulted",
         Denominator = "denominator",
+        Dialect = "dialect",
         Directory = "directory",
         Discriminator = "discriminator",
         DwarfAddressSpace = "dwarfAddressSpace",

@@ -15,6 +15,12 @@ pub const SIZED_SCALABLE_STRUCTS: Versions = since(V17);
 pub const INRANGE_INDEX: Versions = until(V18);
 /// Numbers and their like keep no list of their uses.
 pub const DATA_WITHOUT_USES: Versions = since(V21);
+/// The types `bN`.
+pub const BYTE_TYPES: Versions = since(V23);
+/// A float is written in its own type: rounded to it, by name, or as `f0x` and its bits.
+pub const TYPED_FLOATS: Versions = since(V23);
+/// A splat of floats or bytes is one constant, as a number is, and has no operands.
+pub const WHOLE_SPLATS: Versions = since(V23);
 
 // Instructions and attributes.
 
@@ -24,6 +30,20 @@ pub const ADDRESS_WRAP_FLAGS: Versions = since(V19);
 pub const FLOAT_STRUCTS: Versions = since(V20);
 /// Arithmetic on a vector of floats in an `atomicrmw`.
 pub const ATOMIC_FLOAT_VECTORS: Versions = since(V19);
+/// Arithmetic on a vector of integers in an `atomicrmw`, and `elementwise`.
+pub const ATOMIC_INTEGER_VECTORS: Versions = since(V23);
+/// A `bitcast` may stand between a `musttail` call and its `ret`.
+pub const TAIL_CALL_CASTS: Versions = until(V22);
+/// `prefalign` on a function.
+pub const PREFERRED_ALIGNMENT: Versions = since(V23);
+/// `dead_on_return` may have a size.
+pub const DEAD_SIZES: Versions = since(V23);
+/// `target_mem` in `memory` stands for all of a target's locations.
+pub const JOINT_TARGET_MEMORY: Versions = since(V23);
+/// `module asm` takes several strings, and may name a processor and its features.
+pub const ASM_BLOCKS: Versions = since(V23);
+/// Module flags say that constructors are signed, in place of `ptrauth` in their list.
+pub const SIGNED_CONSTRUCTOR_FLAGS: Versions = since(V23);
 /// Metadata as an input of an operand bundle.
 pub const METADATA_IN_BUNDLES: Versions = since(V20);
 /// `nocapture` is read as `captures(none)`.
@@ -48,3 +68,7 @@ pub const DEBUG_RECORDS: Versions = since(V19);
 pub const DECLARE_VALUE_RECORDS: Versions = since(V22);
 /// A subprogram lists what is imported in it among its `retainedNodes`.
 pub const RETAINED_IMPORTS: Versions = since(V17);
+/// It also lists its own types and static variables there, and its unit does not.
+pub const RETAINED_LOCALS: Versions = since(V23);
+/// A subprogram may have no `type`.
+pub const UNTYPED_SUBPROGRAMS: Versions = until(V22);

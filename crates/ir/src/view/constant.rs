@@ -3,6 +3,7 @@
 use super::{Global, Type};
 use crate::Opcode;
 use crate::raw::{Arena, ConstantData, ConstantId, TypeData, TypeId};
+use crate::tables::features;
 
 /// A constant in LLVM's canonical form. Equal constants are one and the same.
 #[derive(Clone, Copy)]
@@ -25,7 +26,8 @@ pub enum ConstantKind {
     Poison,
     /// An integer or a float with some bit set.
     Number,
-    /// An array or a fixed vector of plain 8- to 64-bit numbers, or a string.
+    /// An array or a fixed vector of plain 8- to 64-bit numbers, or a string. From
+    /// LLVM 23, also any splat of floats or bytes.
     Packed,
     /// Any other struct, array or fixed vector.
     Aggregate,
@@ -82,6 +84,11 @@ impl<'m> Constant<'m> {
             ConstantData::Bits(_) | ConstantData::WideBits(_) => ConstantKind::Number,
             ConstantData::Text(_) | ConstantData::Packed(_) => ConstantKind::Packed,
             ConstantData::Splat(element) => match interned.types[self.type_id()] {
+                _ if self.arena.release.version().has(features::WHOLE_SPLATS)
+                    && interned.is_float_or_byte(element) =>
+                {
+                    ConstantKind::Packed
+                }
                 TypeData::Vector { scalable: true, .. } => {
                     ConstantKind::Expression(Opcode::ShuffleVector)
                 }

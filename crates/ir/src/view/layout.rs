@@ -33,11 +33,21 @@ impl Module<'_> {
     /// Its data layout, or LLVM's default one.
     #[doc(hidden)]
     pub fn data_layout(&self) -> DataLayout<'_> {
-        DataLayout { arena: self.arena(), known: RefCell::default() }
+        DataLayout::new(self.arena())
     }
 }
 
-impl DataLayout<'_> {
+impl<'m> DataLayout<'m> {
+    /// That of a module's pools.
+    pub fn new(arena: &'m Arena<'m>) -> Self {
+        Self { arena, known: RefCell::default() }
+    }
+
+    /// The [size](TypeLayout::size) of the type with this id.
+    pub fn size_of(&self, ty: TypeId) -> Option<u64> {
+        self.remembered(ty, 0).map(|layout| layout.size)
+    }
+
     /// The layout of `ty`, if it has a fixed size that fits in 64 bits.
     pub fn of(&self, ty: Type<'_>) -> Option<TypeLayout> {
         self.remembered(ty.id, 0)

@@ -28,6 +28,12 @@ fn edits_score_as_in_every_release_at_both_levels() {
         let (source, mut warnings) = (edited(&row[0], &row[1]), Vec::new());
         for (release, theirs) in table[0].iter().zip(row).skip(3) {
             let summary = Options::new().release(release.parse().unwrap());
+            if theirs == "syntax" {
+                let is_exact =
+                    irscore::score(source.as_bytes(), &summary).is_ok_and(|it| it.is_exact());
+                faults.extend(is_exact.then(|| format!("{}: LLVM {release} refuses it", row[1])));
+                continue;
+            }
             let full = summary.clone().level(Level::Full).threads(2).chunk_size(500);
             let [summary, full] = [summary, full].map(|options| {
                 let module = irscore::parse(source.as_bytes(), &options).unwrap();

@@ -6,6 +6,7 @@ use irscore_ir::raw::{
     Align, Attribute, AttributeKey, AttributeListId, AttributeSetId, AttributeValue, TypeId,
 };
 use irscore_ir::tables::attribute::{Argument, AttributeKind, Position};
+use irscore_ir::tables::features;
 use nom::Parser as _;
 use nom::combinator::opt;
 
@@ -225,16 +226,19 @@ impl Parser<'_> {
                     self.builder.interned().constants.lists.intern(&bounds),
                 ))
             }
-            Argument::OptionalCount if !self.at("(") => Some(AttributeValue::None),
-            _ => {
-                self.run(anything_in_parentheses)?;
-                self.builder.introduced(
-                    Later,
-                    self.since(start),
-                    format_args!("this form of '{kind}'"),
+            Argument::Denormals => Some(Number(self.run(syntax::denormal_modes)?)),
+            Argument::OptionalCount if self.at("(") => {
+                let (bytes, span) =
+                    (self.run(parenthesised(unsigned("a number")))?, self.since(keyword));
+                ensure!(bytes > 0, span, "'{kind}' needs at least one byte");
+                self.builder.only_in(
+                    features::DEAD_SIZES,
+                    span,
+                    format_args!("a size in '{kind}'"),
                 );
-                None
+                Some(if bytes == u64::MAX { AttributeValue::None } else { Number(bytes) })
             }
+            _ => Some(AttributeValue::None),
         };
         Ok(Some(value.unwrap_or_else(|| self.verbatim_argument(start))))
     }

@@ -53,7 +53,7 @@ impl Parser<'_> {
             _ if self.eat("zeroinitializer") => ConstantData::Null,
             _ if self.eat("poison") => ConstantData::Poison,
             _ if self.eat("undef") => ConstantData::Undef,
-            _ if self.eat("c") => return self.string().map(|bytes| self.builder.string(bytes)),
+            _ if self.eat("c") => return self.string().map(|it| self.builder.string(it, ty)),
             _ if let (Word::Opcode(opcode), _) = self.input.word() => {
                 return self.expression(opcode);
             }

@@ -6,6 +6,7 @@ use irscore_builder::Result;
 use irscore_ir::Version::*;
 use irscore_ir::raw::{Arena, Entry, Node, NodeValue};
 use irscore_ir::tables::debug_fields::{Field, FieldRule, Holds, fields_of, position_of};
+use irscore_ir::tables::features;
 use irscore_ir::{NodeKind, Span, Version};
 
 use super::Parser;
@@ -150,6 +151,10 @@ impl Parser<'_> {
         }
         if matches!(kind, Location | LocalVariable | DerivedType | LexicalBlock | SubroutineType) {
             return Ok(());
+        }
+        if kind == Subprogram && !node.is_set(Field::Type) {
+            let what = "a '!DISubprogram' with no 'type'";
+            self.builder.only_in(features::UNTYPED_SUBPROGRAMS, name, what);
         }
         check_whole(
             &self.builder.arena,

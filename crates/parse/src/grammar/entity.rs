@@ -4,6 +4,7 @@ use irscore_builder::Result;
 use irscore_ir::DirectiveKind;
 use irscore_ir::Version::*;
 use irscore_ir::raw::{Comdat, ModuleAsm, Slot, UseOrder};
+use irscore_ir::tables::features;
 
 use super::{Parser, syntax};
 
@@ -91,12 +92,22 @@ impl Parser<'_> {
         self.builder.require_order()?;
         self.expect("asm")?;
         let rest = self.offset();
-        let asm = self.run(syntax::module_asm)?.map(ModuleAsm::Plain).unwrap_or_else(|| {
-            self.builder.introduced(V23, self.since(start), "this form of 'module asm'");
-            ModuleAsm::Verbatim(self.text_since(rest))
-        });
-        self.builder.arena.header.asm.push(asm);
-        self.builder.directive(DirectiveKind::ModuleAsm, self.since(start));
+        let has_target = self.at("(") && self.run(syntax::asm_target).map(|_| true)?;
+        let mut lines = vec![ModuleAsm::Plain(self.string()?)];
+        while self.at("\"") {
+            lines.push(ModuleAsm::Plain(self.string()?));
+        }
+        let span = self.since(start);
+        if has_target || lines.len() > 1 {
+            self.builder.only_in(features::ASM_BLOCKS, span, "this form of 'module asm'");
+        }
+        if has_target {
+            lines = vec![ModuleAsm::Verbatim(self.text_since(rest))];
+        }
+        for line in lines {
+            self.builder.arena.header.asm.push(line);
+            self.builder.directive(DirectiveKind::ModuleAsm, span);
+        }
         Ok(())
     }
 
@@ -124,6 +135,7 @@ impl Parser<'_> {
         let start = self.offset();
         let is_of_block = self.eat("uselistorder_bb");
         let value = if is_of_block {
+            self.builder.retired(V22, self.since(start), "'uselistorder_bb'");
             let pointer = self.builder.pointer_type(self.builder.arena.header.layout.program_space);
             Slot::Constant(self.addressed_block(pointer)?).pack()
         } else {

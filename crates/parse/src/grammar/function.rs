@@ -5,6 +5,7 @@ use irscore_ir::Version::*;
 use irscore_ir::raw::{Attachment, Body, Global, Parameter, Slot, Traits, TypeId};
 use irscore_ir::tables::attribute::{AttributeKind, Position};
 use irscore_ir::tables::convention::{CONVENTIONS, Convention};
+use irscore_ir::tables::features;
 use irscore_ir::{GlobalKind, Linkage, Property, Span};
 
 use super::Parser;
@@ -157,7 +158,7 @@ impl Parser<'_> {
         global.align = self.eat("align").then(|| self.alignment_value()).transpose()?;
         let start = self.offset();
         if self.eat_rare("prefalign") {
-            self.introduced(V23, start);
+            self.introduced(features::PREFERRED_ALIGNMENT.first, start);
             self.expect("(")?;
             traits.preferred_align = Some(self.alignment_value()?);
             self.expect(")")?;

@@ -3,9 +3,9 @@
 use irscore_builder::Result;
 use irscore_builder::limits::MAX_LITERAL_BYTES;
 use irscore_ir::FloatKind;
-use irscore_ir::Version::*;
 use irscore_ir::fold::FloatValue;
 use irscore_ir::raw::{ConstantId, TypeData, TypeId};
+use irscore_ir::tables::features;
 use num_bigint::BigInt;
 
 use super::Parser;
@@ -72,26 +72,23 @@ impl<'a> Parser<'a> {
         let TypeData::Float(kind) = self.builder.types()[ty] else {
             return self.builder.not_a_value_of(ty, span);
         };
+        let is_typed = self.builder.has(features::TYPED_FLOATS);
         let bits = match form {
             Kind::HexFloat => hexadecimal_bits(&literal.as_bytes()[2..], kind),
             Kind::DecimalFloat => {
                 let double: f64 = literal.parse().expect("the lexer saw a float");
-                exactly(double.to_bits(), kind).or_else(|| {
-                    self.builder.introduced(
-                        V23,
-                        span,
-                        "a decimal that its type cannot hold exactly",
-                    );
-                    Some(
-                        FloatValue::from_bits(FloatKind::Double, double.to_bits().into())
-                            .to_bits(kind)
-                            .0,
-                    )
-                })
+                match exactly(double.to_bits(), kind) {
+                    Some(bits) if double.is_normal() || !is_typed => Some(bits),
+                    _ => {
+                        let what = "a decimal that its type cannot hold exactly";
+                        self.builder.only_in(features::TYPED_FLOATS, span, what);
+                        FloatValue::parse(literal, kind)
+                    }
+                }
             }
             _ => {
-                self.builder.introduced(V23, span, "this way to write a float");
-                new_form_bits(literal, kind)
+                self.builder.only_in(features::TYPED_FLOATS, span, "this way to write a float");
+                typed_bits(literal, kind)
             }
         };
         let Some(bits) = bits else { return self.builder.not_a_value_of(ty, span) };
@@ -109,7 +106,7 @@ fn exactly(double: u64, kind: FloatKind) -> Option<u128> {
     }
     // Converting a NaN would make it quiet, so its bits are moved instead.
     if f64::from_bits(double).is_nan() && kind.bits() < u64::BITS {
-        let infinity = FloatValue::parse("inf")?.to_bits(kind).0;
+        let (infinity, _) = FloatValue::special_bits(kind);
         let (payload, lost) = (double << 12 >> 12, 52 - infinity.trailing_zeros());
         let sign = u128::from(double >> 63) << (kind.bits() - 1);
         return (payload.trailing_zeros() >= lost)
@@ -139,18 +136,22 @@ fn hexadecimal_bits(literal: &[u8], kind: FloatKind) -> Option<u128> {
 }
 
 /// `f0x7FC00000`, `0x1.8p3`, `+inf`, `-qnan` or `+nan(0x1)`.
-fn new_form_bits(literal: &str, kind: FloatKind) -> Option<u128> {
+fn typed_bits(literal: &str, kind: FloatKind) -> Option<u128> {
     if let Some(digits) = literal.strip_prefix("f0x") {
-        let bits = text::hexadecimal(digits.as_bytes())?;
-        return (bits.checked_shr(kind.bits()).unwrap_or(0) == 0).then_some(bits);
+        let is_whole = digits.len() * 4 == kind.bits() as usize;
+        return text::hexadecimal(digits.as_bytes()).filter(|_| is_whole);
     }
-    let bits_of = |number: &str| Some(FloatValue::parse(number)?.to_bits(kind).0);
     let Some((form, payload)) = literal.split_once("nan") else {
-        return bits_of(literal.trim_start_matches('+'));
+        return FloatValue::parse(literal.trim_start_matches('+'), kind);
     };
-    let payload =
-        text::hexadecimal(payload.trim_matches(['(', ')']).trim_start_matches("0x").as_bytes())?;
-    let quiet = bits_of("nan")? ^ bits_of("inf")?;
-    let infinity = bits_of(if form.starts_with('-') { "-inf" } else { "inf" })?;
-    (payload < quiet).then_some(infinity | payload | if form.ends_with('s') { 0 } else { quiet })
+    let (_, quiet) = FloatValue::special_bits(kind);
+    let infinity = FloatValue::parse(if form.starts_with('-') { "-inf" } else { "inf" }, kind)?;
+    let digits = payload.trim_matches(['(', ')']).trim_start_matches("0x");
+    let payload = text::hexadecimal(digits.as_bytes())? & (quiet - 1);
+    Some(match (form.ends_with('s'), payload) {
+        // With no bit set, it would be an infinity.
+        (true, 0) => infinity | quiet >> 1,
+        (true, _) => infinity | payload,
+        (false, _) => infinity | quiet | payload,
+    })
 }

@@ -7,8 +7,10 @@ use irscore_ir::raw::{
     AsmOption, AsmOptions, DllStorage, Selection, ThreadModel, Traits, Visibility,
 };
 use irscore_ir::tables::attribute::{
-    ALLOC_KINDS, CAPTURE_COMPONENTS, FLOAT_CLASSES, MEMORY_ACCESSES, MEMORY_LOCATIONS,
+    ALLOC_KINDS, CAPTURE_COMPONENTS, DENORMAL_MODES, FLOAT_CLASSES, MEMORY_ACCESSES,
+    MEMORY_LOCATIONS,
 };
+use irscore_ir::tables::features;
 use irscore_ir::{Linkage, Properties, Property, Version};
 use nom::Parser;
 use nom::branch::alt;
@@ -82,14 +84,13 @@ pub(super) fn asm_options(mut input: Cursor<'_>) -> Parsed<'_, AsmOptions> {
     Ok((input, options))
 }
 
-/// What follows `module asm`. Gives the text, unless it has the newer features or several strings.
-pub(super) fn module_asm(input: Cursor<'_>) -> Parsed<'_, Option<Cow<'_, [u8]>>> {
-    let (mut input, (features, first)) = (opt(anything_in_parentheses), string).parse(input)?;
-    let mut is_plain = features.is_none();
-    while input.string().is_some() {
-        is_plain = false;
-    }
-    Ok((input, is_plain.then_some(first)))
+/// `(target_features: "+sse", target_cpu: "x86-64")`, after `module asm`. Gives those two.
+pub(super) fn asm_target(input: Cursor<'_>) -> Parsed<'_, [Cow<'_, [u8]>; 2]> {
+    let label = value(0, token("target_features:")).or(value(1, token("target_cpu:")));
+    let (input, written) = parenthesised(commas((label, string))).parse(input)?;
+    let mut properties = <[Cow<'_, [u8]>; 2]>::default();
+    written.into_iter().for_each(|(at, text)| properties[at] = text);
+    Ok((input, properties))
 }
 
 /// `, { 1, 0 }`, the end of a `uselistorder` directive.
@@ -108,7 +109,7 @@ pub(super) fn summary_entry(input: Cursor<'_>) -> Parsed<'_, ()> {
     };
     let number = select("a summary", |kind, _| (kind == Kind::Number).then_some(()));
     let counted = (tag("flags").or(tag("blockcount")), cut(unsigned::<u64>("a number")));
-    let kind = alt((tag("gv"), tag("module"), tag("typeid")));
+    let kind = alt((tag("gv"), tag("module"), tag("typeid"), tag("typeidCompatibleVTable")));
     preceded((number, token("=")), counted.map(drop).or(preceded(kind, anything_in_parentheses)))
         .parse(input)
 }
@@ -177,27 +178,45 @@ pub(super) fn captures(input: Cursor<'_>) -> Parsed<'_, u64> {
     parenthesised(map_opt(commas(component), pack)).parse(input)
 }
 
+/// `(dynamic, float: preservesign|ieee)`.
+pub(super) fn denormal_modes(input: Cursor<'_>) -> Parsed<'_, u64> {
+    let mode = || one_of("a denormal mode", &[0, 1, 2, 3], |it: u64| DENORMAL_MODES[it as usize]);
+    let pair = || {
+        (mode(), introduced_by("|", mode()))
+            .map(|(output, input)| output | input.unwrap_or(output) << 2)
+    };
+    let of_float = || preceded(token("float:"), cut(pair()));
+    let both = (pair(), introduced_by(",", of_float()))
+        .map(|(all, float)| all | float.unwrap_or(all) << 4);
+    parenthesised(of_float().map(|float| float << 4).or(both)).parse(input)
+}
+
 /// `(read, argmem: write)`. Gives the bits, and the release that can read it.
 pub(super) fn memory_effects(input: Cursor<'_>) -> Parsed<'_, (u64, Version)> {
+    const ALL: u64 = 0x555;
+    const OF_TARGET: u64 = 0x500;
+    // The lowest bit of each location that a label stands for, and its first release.
     let location = select("a location", |kind, text| {
         let name = text.strip_suffix(b":").filter(|_| kind == Kind::Label)?;
-        Some(MEMORY_LOCATIONS.iter().position(|it| it.0.as_bytes() == name))
+        Some(match MEMORY_LOCATIONS.iter().position(|it| it.0.as_bytes() == name) {
+            Some(at) => (1 << (2 * at), MEMORY_LOCATIONS[at].1),
+            None if name == b"target_mem" => (OF_TARGET, features::JOINT_TARGET_MEMORY.first),
+            None => (0, Later),
+        })
     });
     let access = one_of("a kind of access", &[0, 1, 2, 3], |it: u64| MEMORY_ACCESSES[it as usize]);
-    let pack = |effects: Vec<(Option<Option<usize>>, u64)>| {
-        let (mut bits, mut since, mut has_location) = (0, Version::OLDEST, false);
+    let pack = |effects: Vec<(Option<(u64, Version)>, u64)>| {
+        let (mut bits, mut since, mut named) = (0, Version::OLDEST, 0);
         for (location, access) in effects {
-            match location {
-                // What holds for all locations must come first.
-                None if has_location => return None,
-                None => bits = access * 0x555,
-                Some(Some(at)) => {
-                    bits = bits & !(3 << (2 * at)) | access << (2 * at);
-                    since = since.max(MEMORY_LOCATIONS[at].1);
-                }
-                Some(None) => since = Later,
+            let (places, first) = location.unwrap_or((ALL, Version::OLDEST));
+            // What holds for several locations must come before any one of them.
+            match places {
+                ALL | OF_TARGET if named & places != 0 => return None,
+                ALL => {}
+                OF_TARGET => named |= 1,
+                _ => named |= places,
             }
-            has_location |= location.is_some();
+            (bits, since) = (bits & !(3 * places) | (access * places), since.max(first));
         }
         Some((bits, since))
     };

@@ -1,7 +1,6 @@
 //! Types.
 
 use irscore_builder::Result;
-use irscore_ir::Version::*;
 use irscore_ir::raw::{TypeData, TypeId};
 use irscore_ir::tables::features;
 use irscore_ir::{DirectiveKind, FloatKind, Name, Span};
@@ -90,7 +89,7 @@ impl<'a> Parser<'a> {
             }
             b'i' if let Some(width) = self.type_width()? => TypeData::Integer(width),
             b'b' if let Some(width) = self.type_width()? => {
-                self.builder.introduced(V23, self.since(start), "a byte type");
+                self.builder.only_in(features::BYTE_TYPES, self.since(start), "a byte type");
                 TypeData::Byte(width)
             }
             _ if let Some(&kind) = FloatKind::ALL.iter().find(|it| self.input.eat(it.name())) => {

@@ -37,7 +37,7 @@ pub(crate) enum Kind {
     DecimalFloat,
     #[regex("0x[KLMHR]?(?&hex)+")]
     HexFloat,
-    /// One of the spellings that are newer than LLVM 22.
+    /// One of the spellings that came with LLVM 23.
     #[regex("f0x(?&hex)+", priority = 20)]
     #[regex(r"[-+]?0x(?&hex)+\.(?&hex)*[pP][-+]?[0-9]+")]
     #[regex(r"[-+](inf|qnan|s?nan\(0x(?&hex)+\))")]

@@ -1,6 +1,7 @@
 //! The metadata that is attached to instructions: where each kind may stand, and what it holds.
 
 mod aliasing;
+mod hints;
 mod profile;
 mod ranges;
 mod type_graph;
@@ -70,12 +71,16 @@ impl<'m> Code<'_, 'm> {
             b"nofree" if self.version >= V22 => on_pointer(&[IntToPtr]).and_then(|()| empty()),
             b"dereferenceable" | b"dereferenceable_or_null" => {
                 on_pointer(&[Load, IntToPtr])?;
-                require!(self.lone_i64(node).is_some(), "'!{}' must hold one 'i64'", name());
+                require!(
+                    self.lone_integer(node, 64).is_some(),
+                    "'!{}' must hold one 'i64'",
+                    name()
+                );
                 Ok(())
             }
             b"align" => {
                 on_pointer(&[Load])?;
-                let align = self.lone_i64(node).and_then(Align::from_bytes);
+                let align = self.lone_integer(node, 64).and_then(Align::from_bytes);
                 require!(
                     align.is_some(),
                     "'!align' must hold one 'i64', a power of two up to 2^32"
@@ -83,13 +88,22 @@ impl<'m> Code<'_, 'm> {
                 Ok(())
             }
             b"fpmath" => {
-                of(at.ty, self.types.is_floating(at.ty))?;
+                of(
+                    at.ty,
+                    self.types.is_floating(at.ty)
+                        || self.version >= V23 && self.is_made_of_floats(at.ty)?,
+                )?;
                 self.check_node(node, "fpmath", |it| self.check_accuracy(it))
             }
             b"noalias" | b"alias.scope" => self.check_scope_list(node),
             b"llvm.access.group" => self.check_access_groups(node),
             b"prof" => self.check_profile(at, node),
-            b"memprof" => on(CALLS).and_then(|()| self.check_memory_profile(node)),
+            b"memprof" => {
+                on(CALLS)?;
+                let has_site = at.facts.attachments().any(|it| self.string(it.kind) == b"callsite");
+                require!(self.version < V23 || has_site, "'!memprof' needs '!callsite' beside it");
+                self.check_memory_profile(node)
+            }
             b"callsite" => on(CALLS).and_then(|()| self.check_call_stack(node)),
             b"callee_type" if self.version >= V22 => {
                 on(CALLS)?;
@@ -112,9 +126,52 @@ impl<'m> Code<'_, 'm> {
                 on(CALLS)?;
                 self.check_node(node, "alloc_token", |it| self.check_alloc_token(it))
             }
+            b"noundef" if self.version >= V23 => on(&[Load]).and_then(|()| empty()),
+            b"invariant.load" if self.version >= V23 && !self.is_reading_intrinsic(at) => {
+                on(&[Load])
+            }
+            b"nofpclass" if self.version >= V23 => {
+                on(&[Load])?;
+                of(at.ty, self.is_made_of_floats(at.ty)?)?;
+                let classes = self.lone_integer(node, 32).filter(|it| (1..=0x3FF).contains(it));
+                require!(
+                    classes.is_some(),
+                    "'!nofpclass' must hold one 'i32' that names classes of floats"
+                );
+                Ok(())
+            }
+            b"amdgpu.expected.active.lanes" if self.version >= V23 => {
+                require!(
+                    self.lone_integer(node, 32).is_some(),
+                    "'!{}' must hold one 'i32'",
+                    name()
+                );
+                Ok(())
+            }
+            b"inline_history" if self.version >= V23 => {
+                on(CALLS)?;
+                self.check_node(node, "inline_history", |it| self.check_inline_history(it))
+            }
+            b"mem.cache_hint" if self.version >= V23 => {
+                if self
+                    .call_at(at.index)
+                    .is_none_or(|it| self.intrinsic_of(&it).is_empty() || self.effects_of(&it) == 0)
+                {
+                    on(&[Load, Store, AtomicRMW, AtomicCmpXchg, Fence, VAArg, CatchPad, CatchRet])?;
+                }
+                self.check_cache_hints(at, node)
+            }
             b"llvm.loop" => self.check_node(node, "loop", |it| self.check_loop(it)),
             _ => Ok(()),
         }
+    }
+
+    fn is_reading_intrinsic(&self, at: Instruction<'m>) -> bool {
+        const WRITES: u64 = 0xAAA;
+        self.call_at(at.index).is_some_and(|call| {
+            call.target.is_some_and(|it| self.is_intrinsic(&it.global))
+                && self.effects_of(&call) & WRITES == 0
+        })
     }
 
     fn may_access_memory(&self, at: Instruction<'m>) -> bool {
@@ -124,10 +181,10 @@ impl<'m> Code<'_, 'm> {
 }
 
 impl Checker<'_> {
-    fn lone_i64(&self, node: NodeId) -> Option<u64> {
+    fn lone_integer(&self, node: NodeId, width: u32) -> Option<u64> {
         let tuple = self.tuple(node);
         self.integer_in(tuple.get(0))
-            .filter(|it| tuple.len() == 1 && it.width == 64)
+            .filter(|it| tuple.len() == 1 && it.width == width)
             .map(|it| it.unsigned)
     }
 
@@ -176,14 +233,17 @@ impl Checker<'_> {
     }
 
     fn check_callee_types(&self, tuple: Tuple<'_>) -> Check {
+        let has_offset = self.version < V23;
         let is_generalized = |ty: Tuple<'_>| {
-            ty.len() == 2
-                && self.integer_in(ty.get(0)).is_some_and(|it| it.unsigned == 0)
-                && self.string_in(ty.get(1)).is_some_and(|it| it.ends_with(b".generalized"))
+            let name = self.string_in(ty.get(has_offset.into()));
+            ty.len() == 1 + usize::from(has_offset)
+                && (!has_offset || self.integer_in(ty.get(0)).is_some_and(|it| it.unsigned == 0))
+                && name.is_some_and(|it| it.ends_with(b".generalized"))
         };
         require!(
             tuple.iter().all(|it| self.tuple_in(it).is_some_and(is_generalized)),
-            "'!callee_type' must list pairs of zero and a name that ends with '.generalized'"
+            "'!callee_type' must list nodes of {}a name that ends with '.generalized'",
+            if has_offset { "zero and " } else { "" }
         );
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! What profiles attach: counts, weights and allocation contexts.
 
+use foldhash::HashSet;
 use irscore_ir::Opcode;
 use irscore_ir::Version::*;
 use irscore_ir::raw::{NodeId, NodeValue};
@@ -24,7 +25,10 @@ impl<'m> Code<'_, 'm> {
         match name {
             b"branch_weights" => self.check_weights(at, node),
             _ if self.version < V21 => Ok(()),
-            b"VP" => self.check_value_profile(at, tuple),
+            b"VP" => {
+                self.check_value_profile(at, tuple)?;
+                self.check_node(node, "values", |it| self.check_profiled_values(it))
+            }
             _ => refuse!("the '!prof' of an instruction must be 'branch_weights' or 'VP'"),
         }
     }
@@ -32,6 +36,9 @@ impl<'m> Code<'_, 'm> {
     fn weight_count(&self, at: Instruction<'m>) -> Check<usize> {
         use Opcode::*;
         match at.opcode {
+            Br if self.version >= V23 && at.operands.len() == 1 => {
+                refuse!("a 'br' with no condition cannot have branch weights")
+            }
             Br | Switch | IndirectBr | CallBr | Invoke => Ok(self.successors(at).count()),
             Call => Ok(1),
             Select => Ok(2),
@@ -83,6 +90,16 @@ impl Checker<'_> {
             }
             _ => refuse!("the '!prof' of a function must be 'function_entry_count' and a number"),
         })
+    }
+
+    fn check_profiled_values(&self, profile: Tuple<'_>) -> Check {
+        let (mut seen, mut values) = (HashSet::default(), profile.iter().skip(3).step_by(2));
+        require!(
+            self.version < V23
+                || values.all(|it| self.integer_in(it).is_some_and(|it| seen.insert(it.unsigned))),
+            "the values of a value profile must be different integers"
+        );
+        Ok(())
     }
 
     fn check_unknown_profile(&self, tuple: Tuple<'_>) -> Check {

@@ -1,7 +1,7 @@
 //! The string attributes that LLVM looks into.
 
 use irscore_ir::Version::*;
-use irscore_ir::raw::{AttributeKey, AttributeSetId, StringId, TypeId};
+use irscore_ir::raw::{AttributeKey, AttributeSetId, Global, StringId, TypeId};
 use irscore_ir::tables::attribute::AttributeKind;
 use irscore_ir::tables::version::{ALWAYS, since, until};
 use irscore_ir::{GlobalKind, Quoted, Versions};
@@ -41,13 +41,12 @@ impl Checker<'_> {
     pub fn is_boolean_attribute(&self, key: &[u8]) -> bool {
         match key {
             b"less-precise-fpmad"
-            | b"no-infs-fp-math"
-            | b"no-nans-fp-math"
             | b"no-signed-zeros-fp-math"
             | b"no-jump-tables"
             | b"no-inline-line-tables"
             | b"profile-sample-accurate"
             | b"use-sample-profile" => true,
+            b"no-infs-fp-math" | b"no-nans-fp-math" => self.version <= V22,
             b"approx-func-fp-math" | b"unsafe-fp-math" => self.version <= V21,
             b"loader-replaceable"
             | b"marked_for_windows_hot_patching"
@@ -127,7 +126,7 @@ impl Checker<'_> {
             {
                 matches!(value, b"" | b"true" | b"false")
             }
-            b"denormal-fp-math" | b"denormal-fp-math-f32" if version >= V20 => {
+            b"denormal-fp-math" | b"denormal-fp-math-f32" if (V20..=V22).contains(&version) => {
                 let is_mode = |it: &[u8]| {
                     matches!(it, b"" | b"ieee" | b"preserve-sign" | b"positive-zero" | b"dynamic")
                 };
@@ -157,16 +156,28 @@ impl Checker<'_> {
         {
             let count = parameters.len() + usize::from(variadic);
             self.once(Shared::Format(format, count), || {
-                let first = items(self.string(format)).nth(2).and_then(decimal);
-                require!(
-                    first.is_some_and(|it| (1..=count).contains(&(it as usize))),
-                    "the third field of 'modular-format' must be the position of a parameter"
-                );
-                Ok(())
+                self.check_format(self.string(format), count)
             })?;
         }
         self.check_vector_features(set, parameters)?;
         self.check_zeroed_variant(set, ty)
+    }
+
+    /// The value of `modular-format`, on a function with `count` parameters.
+    fn check_format(&self, format: &[u8], count: usize) -> Check {
+        let field = |at| items(format).nth(at).unwrap_or_default();
+        let is_within = |at, least| {
+            decimal(field(at)).is_some_and(|it| (least..=count).contains(&(it as usize)))
+        };
+        require!(
+            is_within(2, (self.version < V23).into()),
+            "the third field of 'modular-format' must be the position of a parameter"
+        );
+        require!(
+            self.version < V23 || is_within(1, 1) && !field(3).is_empty() && !field(4).is_empty(),
+            "'modular-format' needs the position of its format string, and two names"
+        );
+        Ok(())
     }
 
     /// Up to LLVM 21, x86 can have AVX-512 without its widest registers.
@@ -190,13 +201,15 @@ impl Checker<'_> {
         })
     }
 
+    /// The function that `alloc-variant-zeroed` names in `set`.
+    pub fn zeroed_variant(&self, set: AttributeSetId) -> Option<&Global> {
+        let name = self.string_of(set, "alloc-variant-zeroed").filter(|_| self.version >= V21)?;
+        let variant = self.memos.globals.get(name, || self.global_named(self.string(name)));
+        variant.filter(|it| it.kind == GlobalKind::Function)
+    }
+
     fn check_zeroed_variant(&self, set: AttributeSetId, ty: TypeId) -> Check {
-        let name = self.string_of(set, "alloc-variant-zeroed").filter(|_| self.version >= V21);
-        let variant =
-            name.and_then(|it| self.memos.globals.get(it, || self.global_named(self.string(it))));
-        let Some(variant) = variant.filter(|it| it.kind == GlobalKind::Function) else {
-            return Ok(());
-        };
+        let Some(variant) = self.zeroed_variant(set) else { return Ok(()) };
         let theirs = self.attributes[variant.attributes].function;
         let family = |set| self.string_of(set, "alloc-family");
         require!(

@@ -50,7 +50,7 @@ impl Checker<'_> {
         }
     }
 
-    fn is_made_of_floats(&self, ty: TypeId) -> Check<bool> {
+    pub fn is_made_of_floats(&self, ty: TypeId) -> Check<bool> {
         if let TypeData::Struct { fields, .. } = self.types[ty] {
             let fields = &self.types.lists[fields];
             let is_uniform = fields.iter().all(|&it| it == fields[0] && self.types.is_floating(it));

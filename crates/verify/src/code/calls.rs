@@ -238,6 +238,7 @@ impl<'m> Code<'_, 'm> {
             "amdgpu_cs" | "amdgpu_es" | "amdgpu_gs" | "amdgpu_hs" | "amdgpu_ls" | "amdgpu_ps"
             | "amdgpu_vs" | "amdgpu_kernel" | "spir_kernel" => V21,
             "amdgpu_gfx_whole_wave" => V22,
+            "ptx_kernel" => V23,
             _ => Later,
         };
         require!(self.version < refused_since, "a call cannot have the convention '{name}'");

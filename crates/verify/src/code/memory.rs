@@ -13,6 +13,7 @@ impl<'m> Code<'_, 'm> {
     pub(super) fn check_alloca(&self, at: Instruction<'m>) -> Check {
         const AMDGPU_STACK: u32 = 5;
         let ty = at.named_type();
+        self.check_physical(at)?;
         self.check_sized(at, ty)?;
         if self.version >= V20 && !self.is_plain(ty) {
             require!(
@@ -37,6 +38,17 @@ impl<'m> Code<'_, 'm> {
             );
             self.check_swift_error(at.value())?;
         }
+        Ok(())
+    }
+
+    /// A module may ask for `llvm.structured.*` in place of the instructions that know a layout.
+    #[inline]
+    fn check_physical(&self, at: Instruction<'m>) -> Check {
+        require!(
+            self.version < V23 || !self.requires_logical_pointers(),
+            "the module flag 'require-logical-pointer' forbids '{}'",
+            at.opcode
+        );
         Ok(())
     }
 
@@ -66,19 +78,16 @@ impl<'m> Code<'_, 'm> {
 
     fn check_atomic(&self, at: Instruction<'m>, ty: TypeId) -> Check {
         let detail = self.detail(at);
-        if detail.markers.contains(Marker::Elementwise) {
-            return Ok(());
-        }
         let (is_float, shape) = (self.types.is_floating(ty), self.types.shape(ty));
         let is_fixed = shape.is_none_or(|(_, scalable)| !scalable);
         let suits = match (at.opcode, detail.operation) {
+            _ if detail.markers.contains(Marker::Elementwise) => is_fixed,
             (Opcode::Load | Opcode::Store, _) => shape.is_none() || self.version >= V22 && is_fixed,
-            (Opcode::AtomicCmpXchg, _) => shape.is_none() && !is_float,
+            (Opcode::AtomicCmpXchg, _) => self.types.is_integer(ty) || self.types.is_pointer(ty),
             (_, Some(AtomicOperation::Exchange)) => shape.is_none(),
-            _ => {
-                shape.is_none()
-                    || self.version.has(features::ATOMIC_FLOAT_VECTORS) && is_float && is_fixed
-            }
+            _ if shape.is_none() => true,
+            _ if is_float => self.version.has(features::ATOMIC_FLOAT_VECTORS) && is_fixed,
+            _ => self.version.has(features::ATOMIC_INTEGER_VECTORS) && is_fixed,
         };
         let Some(bits) = self.bits(ty).filter(|_| suits) else {
             refuse!("an atomic '{}' cannot take {}", at.opcode, self.quote_type(ty))
@@ -93,6 +102,7 @@ impl<'m> Code<'_, 'm> {
     #[inline]
     pub(super) fn check_stride(&self, at: Instruction<'m>) -> Check {
         let ty = at.named_type();
+        self.check_physical(at)?;
         if self.is_plain(ty) {
             return Ok(());
         }

@@ -4,6 +4,7 @@ use irscore_ir::Opcode;
 use irscore_ir::raw::{Attribute, AttributeKey, AttributeListId, ConstantData, PackedSlot, Slot};
 use irscore_ir::tables::attribute::AttributeKind::{self, *};
 use irscore_ir::tables::convention::Convention;
+use irscore_ir::tables::features;
 
 use super::{Call, Code, convention_name};
 use crate::checker::Shared;
@@ -92,7 +93,10 @@ impl<'m> Code<'_, 'm> {
 
     fn check_return_follows(&self, call: &Call<'m>) -> Check {
         let (mut result, mut next) = (call.at.value(), self.instruction(call.at.index + 1));
-        if next.opcode == Opcode::BitCast && next.operands == [result] {
+        if self.version.has(features::TAIL_CALL_CASTS)
+            && next.opcode == Opcode::BitCast
+            && next.operands == [result]
+        {
             (result, next) = (next.value(), self.instruction(next.index + 1));
         }
         require!(next.opcode == Opcode::Ret, "a 'musttail' call must be followed by 'ret'");

@@ -2,7 +2,7 @@
 
 use irscore_ir::Quoted;
 use irscore_ir::Version::*;
-use irscore_ir::raw::PackedSlot;
+use irscore_ir::raw::{PackedSlot, TypeData};
 use irscore_ir::tables::attribute::{Argument, AttributeKind, Position};
 use irscore_ir::tables::features;
 
@@ -15,6 +15,10 @@ impl IntrinsicCall<'_, '_, '_> {
             self.needs(self.unsigned(0) == 1, "'true' as its condition if it has bundles")?;
         }
         for (tag, inputs) in self.bundles(self.call) {
+            if self.version >= V23 {
+                self.check_listed(tag, inputs)?;
+                continue;
+            }
             self.check_assumed(tag, inputs)?;
             // LLVM looks no further than one of these.
             if tag == b"ignore"
@@ -23,6 +27,24 @@ impl IntrinsicCall<'_, '_, '_> {
                 break;
             }
         }
+        Ok(())
+    }
+
+    /// From LLVM 23, only a few attributes can be assumed.
+    fn check_listed(&self, tag: &[u8], inputs: &[PackedSlot]) -> Check {
+        let is_pointer = |&it: &PackedSlot| self.types.is_pointer(self.type_of(it));
+        let is_amount =
+            |&it: &PackedSlot| matches!(self.types[self.type_of(it)], TypeData::Integer(..=64));
+        let suits = match (tag, inputs) {
+            (b"ignore", _) | (b"cold", []) | (b"noundef", [_]) => true,
+            (b"nonnull", [_]) | (b"separate_storage", [_, _]) => inputs.iter().all(is_pointer),
+            (b"align" | b"dereferenceable" | b"dereferenceable_or_null", [pointer, _])
+            | (b"align", [pointer, _, _]) => {
+                is_pointer(pointer) && inputs[1..].iter().all(is_amount)
+            }
+            _ => false,
+        };
+        require!(suits, "{} cannot be assumed of these values", Quoted(tag));
         Ok(())
     }
 

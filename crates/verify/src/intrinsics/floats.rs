@@ -16,11 +16,28 @@ const FIXED_ROUNDINGS: [&[u8]; 5] = [
 ];
 
 impl IntrinsicCall<'_, '_, '_> {
-    pub(super) fn check_fixed_rounding(&self) -> Check {
+    pub(super) fn check_fixed_rounding(&self, index: usize) -> Check {
         self.needs(
-            self.text(1).is_some_and(|it| FIXED_ROUNDINGS.contains(&it)),
+            self.text(index).is_some_and(|it| FIXED_ROUNDINGS.contains(&it)),
             "a rounding mode that is not dynamic",
         )
+    }
+
+    /// A conversion between `floats` and the `bits` of a small format that a string names.
+    pub(super) fn check_format(&self, floats: TypeId, bits: TypeId) -> Check {
+        let width = match self.text(1).and_then(|it| it.strip_prefix(b"Float")) {
+            Some(b"8E5M2" | b"8E5M2FNUZ" | b"8E4M3" | b"8E4M3FN" | b"8E4M3FNUZ") => 8,
+            Some(b"8E4M3B11FNUZ" | b"8E3M4" | b"8E8M0FNU") => 8,
+            Some(b"6E3M2FN" | b"6E2M3FN") => 6,
+            Some(b"4E2M1FN") => 4,
+            _ => return self.needs(false, "the name of a format, such as \"Float8E5M2\""),
+        };
+        let shape = self.types.shape(floats);
+        self.needs(
+            shape.is_none() || shape == self.types.shape(bits),
+            "an integer for each float",
+        )?;
+        self.needs(self.lane_width(bits) == width, "integers as wide as its format")
     }
 
     pub(super) fn check_rounding_to_integer(&self) -> Check {

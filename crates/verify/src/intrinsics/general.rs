@@ -3,7 +3,7 @@
 use irscore_ir::Version::*;
 use irscore_ir::raw::{ConstantData, PackedSlot, Slot, TypeData, TypeId};
 use irscore_ir::tables::attribute::AttributeKind;
-use irscore_ir::{GlobalKind, Opcode, Property};
+use irscore_ir::{Opcode, Property};
 
 use super::IntrinsicCall;
 use crate::code::{Region, convention_name};
@@ -35,7 +35,7 @@ impl IntrinsicCall<'_, '_, '_> {
             }
             "lround" | "llround" | "lrint" | "llrint" => self.check_rounding_to_integer(),
             "is.fpclass" => self.at_most(1, 0x3FF),
-            "fptrunc.round" => self.check_fixed_rounding(),
+            "fptrunc.round" => self.check_fixed_rounding(1),
             "prefetch" => [(1, 1), (2, 3), (3, 1)]
                 .into_iter()
                 .try_for_each(|(at, most)| self.at_most(at, most)),
@@ -48,7 +48,24 @@ impl IntrinsicCall<'_, '_, '_> {
             "experimental.memset.pattern" if version >= V21 => {
                 self.needs(self.is_sized(self.argument_type(1)), "a pattern with a size")
             }
-            "coro.id" => self.check_coroutine_info(),
+            "convert.to.arbitrary.fp" => {
+                self.check_format(self.argument_type(0), self.result_type())?;
+                self.check_fixed_rounding(2)
+            }
+            "convert.from.arbitrary.fp" => {
+                self.check_format(self.result_type(), self.argument_type(0))
+            }
+            "sponentry" if version >= V23 => self.needs(
+                self.types.address_space(self.result_type()) == Some(layout.alloca_space),
+                "a result in the address space of the stack",
+            ),
+            "write_volatile_register" => {
+                let node = self.node(0).map(|it| self.tuple(it));
+                let is_named =
+                    node.is_some_and(|it| it.len() == 1 && self.string_in(it.get(0)).is_some());
+                self.needs(is_named, "a node with the name of a register")
+            }
+            "ptrauth.auth.with.pc.and.resign" => self.at_most(1, 1),
             "init.trampoline" => {
                 let callee = self.strip(self.argument(1), Through::Casts)?.constant();
                 self.needs(
@@ -150,24 +167,6 @@ impl IntrinsicCall<'_, '_, '_> {
         )
     }
 
-    fn check_coroutine_info(&self) -> Check {
-        let info = self.strip(self.argument(3), Through::Casts)?.constant();
-        if info.is_some_and(|it| self.is_null(it)) {
-            return Ok(());
-        }
-        let variable = info.and_then(|it| self.global_at(it)).filter(|it| {
-            it.kind == GlobalKind::Variable
-                && it.properties.contains(Property::Constant)
-                && !it.properties.contains(Property::ExternallyInitialized)
-                && !self.is_interposable(it)
-        });
-        let value = variable.and_then(|it| it.operands.first()).map(|&it| self.constants[it].data);
-        self.needs(
-            matches!(value, Some(ConstantData::Aggregate(_))),
-            "null or a constant struct or array as its last argument",
-        )
-    }
-
     fn check_deoptimization(&self) -> Check {
         self.needs(self.bundle(self.call, "deopt").is_some(), "a 'deopt' bundle")?;
         if self.name == "experimental.guard" {
@@ -187,8 +186,9 @@ impl IntrinsicCall<'_, '_, '_> {
 
     /// These become calls of the Objective-C runtime, which must know their funclet.
     pub(super) fn check_runtime_call(&self) -> Check {
-        let is_exempt =
-            ["objc.clang.", "objc.arc.", "objc.claim"].iter().any(|it| self.name.starts_with(it));
+        let is_exempt = self.name.starts_with("objc.clang.")
+            || self.name.starts_with("objc.arc.")
+            || self.name.starts_with("objc.claim") && self.version < V23;
         if self.version < V17 || is_exempt {
             return Ok(());
         }

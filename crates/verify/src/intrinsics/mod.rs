@@ -2,9 +2,11 @@
 
 mod assumptions;
 mod collector;
+mod coroutines;
 mod floats;
 mod frames;
 mod general;
+mod structured;
 mod targets;
 mod vectors;
 
@@ -63,7 +65,9 @@ impl Checker<'_> {
             function.body.blocks.is_empty(),
             "a name that starts with 'llvm.' cannot be defined"
         );
-        let name = self.identify(function).ok().flatten();
+        // Before LLVM 23, a wrong type is a fault only where it is called.
+        let identity = self.identify(function);
+        let name = if self.version >= V23 { identity? } else { identity.ok().flatten() };
         if name == Some("experimental.gc.get.pointer.base") {
             let signature = self.types.signature(function.global.value_type);
             let is_same = signature.is_some_and(|(result, parameters, _)| parameters == [result]);
@@ -118,6 +122,8 @@ impl<'m> Code<'_, 'm> {
         match name.split_once('.').map_or(name, |(family, _)| family) {
             "dbg" | "" => Ok(()),
             "aarch64" | "arm" | "amdgcn" | "nvvm" => call.check_target_intrinsic(),
+            "coro" => call.check_coroutine_intrinsic(),
+            "structured" => call.check_structured(),
             "objc" => call.check_runtime_call(),
             "vp" | "vector" | "matrix" | "masked" | "stepvector" | "get" => {
                 call.check_vector_intrinsic()

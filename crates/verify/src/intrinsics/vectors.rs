@@ -36,8 +36,8 @@ impl IntrinsicCall<'_, '_, '_> {
             }
             "vector.splice" => self.check_splice(),
             "vp.splice" if self.version >= V21 => self.check_splice(),
-            "vector.splice.left" => self.at_most(2, self.least_lanes() - 1),
-            "vector.splice.right" => self.at_most(2, self.least_lanes()),
+            "vector.splice.left" if self.version < V23 => self.at_most(2, self.least_lanes() - 1),
+            "vector.splice.right" if self.version < V23 => self.at_most(2, self.least_lanes()),
             "vector.match" => self.check_match(),
             "vector.partial.reduce.add" | "vector.partial.reduce.fadd" => self.needs(
                 self.lanes(self.argument_type(1)).is_multiple_of(self.lanes(result)),
@@ -112,8 +112,8 @@ impl IntrinsicCall<'_, '_, '_> {
         let (matrix, inputs, rows, columns): (_, &[_], _, _) = match operation {
             "multiply" => (self.result_type(), &[(0, 2, 3), (1, 3, 4)], 2, 4),
             "transpose" => (self.result_type(), &[(0, 1, 2)], 1, 2),
-            "column.version.load" => (self.result_type(), &[], 3, 4),
-            "column.version.store" => (self.argument_type(0), &[], 4, 5),
+            "column.major.load" => (self.result_type(), &[], 3, 4),
+            "column.major.store" => (self.argument_type(0), &[], 4, 5),
             _ => return Ok(()),
         };
         let fits =

@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 use irscore_ir::Quoted;
 use irscore_ir::Version::*;
 use irscore_ir::raw::{NodeId, NodeValue};
+use irscore_ir::tables::features;
 
 use crate::checker::Checker;
 use crate::constants::Through;
@@ -42,8 +43,15 @@ impl<'m> Checker<'m> {
     }
 
     pub(super) fn has_semantic_interposition(&self) -> bool {
-        let value = self.flag(b"SemanticInterposition").and_then(|it| self.integer_in(it));
-        value.is_some_and(|it| it.unsigned != 0)
+        self.is_on(b"SemanticInterposition")
+    }
+
+    pub fn requires_logical_pointers(&self) -> bool {
+        *self.memos.requires_logical_pointers.get_or_init(|| self.is_on(b"require-logical-pointer"))
+    }
+
+    fn is_on(&self, name: &[u8]) -> bool {
+        self.flag(name).and_then(|it| self.integer_in(it)).is_some_and(|it| it.unsigned != 0)
     }
 
     /// Whether LLVM's reader goes over the module to strip debug info, even if there is none.
@@ -108,6 +116,8 @@ impl<'m> Checker<'m> {
         }
         const PLATFORM: &[u8] = b"aarch64-elf-pauthabi-platform";
         const VERSION: &[u8] = b"aarch64-elf-pauthabi-version";
+        const SIGNS: &[u8] = b"ptrauth-init-fini";
+        const USES_ADDRESS: &[u8] = b"ptrauth-init-fini-address-discrimination";
         match (name, value) {
             (b"Linker Options", _) => require!(
                 self.arena.metadata.named.iter().any(|it| *it.name == *b"llvm.linker.options"),
@@ -116,6 +126,17 @@ impl<'m> Checker<'m> {
             (b"CG Profile", NodeValue::Node(edges)) => self.check_node(edges, "edges", |it| {
                 it.iter().try_for_each(|it| self.check_call_edge(it))
             })?,
+            (SIGNS | USES_ADDRESS, _) if self.version.has(features::SIGNED_CONSTRUCTOR_FLAGS) => {
+                require!(
+                    integer.is_some_and(|it| it.unsigned <= 1),
+                    "the module flag {quoted} must be 0 or 1"
+                );
+                require!(
+                    !self.is_on(name) || self.is_on(SIGNS),
+                    "the module flag {quoted} needs {}",
+                    Quoted(SIGNS)
+                );
+            }
             (PLATFORM | VERSION, _) if self.version >= V19 && integer.is_some() => {
                 let other = if name == PLATFORM { VERSION } else { PLATFORM };
                 let is_set = self.flag(other).and_then(|it| self.integer_in(it)).is_some();

@@ -55,9 +55,21 @@ impl<'m> Checker<'m> {
     fn check_header_attributes(&self, function: &Global) -> Check {
         let list = function.attributes;
         require!(!self.has_attribute(list, Builtin), "only a call can be 'builtin'");
-        require!(!self.any_parameter(function, ElementType), "only a call can have 'elementtype'");
+        let has_element = self
+            .attributes
+            .positions_of(list)
+            .iter()
+            .any(|&set| self.attributes.has(set, ElementType));
+        require!(!has_element, "only a call can have 'elementtype'");
         require!(
-            self.version < V20
+            self.version < V23
+                || self
+                    .zeroed_variant(self.attributes[list].function)
+                    .is_none_or(|it| convention_of(it) == convention_of(function)),
+            "'alloc-variant-zeroed' must name a function of the same convention"
+        );
+        require!(
+            !(V20..=V22).contains(&self.version)
                 || !self.has_string(self.attributes[list].function, "aarch64_zt0_undef"),
             "only a call can be 'aarch64_zt0_undef'"
         );
@@ -155,13 +167,27 @@ impl<'m> Checker<'m> {
                 tuple.len() == 1 && self.integer_in(tuple.get(0)).is_some_and(|it| it.width == 32);
             require!(is_hash, "'!kcfi_type' must hold one 'i32'");
         }
+        for node in self.attached(function, "reqd_work_group_size").filter(|_| self.version >= V23)
+        {
+            let sizes = self.tuple(node);
+            let times = |product: u64, size| {
+                let size = self
+                    .constant_in(size)
+                    .filter(|&it| self.types.is_integer(self.constants[it].ty))?;
+                product.checked_mul(self.arena.interned.unsigned(size)?)
+            };
+            require!(
+                sizes.len() == 3 && sizes.iter().try_fold(1, times).is_some(),
+                "'!reqd_work_group_size' must hold three integers whose product fits in 64 bits"
+            );
+        }
         Ok(())
     }
 
     pub(super) fn check_deoptimize_declarations(&self) {
         let is_deoptimize =
             |it: &&Function| self.name(&it.global).starts_with(b"llvm.experimental.deoptimize");
-        let convention = |it: &Function| it.global.traits().convention.unwrap_or(Convention::C);
+        let convention = |it: &Function| convention_of(&it.global);
         let site = |it: &Function| Site::global(&it.global, it.header);
         let mut declarations = self.arena.functions.iter().filter(is_deoptimize);
         let Some(first) = declarations.next() else { return };
@@ -172,4 +198,8 @@ impl<'m> Checker<'m> {
             self.report(Err(fault.see(site(first), "this is the first")), || site(other));
         }
     }
+}
+
+fn convention_of(function: &Global) -> Convention {
+    function.traits().convention.unwrap_or(Convention::C)
 }

@@ -67,6 +67,13 @@ impl Checker<'_> {
             require!(!is_declaration, "a declaration cannot have '!implicit.ref'");
             self.check_reference(global, node, "implicit.ref")?;
         }
+        if let Some(node) =
+            self.attached(global, "elf_section_properties").next().filter(|_| self.version >= V23)
+        {
+            let tuple = self.tuple(node);
+            let is_sound = tuple.len() == 2 && tuple.iter().all(|it| self.integer_in(it).is_some());
+            require!(is_sound, "'!elf_section_properties' must hold two integers");
+        }
         Ok(())
     }
 

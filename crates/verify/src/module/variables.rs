@@ -2,7 +2,8 @@
 
 use irscore_ir::Version::*;
 use irscore_ir::raw::{ConstantData, ConstantId, Global, TypeData, TypeId};
-use irscore_ir::{GlobalKind, Linkage, Property};
+use irscore_ir::tables::features;
+use irscore_ir::{DataLayout, GlobalKind, Linkage, Property};
 
 use crate::checker::Checker;
 use crate::constants::Through;
@@ -26,7 +27,26 @@ impl Checker<'_> {
             _ => {}
         }
         self.check_held_type(variable.value_type, initializer.is_some())?;
+        self.check_size(variable)?;
         self.check_global(variable, initializer.is_none())
+    }
+
+    fn check_size(&self, variable: &Global) -> Check {
+        if self.version < V23 {
+            return Ok(());
+        }
+        let address = self.arena.interned.symbols[variable.symbol.index()].address;
+        let bits = self.index_bits(self.constants[address].ty);
+        let size = self
+            .memos
+            .layout
+            .get_or_init(|| DataLayout::new(self.arena))
+            .size_of(variable.value_type);
+        require!(
+            size.and_then(|it| it.checked_shr(bits)).unwrap_or(0) == 0,
+            "a variable is too large for offsets of {bits} bits"
+        );
+        Ok(())
     }
 
     fn check_held_type(&self, ty: TypeId, is_defined: bool) -> Check {
@@ -67,6 +87,16 @@ impl Checker<'_> {
                     && self.types[function] == code
                     && self.types.is_pointer(data)),
             "each element of {} must be an 'i32', a pointer to code and a pointer to data",
+            self.quote_global(list)
+        );
+        let mut entries = list.operands.iter().flat_map(|&it| self.constants.operands(it));
+        let is_signed = |&entry: &ConstantId| {
+            let function = self.constants.operands(entry).get(1);
+            function.is_some_and(|&it| matches!(self.constants[it].data, ConstantData::PtrAuth(_)))
+        };
+        require!(
+            !self.version.has(features::SIGNED_CONSTRUCTOR_FLAGS) || !entries.any(is_signed),
+            "{} cannot hold 'ptrauth'; the module flag 'ptrauth-init-fini' asks for that",
             self.quote_global(list)
         );
         Ok(())

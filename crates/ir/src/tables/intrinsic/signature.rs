@@ -83,6 +83,7 @@ impl Matcher<'_> {
             b'I' => self.fill(ty, types.is_integral(ty)),
             b'F' => self.fill(ty, types.is_floating(ty)),
             b'V' => self.fill(ty, types.shape(ty).is_some()),
+            b'P' if self.is_vector_slot() => self.fill(ty, types.address_space(ty).is_some()),
             b'P' | b'U' => self.fill(ty, types.is_pointer(ty)),
             b'O' => {
                 self.fill(ty, types.address_space(ty).is_some() && self.pattern.contains(&b'/'))?;
@@ -101,7 +102,13 @@ impl Matcher<'_> {
         let slot = self.number()? as usize;
         self.slots.resize(self.slots.len().max(slot + 1), None);
         self.slots[slot] = Some(ty);
-        require(suits)
+        let is_vector = self.types.shape(ty).is_some();
+        require(suits && (!self.eat("^") || is_vector) && !(self.eat("_") && is_vector))
+    }
+
+    /// Whether the slot whose number is next takes only vectors.
+    fn is_vector_slot(&self) -> bool {
+        self.pattern.iter().find(|byte| !byte.is_ascii_digit()) == Some(&b'^')
     }
 
     /// The type in the slot whose number is next, unless it is not yet filled.

@@ -3,8 +3,8 @@
 use std::hint::cold_path;
 
 use irscore_builder::{Operand, Result};
-use irscore_ir::Opcode;
 use irscore_ir::raw::{AtomicOperation, Detail, Marker, Markers, Ordering, TypeId};
+use irscore_ir::{Opcode, Version};
 
 use super::Opening;
 use crate::grammar::Parser;
@@ -61,8 +61,12 @@ impl Parser<'_> {
 
     #[inline(always)]
     fn volatility(&mut self, markers: Markers) -> Markers {
-        let markers = self.marker(Marker::Volatile, markers);
-        self.marker(Marker::Elementwise, markers)
+        let (markers, start) = (self.marker(Marker::Volatile, markers), self.offset());
+        let all = self.marker(Marker::Elementwise, markers);
+        if all != markers {
+            self.introduced(Version::Later, start);
+        }
+        all
     }
 
     /// What follows the operands of an access: `acquire, align 4`.
@@ -109,7 +113,8 @@ impl Parser<'_> {
             return self.builder.fence(self.head_of(opening), &detail);
         }
         if opening.opcode == Opcode::AtomicRMW {
-            let markers = self.volatility(Markers::EMPTY);
+            let markers = self.marker(Marker::Volatile, Markers::EMPTY);
+            let markers = self.marker(Marker::Elementwise, markers);
             let operation = Some(self.run(one_of(
                 "an atomic operation",
                 AtomicOperation::ALL,

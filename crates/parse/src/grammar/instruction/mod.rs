@@ -194,7 +194,7 @@ impl Parser<'_> {
         if !self.eat_rare(marker.name()) {
             return markers;
         }
-        if matches!(marker, Marker::Elementwise | Marker::NonNull) {
+        if marker == Marker::NonNull {
             self.introduced(Later, start);
         }
         markers.with(marker, true)

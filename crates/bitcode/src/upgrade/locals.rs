@@ -1,4 +1,7 @@
 //! From LLVM 17, what a function imports is listed by that function, not by its compile unit.
+//! From 23, so are its enumerations and its static variables.
+
+use std::iter::repeat;
 
 use foldhash::HashMap;
 use irscore_builder::Result;
@@ -6,28 +9,34 @@ use irscore_builder::limits::MAX_CHAIN;
 use irscore_ir::NodeKind;
 use irscore_ir::raw::{Entry, Metadata, Node, NodeId, NodeValue};
 use irscore_ir::tables::debug_fields::{Field, position_of};
+use irscore_ir::tables::features;
 
 use super::{Done, empty_tuple};
 use crate::reader::Reader;
 
 impl Reader<'_> {
-    pub(super) fn move_local_imports(&mut self, done: &mut Done) -> Result<()> {
+    pub(super) fn move_locals(&mut self, done: &mut Done) -> Result<()> {
         let (mut moved, mut order) = (HashMap::<NodeId, Vec<Entry>>::default(), Vec::new());
-        for unit in self.builder.arena.metadata.named_nodes("llvm.dbg.cu").to_vec() {
-            let imports = self.listed(unit, Field::Imports)?;
+        let fields: &[_] = match self.builder.has(features::RETAINED_LOCALS) {
+            true => &[Field::Imports, Field::Enums, Field::Globals],
+            false => &[Field::Imports],
+        };
+        let units = self.builder.arena.metadata.named_nodes("llvm.dbg.cu").to_vec();
+        for (unit, &field) in units.into_iter().flat_map(|it| repeat(it).zip(fields)) {
+            let members = self.listed(unit, field)?;
             let metadata = &self.builder.arena.metadata;
-            let mut kept = imports.clone();
-            kept.retain(|&import| {
-                let Some(owner) = import.node().and_then(|it| subprogram_of(metadata, it)) else {
+            let mut kept = members.clone();
+            kept.retain(|&member| {
+                let Some(owner) = member.node().and_then(|it| subprogram_of(metadata, it)) else {
                     return true;
                 };
                 let list = moved.entry(owner).or_default();
                 order.extend(list.is_empty().then_some(owner));
-                list.push(import);
+                list.push(member);
                 false
             });
-            if kept.len() < imports.len() {
-                self.set_list(unit, Field::Imports, &kept, done);
+            if kept.len() < members.len() {
+                self.set_list(unit, field, &kept, done);
             }
         }
         for subprogram in order {
@@ -68,15 +77,15 @@ impl Reader<'_> {
     }
 }
 
-/// The subprogram that an import is local to, if any.
-fn subprogram_of(metadata: &Metadata<'_>, import: NodeId) -> Option<NodeId> {
-    use NodeKind::{ImportedEntity, LexicalBlock, LexicalBlockFile, Subprogram};
-    let scope_of = |&inner: &NodeId| match metadata.get(inner) {
-        (Node { kind: ImportedEntity | LexicalBlock | LexicalBlockFile, .. }, entries) => {
-            Entry::find(entries, Field::Scope).node()
-        }
-        _ => None,
+/// The subprogram that a member of a unit's list is local to, if any.
+fn subprogram_of(metadata: &Metadata<'_>, member: NodeId) -> Option<NodeId> {
+    use NodeKind::{LexicalBlock, LexicalBlockFile, Subprogram};
+    let follow = |node, field| Entry::find(metadata.get(node).1, field).node();
+    let scope_of = |&inner: &NodeId| {
+        let is_block = matches!(metadata.get(inner).0.kind, LexicalBlock | LexicalBlockFile);
+        follow(inner, Field::Scope).filter(|_| is_block)
     };
-    let outermost = std::iter::successors(scope_of(&import), scope_of).take(MAX_CHAIN).last();
+    let scope = follow(follow(member, Field::Var).unwrap_or(member), Field::Scope);
+    let outermost = std::iter::successors(scope, scope_of).take(MAX_CHAIN).last();
     outermost.filter(|&it| metadata.get(it).0.kind == Subprogram)
 }
