@@ -8,32 +8,25 @@ use irscore_ir::{DirectiveKind, Quoted, Span};
 
 use crate::{Builder, Result};
 
+/// What a data layout says. Parts that mean nothing are passed over.
+pub fn read_layout(text: &[u8]) -> Layout {
+    let mut layout = Layout::default();
+    parts(text).for_each(|part| _ = read_part(part, &mut layout));
+    // Only the last word on each thing counts, which also bounds the searches of these lists.
+    layout.pointers.reverse();
+    layout.pointers.sort_by_key(|it| it.space);
+    layout.pointers.dedup_by_key(|it| it.space);
+    layout
+}
+
 impl<'a> Builder<'a> {
     /// Checks a data layout, and makes it the module's.
     pub fn data_layout(&mut self, text: Cow<'a, [u8]>, span: Span) -> Result<()> {
-        let mut layout = Layout::default();
-        for part in text.split(|&byte| byte == b'-').filter(|_| !text.is_empty()) {
-            let is_valid = match part {
-                [b'P', space @ ..] => number(space).map(|it| layout.program_space = it).is_some(),
-                [b'A', space @ ..] => number(space).map(|it| layout.alloca_space = it).is_some(),
-                [b'G', space @ ..] => number(space).map(|it| layout.globals_space = it).is_some(),
-                [b'e' | b'E'] | [b's', ..] => true,
-                [b'm', b':', style] => b"aelmowx".contains(style),
-                [b'n', b'i', b':', list @ ..] => {
-                    fields(list).all(|it| size(it).map(|it| layout.non_integral.push(it)).is_some())
-                }
-                [b'n', list @ ..] => fields(list).all(|it| size(it).is_some()),
-                [b'S', bits @ ..] | [b'F', b'i' | b'n', bits @ ..] => alignment(bits).is_some(),
-                [class @ (b'i' | b'f' | b'v' | b'a'), rest @ ..] => {
-                    type_alignment(*class, rest).map(|it| layout.alignments.push(it)).is_some()
-                }
-                [b'p', rest @ ..] => pointers(rest, &mut layout).is_some(),
-                [] | [b'e' | b'E' | b'm' | b'F', ..] => false,
-                [letter, ..] => {
-                    self.introduced(Later, span, format_args!("{} in a data layout", Quoted(part)));
-                    letter.is_ascii_alphabetic()
-                }
-            };
+        for part in parts(&text) {
+            let is_valid = read_part(part, &mut Layout::default()).unwrap_or_else(|| {
+                self.introduced(Later, span, format_args!("{} in a data layout", Quoted(part)));
+                part[0].is_ascii_alphabetic()
+            });
             // Earlier releases overlook some faults.
             ensure!(
                 is_valid || self.version() < V20,
@@ -47,14 +40,37 @@ impl<'a> Builder<'a> {
                 self.introduced(V22, span, "a named address space");
             }
         }
-        // Only the last word on each thing counts, which also bounds the searches of these lists.
-        layout.pointers.reverse();
-        layout.pointers.sort_by_key(|it| it.space);
-        layout.pointers.dedup_by_key(|it| it.space);
+        let layout = read_layout(&text);
         (self.arena.header.data_layout, self.arena.header.layout) = (Some(text), layout);
         self.directive(DirectiveKind::DataLayout, span);
         Ok(())
     }
+}
+
+fn parts(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| byte == b'-').filter(|_| !text.is_empty())
+}
+
+/// Adds what one part says to `layout`. Gives whether it is valid, if a modelled release knows it.
+fn read_part(part: &[u8], layout: &mut Layout) -> Option<bool> {
+    Some(match part {
+        [b'P', space @ ..] => number(space).map(|it| layout.program_space = it).is_some(),
+        [b'A', space @ ..] => number(space).map(|it| layout.alloca_space = it).is_some(),
+        [b'G', space @ ..] => number(space).map(|it| layout.globals_space = it).is_some(),
+        [b'e' | b'E'] | [b's', ..] => true,
+        [b'm', b':', style] => b"aelmowx".contains(style),
+        [b'n', b'i', b':', list @ ..] => {
+            fields(list).all(|it| size(it).map(|it| layout.non_integral.push(it)).is_some())
+        }
+        [b'n', list @ ..] => fields(list).all(|it| size(it).is_some()),
+        [b'S', bits @ ..] | [b'F', b'i' | b'n', bits @ ..] => alignment(bits).is_some(),
+        [class @ (b'i' | b'f' | b'v' | b'a'), rest @ ..] => {
+            type_alignment(*class, rest).map(|it| layout.alignments.push(it)).is_some()
+        }
+        [b'p', rest @ ..] => pointers(rest, layout).is_some(),
+        [] | [b'e' | b'E' | b'm' | b'F', ..] => false,
+        _ => return None,
+    })
 }
 
 fn fields(text: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -16,7 +16,7 @@ use crate::{Builder, Result};
 /// Refuses an order that has the wrong number of indices.
 pub(crate) fn check(builder: &mut Builder<'_>) -> Result<()> {
     let arena = &builder.arena;
-    if arena.form == Form::Bitcode || !has_any(arena) {
+    if arena.form == Form::Bitcode || !arena.has_use_orders() {
         return Ok(());
     }
     let mut entities: Vec<_> = entities(arena).collect();
@@ -48,27 +48,23 @@ pub(crate) fn check(builder: &mut Builder<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Drops the orders that would be refused where they are printed, as after an upgrade.
-pub(crate) fn drop_stale(arena: &mut Arena<'_>) {
-    if !has_any(arena) {
-        return;
+/// For each `uselistorder`, those of functions first, whether it holds where it is printed.
+pub fn use_orders_that_fit(arena: &Arena<'_>) -> Vec<bool> {
+    if !arena.has_use_orders() {
+        return Vec::new();
     }
     let mut uses = Uses::new(arena);
     let counted = entities(arena).flat_map(|entity| uses.add(entity));
-    let fits: Vec<_> = counted.map(|(order, count)| count == Some(order.indices.len())).collect();
-    let mut fits = fits.into_iter();
+    counted.map(|(order, count)| count == Some(order.indices.len())).collect()
+}
+
+/// Drops the orders that would be refused where they are printed, as after an upgrade.
+pub(crate) fn drop_stale(arena: &mut Arena<'_>) {
+    let mut fits = use_orders_that_fit(arena).into_iter();
     let rarities = arena.functions.iter_mut().filter_map(|it| it.body.rarities.as_mut());
     for orders in rarities.map(|it| &mut it.use_orders).chain([&mut arena.use_orders]) {
         orders.retain(|_| fits.next() == Some(true));
     }
-}
-
-fn has_any(arena: &Arena<'_>) -> bool {
-    !arena.use_orders.is_empty() || arena.functions.iter().any(|it| !orders(&it.body).is_empty())
-}
-
-fn orders(body: &Body) -> &[UseOrder] {
-    body.rarities.as_ref().map_or(&[], |it| &it.use_orders)
 }
 
 enum Entity<'m> {
@@ -148,7 +144,7 @@ impl<'m, 'a> Uses<'m, 'a> {
             Entity::Function(position, function) => {
                 self.add_global(&function.global);
                 self.add_body(position, &function.body);
-                (position, orders(&function.body))
+                (position, function.body.use_orders())
             }
         };
         orders.iter().map(|order| (order, self.count(position, order))).collect()

@@ -1,10 +1,12 @@
 //! Simple constants, and putting one constant in the place of another all over the module.
 
+use std::collections::BTreeSet;
+
 use foldhash::{HashMap, HashSet};
 use irscore_ir::fold::{AddressFacts, Definitions, FloatValue, Folder};
 use irscore_ir::raw::{
-    Arena, ConstantData, ConstantId, Definition, Entry, Expression, Function, Global, Interned,
-    NodeValue, Slot, SymbolId, TypeData, TypeId, deeper,
+    Arena, Constant, ConstantData, ConstantId, Definition, Entry, Expression, Function, Global,
+    Interned, NodeValue, Slot, SymbolId, TypeData, TypeId, deeper,
 };
 use irscore_ir::{FloatKind, Linkage, NodeKind, Opcode};
 
@@ -34,7 +36,7 @@ pub(crate) fn one(interned: &mut Interned<'_>, ty: TypeId) -> Option<ConstantId>
 
 /// What follows `llvm.` in the name of a global.
 pub(crate) fn reserved_name<'i>(interned: &'i Interned<'_>, symbol: SymbolId) -> Option<&'i [u8]> {
-    interned.names[symbol].text()?.strip_prefix(b"llvm.")
+    interned.names[symbol].reserved()
 }
 
 /// The same for a callee.
@@ -63,17 +65,17 @@ pub(crate) fn fold(
     build(&mut Folder::new(&mut arena.interned, arena.release, &globals))
 }
 
-/// Rebuilds constants with others in the place of some globals.
+/// Rebuilds constants with others in the place of some.
 struct Substitution {
-    /// What stands in for a global may itself name such globals, but not in a circle.
-    substitutes: HashMap<SymbolId, ConstantId>,
+    /// What stands in for one may itself hold such constants, but not in a circle.
+    substitutes: HashMap<ConstantId, ConstantId>,
     done: HashMap<ConstantId, ConstantId>,
 }
 
 impl Substitution {
     fn apply(&mut self, arena: &mut Arena<'_>, id: ConstantId, depth: u32) -> ConstantId {
         let constants = &arena.interned.constants;
-        let substitute = constants.symbol(id).and_then(|it| self.substitutes.get(&it)).copied();
+        let substitute = self.substitutes.get(&id).copied();
         let is_packed = matches!(constants[id].data, ConstantData::Packed(_));
         if substitute.is_none() && (is_packed || constants.operands(id).is_empty()) {
             return id;
@@ -86,7 +88,8 @@ impl Substitution {
             Some(substitute) => self.apply(arena, substitute, depth + 1),
             None => {
                 let new: Vec<_> = old.iter().map(|&it| self.apply(arena, it, depth + 1)).collect();
-                rebuild(arena, id, &new, new != old)
+                let constant = arena.interned.constants[id];
+                rebuild(arena, constant, &new, new != old)
             }
         });
         self.done.insert(id, new);
@@ -94,26 +97,25 @@ impl Substitution {
     }
 }
 
-/// The constant that is like `id`, but has these operands.
-fn rebuild(
+/// The constant that is like `constant`, but has these operands.
+pub(crate) fn rebuild(
     arena: &mut Arena<'_>,
-    id: ConstantId,
+    constant: Constant,
     operands: &[ConstantId],
     differ: bool,
 ) -> ConstantId {
-    let constant = arena.interned.constants[id];
     let ty = constant.ty;
     match constant.data {
         ConstantData::BlockAddress(_, key) => {
             let function = arena.function_at(operands[0]).filter(|_| !differ);
             if function.is_some_and(|at| arena.functions[at].body.addressed_block(key).is_some()) {
-                return id;
+                return arena.interned.constants.intern(ty, constant.data);
             }
             // The address of a block is never null, so LLVM too leaves a 1.
             let one = arena.interned.number(TypeId::I32, 1);
             fold(arena, |it| it.cast(Opcode::IntToPtr, one, ty))
         }
-        _ if !differ => id,
+        _ if !differ => arena.interned.constants.intern(ty, constant.data),
         ConstantData::Splat(_) => arena.interned.splat(ty, operands[0]),
         ConstantData::Aggregate(_) => fold(arena, |it| it.aggregate(ty, operands)),
         ConstantData::PtrAuth(_) => {
@@ -156,10 +158,34 @@ impl Editor<'_> {
         if symbols.is_empty() {
             return Ok(());
         }
+        let address = |symbol: SymbolId| self.arena().interned.symbols[symbol.index()].address;
+        let substitutes = substitutes.into_iter().map(|(old, new)| (address(old), new)).collect();
+        self.substitute_in(self.positions_of_users(symbols.iter().copied()), substitutes)
+    }
+
+    /// Puts its substitute in the place of each constant, wherever that is. It must not be a number.
+    #[doc(hidden)]
+    pub fn replace_constants(&mut self, substitutes: HashMap<ConstantId, ConstantId>) -> Result {
+        let all =
+            ((0..self.arena().functions.len()).collect(), (0..self.arena().data.len()).collect());
+        self.operation(|editor| editor.substitute_in(all, substitutes))
+    }
+
+    /// Builds a constant as the reader would.
+    #[doc(hidden)]
+    pub fn fold(&mut self, build: impl FnOnce(&mut Folder<'_, '_>) -> ConstantId) -> ConstantId {
+        fold(self.module.arena_mut(), build)
+    }
+
+    /// Substitutes in the functions and the other globals at these positions, and in all nodes.
+    fn substitute_in(
+        &mut self,
+        (functions, data): (BTreeSet<usize>, BTreeSet<usize>),
+        substitutes: HashMap<ConstantId, ConstantId>,
+    ) -> Result {
         let mut substitution = Substitution { substitutes, done: HashMap::default() };
         let mut apply =
             |editor: &mut Self, id| substitution.apply(editor.module.arena_mut(), id, 0);
-        let (functions, data) = self.users_of(symbols.iter().copied());
 
         let mut has_shortened = false;
         for position in data {
@@ -193,10 +219,10 @@ impl Editor<'_> {
             };
             let new: Vec<_> = old.iter().map(&mut substitute).collect();
             if new != old {
-                self.replace_node(id, node, &new);
                 emptied.extend(
                     matches!(new[..], [only] if only.value() == NodeValue::Null).then_some(id),
                 );
+                self.rewrite_node(id, new);
             }
         }
         if !emptied.is_empty() {

@@ -107,6 +107,26 @@ impl Editor<'_> {
         })
     }
 
+    /// Gives the cases of each `switch` the values from zero up.
+    #[doc(hidden)]
+    pub fn renumber_cases(&mut self, switches: &[InstructionId]) -> Result {
+        let switches = self.locate(switches, |it| {
+            require(it.opcode() == Opcode::Switch, "it is no switch")?;
+            Ok((it.function().index(), it.index()))
+        })?;
+        self.edit_functions(switches, |draft, editor, switches| {
+            for at in switches {
+                let ty = draft.type_of(draft.instructions[at].operands[0], editor.interned());
+                for (value, case) in
+                    (0..).zip(draft.instructions[at].operands.iter_mut().skip(2).step_by(2))
+                {
+                    *case = Slot::Constant(editor.interned().number(ty, value));
+                }
+            }
+            Ok(())
+        })
+    }
+
     /// Ends the block of each instruction just before it. It must not be a phi or a pad.
     pub fn end_blocks(&mut self, before: &[InstructionId], ending: Ending) -> Result {
         let cuts = self.locate(before, |it| {

@@ -1,14 +1,19 @@
 //! Strips debug info, from a function or from the whole module.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashMap;
-use irscore_ir::raw::{Arena, Entry, Function, Interned, NodeId, NodeValue, Slot, SymbolId};
-use irscore_ir::{Attachment, NodeKind, Opcode};
+use irscore_ir::raw::{
+    Arena, Entry, Function, Interned, NamedMetadata, NodeId, NodeValue, Slot, SymbolId,
+};
+use irscore_ir::{Attachment, NodeKind, Opcode, Span};
 
 use crate::Editor;
 use crate::constants::{intrinsic_name, reserved_name};
 use crate::draft::{Draft, Instruction};
 use crate::error::Result;
 use crate::ids::{Serial, Serials};
+use crate::journal::Risk;
 
 /// The module flags that mean nothing without debug info. The first says that there is any.
 pub(crate) const DEBUG_FLAGS: [&[u8]; 4] =
@@ -17,7 +22,7 @@ pub(crate) const DEBUG_FLAGS: [&[u8]; 4] =
 impl Editor<'_> {
     /// Removes all debug info, with its module flags and intrinsics, and every unused node.
     ///
-    /// To remove a part of it, see [`Editor::extras`].
+    /// A unit stays if other metadata leads to it. To remove a part of it, see [`Editor::extras`].
     pub fn strip_debug_info(&mut self) -> Result {
         let symbols = self.all_globals().map(|it| it.symbol);
         let intrinsics = symbols.filter(|&it| is_debug_intrinsic(&self.arena().interned, it));
@@ -26,10 +31,19 @@ impl Editor<'_> {
             // With their calls gone, stripping moves no instruction, and so leaves ids as they are.
             editor.remove_globals(&intrinsics)?;
             editor.drop_empty_loops()?;
-            editor.save_what_is_stripped();
+            let saved = editor.save_what_is_stripped();
             let arena = editor.module.arena_mut();
             irscore_debug_info::strip_debug_info(arena);
-            drop_debug_flags(arena);
+            match units_in_use(arena) {
+                units if units.is_empty() => drop_debug_flags(arena),
+                nodes => {
+                    let (name, span) = (b"llvm.dbg.cu".into(), Span::default());
+                    arena.metadata.named.push(NamedMetadata { name, span, nodes });
+                }
+            }
+            for symbol in saved {
+                editor.references.refresh(editor.module.arena(), symbol);
+            }
             editor.sweep_nodes();
             Ok(())
         })
@@ -51,19 +65,31 @@ impl Editor<'_> {
         })
     }
 
-    /// The reader's stripping works in place, so the journal gets copies beforehand.
-    fn save_what_is_stripped(&mut self) {
+    /// The reader's stripping works in place, so the journal gets copies beforehand. It gives
+    /// the functions that it has copied.
+    fn save_what_is_stripped(&mut self) -> Vec<SymbolId> {
+        let mut saved = Vec::new();
         for position in 0..self.arena().functions.len() {
             let function = &self.arena().functions[position];
             if may_have_debug_info(function, &self.arena().interned) {
                 let serials = self.serials_of(function.global.symbol).clone();
                 let serials = Serials { version: Serial::fresh(), ..serials };
+                saved.push(function.global.symbol);
                 self.replace_function(position, function.clone(), serials);
             }
         }
-        self.update(|arena| &mut arena.data, |_| ());
-        self.update(|arena| &mut arena.metadata, |_| ());
+        self.update(Risk::Anything, |arena| &mut arena.data, |_| ());
+        self.update(Risk::Anything, |arena| &mut arena.metadata, |_| ());
+        saved
     }
+}
+
+/// The units that other metadata still leads to. The verifier wants them listed.
+fn units_in_use(arena: &Arena<'_>) -> Vec<NodeId> {
+    let units = arena.metadata.iter().filter(|(_, node, _)| node.kind == NodeKind::CompileUnit);
+    let mut units: BTreeSet<_> = units.map(|(id, ..)| id).collect();
+    arena.unused_nodes().iter().for_each(|it| _ = units.remove(it));
+    units.into_iter().collect()
 }
 
 fn is_debug_intrinsic(interned: &Interned<'_>, symbol: SymbolId) -> bool {

@@ -1,9 +1,11 @@
 //! The editor, and how each of its operations comes to be whole or nothing.
 
 use std::collections::BTreeMap;
+use std::mem::replace;
 use std::{fmt, io};
 
 use foldhash::HashMap;
+use irscore_debug_info::check_debug_info;
 use irscore_ir::raw::{Arena, Interned, SymbolId};
 use irscore_ir::{Error, ErrorKind, Level, Module, Span};
 use irscore_print::Printer;
@@ -15,7 +17,7 @@ use crate::ids::{Serial, Serials};
 use crate::journal::{Change, Touched};
 use crate::prepare::prepare;
 use crate::references::References;
-use crate::{EditError, extras, guard};
+use crate::{Checkpoint, extras, guard};
 
 /// A valid module, and the edits that keep it valid.
 ///
@@ -30,19 +32,18 @@ pub struct Editor<'a> {
     pub(crate) original_serials: Serials,
     pub(crate) references: References,
     pub(crate) has_entry_values: bool,
+    /// If it had not, LLVM ignores its debug info, and no edit can make that worse.
+    pub(crate) had_sound_debug_info: bool,
+    has_use_orders: bool,
     pub(crate) journal: Vec<Change<'a>>,
     /// Each checkpoint that still holds, and the length of the journal then.
-    checkpoints: Vec<(Checkpoint, usize)>,
+    pub(crate) checkpoints: Vec<(Checkpoint, usize)>,
     scores: Scorekeeper,
     is_in_operation: bool,
 }
 
-/// A state that [`Editor::roll_back`] can return to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Checkpoint(Serial);
-
 impl<'a> Editor<'a> {
-    /// Takes over a module. Its `uselistorder` directives go, since any edit would falsify them.
+    /// Takes over a module.
     ///
     /// # Errors
     ///
@@ -55,12 +56,16 @@ impl<'a> Editor<'a> {
         irscore_verify::verify(&module)?;
         prepare(module.arena_mut());
         extras::intern_names(module.arena_mut());
+        let arena = module.arena();
+        let has_units = !arena.metadata.named_nodes("llvm.dbg.cu").is_empty();
         Ok(Self {
             family: Serial::fresh(),
             serials: HashMap::default(),
             original_serials: Serials::default(),
-            references: References::new(module.arena()),
-            has_entry_values: guard::may_have_entry_values(module.arena()),
+            references: References::new(arena),
+            has_entry_values: guard::may_have_entry_values(arena),
+            had_sound_debug_info: has_units || check_debug_info(arena).is_none(),
+            has_use_orders: arena.has_use_orders(),
             journal: Vec::new(),
             checkpoints: Vec::new(),
             scores: Scorekeeper::new(&module),
@@ -106,6 +111,8 @@ impl<'a> Editor<'a> {
             original_serials: Serials::default(),
             references: self.references.clone(),
             has_entry_values: self.has_entry_values,
+            had_sound_debug_info: self.had_sound_debug_info,
+            has_use_orders: self.has_use_orders,
             journal: Vec::new(),
             checkpoints: Vec::new(),
             scores: self.scores.clone(),
@@ -113,52 +120,33 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// Marks the present state. From here until [`Editor::commit`], what edits replace is kept.
-    pub fn checkpoint(&mut self) -> Checkpoint {
-        let checkpoint = Checkpoint(Serial::fresh());
-        self.checkpoints.push((checkpoint, self.journal.len()));
-        checkpoint
-    }
-
-    /// Undoes every edit since `checkpoint`, which can be used again. Later checkpoints go stale,
-    /// and the ids of what comes back hold again.
-    pub fn roll_back(&mut self, checkpoint: Checkpoint) -> Result {
-        let position = self.checkpoints.iter().rposition(|&(it, _)| it == checkpoint);
-        let position = position.ok_or_else(EditError::stale)?;
-        self.checkpoints.truncate(position + 1);
-        let start = self.checkpoints[position].1;
-        let touched = self.touched_since(start);
-        self.undo_to(start);
-        self.rescore(&touched);
-        Ok(())
-    }
-
-    /// Keeps the edits so far, and frees what they replaced. Every checkpoint goes stale.
-    pub fn commit(&mut self) {
-        self.checkpoints.clear();
-        self.journal.clear();
-    }
-
-    /// Runs `work` as one operation, or as a step of the one that is under way.
-    pub(crate) fn operation(&mut self, work: impl FnOnce(&mut Self) -> Result) -> Result {
-        if self.is_in_operation {
-            return work(self);
-        }
-        let start = self.journal.len();
-        self.is_in_operation = true;
-        let outcome = work(self).map(|()| self.touched_since(start));
-        self.is_in_operation = false;
-        let outcome = outcome.and_then(|touched| {
-            self.check(&touched)?;
-            self.rescore(&touched);
-            Ok(())
-        });
+    /// Runs `work` as one operation, which is checked once and is whole or nothing.
+    #[doc(hidden)]
+    pub fn operation(&mut self, work: impl FnOnce(&mut Self) -> Result) -> Result {
+        let (start, is_a_step) = (self.journal.len(), replace(&mut self.is_in_operation, true));
+        let outcome = work(self).and_then(|()| if is_a_step { Ok(()) } else { self.finish(start) });
+        self.is_in_operation = is_a_step;
         if outcome.is_err() {
             self.undo_to(start);
-        } else if self.checkpoints.is_empty() {
+        } else if self.checkpoints.is_empty() && !is_a_step {
             self.journal.clear();
         }
         outcome
+    }
+
+    /// Mends, checks and scores what has changed since the journal had the length `start`.
+    fn finish(&mut self, start: usize) -> Result {
+        if self.journal.len() == start {
+            return Ok(());
+        }
+        self.mend_must_tails(&self.touched_since(start))?;
+        if self.has_use_orders {
+            self.drop_stale_use_orders()?;
+        }
+        let touched = self.touched_since(start);
+        self.check(&touched)?;
+        self.rescore(&touched);
+        Ok(())
     }
 
     /// Hands `edit` a draft of each function whose position is in `items`, with that function's
@@ -189,11 +177,11 @@ impl<'a> Editor<'a> {
         })
     }
 
-    fn rescore(&mut self, touched: &Touched) {
+    pub(crate) fn rescore(&mut self, touched: &Touched) {
         for &symbol in &touched.functions {
             self.scores.rescore_function(&self.module, symbol);
         }
-        if touched.outside_functions {
+        if touched.has_data || touched.elsewhere.is_some() {
             self.scores.rescore_outside_functions(&self.module);
         }
     }
@@ -208,7 +196,8 @@ impl<'a> Editor<'a> {
     }
 
     /// What is added to these tables is never undone. Nothing that is unused there is printed.
-    pub(crate) fn interned(&mut self) -> &mut Interned<'a> {
+    #[doc(hidden)]
+    pub fn interned(&mut self) -> &mut Interned<'a> {
         &mut self.module.arena_mut().interned
     }
 }

@@ -11,8 +11,10 @@ named_enum! {
     pub enum EditErrorKind {
         /// An id or a checkpoint names something that is gone, or that another editor has.
         Stale = "stale",
-        /// The module would not be valid, or the operation does not apply there.
+        /// The operation does not apply there.
         Refused = "refused",
+        /// The operation applies, but the module would not be valid after it.
+        Invalid = "invalid",
     }
 }
 
@@ -33,7 +35,11 @@ impl EditError {
         Self { kind: EditErrorKind::Refused, message: message.into() }
     }
 
-    /// Whether an id was stale, or the edit was refused.
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self { kind: EditErrorKind::Invalid, message: message.into() }
+    }
+
+    /// Whether an id was stale, the edit did not apply, or its result was not valid.
     pub fn kind(&self) -> EditErrorKind {
         self.kind
     }

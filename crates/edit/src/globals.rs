@@ -2,14 +2,15 @@
 
 use foldhash::{HashMap, HashSet};
 use irscore_ir::raw::{
-    Body, ConstantData, ConstantId, Definition, DllStorage, Function, Global, NodeId, SymbolId,
-    Text, Traits, TypeData,
+    Body, ConstantData, ConstantId, Definition, DllStorage, Function, Global, NodeId, Parameter,
+    SymbolId, Text, Traits, TypeData,
 };
-use irscore_ir::{GlobalKind, Linkage, Properties, Property};
+use irscore_ir::{GlobalKind, Linkage, Name, Properties, Property, Span};
 
 use crate::constants::{self, reserved_name};
 use crate::error::Result;
 use crate::ids::{Numbering, Serial, Serials};
+use crate::journal::Change;
 use crate::references::for_each_global;
 use crate::{Editor, FunctionId, GlobalId};
 
@@ -95,14 +96,31 @@ impl Editor<'_> {
     /// Everything else goes.
     pub fn extract_functions(&mut self, functions: &[FunctionId]) -> Result {
         let kept: Vec<_> = functions.iter().map(|&it| it.into()).collect();
-        let kept: HashSet<_> = self.symbols(&kept)?.into_iter().collect();
-        let others = self.all_globals().map(|it| it.symbol).filter(|it| !kept.contains(it));
+        let symbols: HashSet<_> = self.symbols(&kept)?.into_iter().collect();
+        let others = self.all_globals().map(|it| it.symbol).filter(|it| !symbols.contains(it));
         let others: Vec<_> = others.map(|symbol| self.global_id(symbol)).collect();
         self.operation(|editor| {
             editor.make_declarations(&others)?;
             editor.remove_globals(&editor.globals_unreached_from(kept))?;
             editor.sweep()
         })
+    }
+
+    /// Declares a function that is like `model`, unless a global of this name is there.
+    pub(crate) fn declare(&mut self, name: Vec<u8>, model: &Global) -> SymbolId {
+        let interned = self.interned();
+        let pointer = interned.constants[interned.symbols[model.symbol.index()].address].ty;
+        let symbol = interned.symbol(Name::from_text(name.into()), pointer);
+        let types = interned.types.signature(model.value_type).map_or(&[][..], |it| it.1);
+        let parameter = |&ty| Parameter { ty, name: Text::EMPTY, span: Span::default() };
+        let parameters = types.iter().map(parameter).collect();
+        if self.definition(symbol).is_none() {
+            let global = Global { symbol, span: Span::default(), ..declaration(model) };
+            let new =
+                Function { global, header: Span::default(), parameters, body: Body::default() };
+            self.make(Change::PutIn(vec![(self.arena().functions.len(), new)], Vec::new()));
+        }
+        symbol
     }
 
     fn symbols(&self, globals: &[GlobalId]) -> Result<Vec<SymbolId>> {
@@ -123,7 +141,7 @@ impl Editor<'_> {
         let (mut seen, mut found) = (HashSet::from_iter(pending.iter().copied()), Vec::new());
         while !pending.is_empty() {
             for global in self
-                .users_of(std::mem::take(&mut pending))
+                .positions_of_users(std::mem::take(&mut pending))
                 .1
                 .iter()
                 .map(|&at| &self.arena().data[at])
@@ -165,7 +183,7 @@ impl Editor<'_> {
     pub(crate) fn remove_calls_of(&mut self, callees: &HashSet<SymbolId>) -> Result {
         let (mut calls, constants) = (Vec::new(), &self.arena().interned.constants);
         for function in self
-            .users_of(callees.iter().copied())
+            .positions_of_users(callees.iter().copied())
             .0
             .iter()
             .filter_map(|&at| self.module().function(at))
@@ -197,11 +215,11 @@ impl Editor<'_> {
         };
         let entries = arena.interned.constants.operands(list.operands[0]);
         let entries: Vec<_> = entries.iter().copied().filter(is_live).collect();
-        self.set_entries(list, &entries);
+        self.set_list(list, &entries);
     }
 
     /// Makes an array as long as these entries are.
-    pub(crate) fn set_entries(&mut self, list: &mut Global, entries: &[ConstantId]) {
+    pub(crate) fn set_list(&mut self, list: &mut Global, entries: &[ConstantId]) {
         let types = &mut self.interned().types;
         let TypeData::Array { element, .. } = types[list.value_type] else { return };
         let ty = types.intern(TypeData::Array { len: entries.len() as u64, element });

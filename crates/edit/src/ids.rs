@@ -153,8 +153,8 @@ macro_rules! local_id {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub struct $Id {
-            function: FunctionId,
-            serial: Serial,
+            pub(crate) function: FunctionId,
+            pub(crate) serial: Serial,
         }
 
         impl $Id {
@@ -176,7 +176,7 @@ macro_rules! local_id {
 
 local_id! {
     /// A parameter.
-    Parameter <=> ParameterId in parameters, |it: Function<'m>, at| it.parameters().nth(at)
+    Parameter <=> ParameterId in parameters, Function::parameter
 }
 
 local_id! {
@@ -208,7 +208,7 @@ identify!(Operand <=> OperandId, |it, editor| {
 }, {
     let instruction = editor.get(it.instruction)?;
     let layout = editor.serials(it.instruction.function).layout(instruction.index());
-    instruction.operands().nth(it.index as usize).filter(|_| layout == it.layout)
+    instruction.operand(it.index as usize).filter(|_| layout == it.layout)
 });
 
 impl Editor<'_> {

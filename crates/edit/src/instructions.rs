@@ -1,12 +1,15 @@
 //! Edits of single instructions.
 
+use std::mem::take;
+
+use foldhash::{HashMap, HashSet};
 use irscore_ir::raw::{Interned, Slot};
-use irscore_ir::{Instruction, Opcode};
+use irscore_ir::{Instruction, Opcode, Value};
 
 use crate::draft::{self, is_pad};
 use crate::error::{Result, require};
 use crate::ids::Serial;
-use crate::{Editor, Id, InstructionId};
+use crate::{Editor, Id, InstructionId, Replacement};
 
 /// # Instructions
 ///
@@ -51,10 +54,90 @@ impl Editor<'_> {
     /// Makes each `invoke` a `call`, which keeps its id, and a branch to its normal destination.
     pub fn invokes_to_calls(&mut self, invokes: &[InstructionId]) -> Result {
         let unwinding = self.locate(invokes, |it| {
-            let label = it.operands().nth_back(1).filter(|_| it.opcode() == Opcode::Invoke);
+            let labels = it.operands().filter(|it| matches!(it.value(), Value::Block(_)));
+            let label = labels.last().filter(|_| it.opcode() == Opcode::Invoke);
             label.map(|it| self.id(it)).ok_or_else(|| crate::EditError::refused("it is no invoke"))
         })?;
         self.remove_edges(&unwinding, crate::Ending::Unreachable)
+    }
+
+    /// Removes instructions, whose uses take these replacements. One may be replaced itself.
+    /// Nothing can replace a token, so its users go too.
+    #[doc(hidden)]
+    pub fn forward_instructions(&mut self, pairs: &[(InstructionId, Replacement)]) -> Result {
+        let pairs = self.locate_each(pairs, |it, &new| {
+            require(is_removable(it), "a terminator or a pad goes only with its block")?;
+            Ok((it.block().index(), it.index(), new))
+        })?;
+        self.edit_functions(pairs, |draft, editor, pairs| {
+            let (mut parameters, mut slots) = (HashMap::default(), Vec::new());
+            for &(_, at, new) in &pairs {
+                let old = Slot::Instruction(at as u32);
+                if editor.is_plain(draft.instructions[at].ty) {
+                    slots.push((at, editor.slot_for(draft, old, new, &mut parameters)?));
+                }
+            }
+            pairs
+                .iter()
+                .for_each(|&(block, at, _)| draft.remove_instruction(block, at, editor.interned()));
+            let olds: HashSet<_> = slots.iter().map(|it| Slot::Instruction(it.0 as u32)).collect();
+            draft.remove_markers_of(|value| olds.contains(&value), editor.interned());
+            draft.forward(&slots);
+            Ok(())
+        })
+    }
+
+    /// Puts a new instruction in the place of each, with its type, its name and its location. It has
+    /// this opcode, and as operands those of the old one that are at these positions.
+    #[doc(hidden)]
+    pub fn replace_instructions(
+        &mut self,
+        pairs: &[(InstructionId, (Opcode, Vec<usize>))],
+    ) -> Result {
+        let pairs = self.locate_each(pairs, |it, new| {
+            let suits =
+                !it.opcode().is_terminator() && new.1.iter().all(|&at| at < it.operands().len());
+            require(suits, "it is a terminator, or has no such operand").map(|()| (it.index(), new))
+        })?;
+        self.edit_functions(pairs, |draft, editor, pairs| {
+            for (at, (opcode, operands)) in pairs {
+                let old = &mut draft.instructions[at];
+                old.retain_attachments(editor.interned(), |kind| kind == b"dbg");
+                let operands = operands.iter().map(|&at| old.operands[at]).collect();
+                let new = draft::Instruction::new(*opcode, old.ty, operands);
+                let (attachments, records) = (take(&mut old.attachments), take(&mut old.records));
+                *old = draft::Instruction { name: old.name, attachments, records, ..new };
+            }
+            Ok(())
+        })
+    }
+
+    /// Moves each instruction to just before another of its function.
+    #[doc(hidden)]
+    pub fn move_instructions(&mut self, pairs: &[(InstructionId, InstructionId)]) -> Result {
+        let pairs = self.locate_each(pairs, |it, &user| {
+            let user = self.find(user)?;
+            let suits = user.function() == it.function() && user.index() > it.index();
+            require(suits, "an instruction moves only down its own function")?;
+            Ok((it.index() as u32, user.index() as u32))
+        })?;
+        self.edit_functions(pairs, |draft, _, pairs| {
+            draft.move_before(&pairs);
+            Ok(())
+        })
+    }
+
+    /// Gives the position of each instruction's function, and what `place` makes of the pair.
+    pub(crate) fn locate_each<'p, A, T>(
+        &self,
+        pairs: &'p [(InstructionId, A)],
+        place: impl Fn(Instruction<'_>, &'p A) -> Result<T>,
+    ) -> Result<Vec<(usize, T)>> {
+        let locate = |(id, more): &'p (InstructionId, A)| {
+            let it = self.find(*id)?;
+            Ok((it.function().index(), place(it, more)?))
+        };
+        pairs.iter().map(locate).collect()
     }
 
     /// Applies `place` to the handle of each id.
@@ -70,6 +153,25 @@ impl Editor<'_> {
 fn is_removable(instruction: Instruction<'_>) -> bool {
     let opcode = instruction.opcode();
     opcode.is_call_like() || !(opcode.is_terminator() || is_pad(opcode))
+}
+
+impl draft::Draft {
+    /// Moves the first instruction of each pair to just before the second, wherever that goes.
+    fn move_before(&mut self, pairs: &[(u32, u32)]) {
+        let mut leaders = HashMap::<u32, Vec<u32>>::default();
+        let moved: HashMap<_, _> = pairs.iter().copied().collect();
+        pairs.iter().for_each(|&(at, user)| leaders.entry(user).or_default().push(at));
+        for block in &mut self.blocks {
+            // It is laid out backwards, so that a leader can have leaders of its own.
+            let mut pending = take(&mut block.code);
+            pending.retain(|at| !moved.contains_key(at));
+            while let Some(at) = pending.pop() {
+                block.code.push(at);
+                pending.extend(leaders.remove(&at).unwrap_or_default());
+            }
+            block.code.reverse();
+        }
+    }
 }
 
 impl draft::Instruction {

@@ -1,4 +1,4 @@
-//! The only ways in which the module changes. Each records how to undo it.
+//! The only ways in which the module changes. Applying a change gives the one that undoes it.
 
 use std::mem;
 
@@ -9,20 +9,27 @@ use irscore_ir::raw::{Arena, Entry, Function, Global, Node, NodeId, SymbolId};
 use crate::Editor;
 use crate::ids::Serials;
 
-type Undo<'a> = Box<dyn FnOnce(&mut Arena<'a>) + Send + Sync + 'a>;
-
-/// What a change replaced.
 pub(crate) enum Change<'a> {
-    /// The function at this position.
-    Function(usize, Box<Function>, Option<Box<Serials>>),
-    /// Functions that were removed, and their positions.
-    Functions(Vec<(usize, Function)>),
-    /// The variable, alias or ifunc at this position.
+    /// Puts a function in the place of the one at this position.
+    Function(usize, Box<Function>, Box<Serials>),
+    /// The same for a variable, an alias or an ifunc.
     Datum(usize, Box<Global>),
-    /// Those that were removed, and their positions.
-    Data(Vec<(usize, Global)>),
-    /// Anything else.
-    Other(Undo<'a>),
+    /// Takes out globals.
+    TakeOut(HashSet<SymbolId>),
+    /// Puts in functions and other globals, so that they come to have these positions.
+    PutIn(Vec<(usize, Function)>, Vec<(usize, Global)>),
+    /// Gives a node this head, and writes its entries where the head says.
+    Node(NodeId, Node, Vec<Entry>),
+    /// Anything else. To call it again undoes it.
+    Other(Risk, Box<dyn FnMut(&mut Arena<'a>) + Send + Sync + 'a>),
+}
+
+/// What a change outside all globals could make invalid.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Risk {
+    #[default]
+    Nothing,
+    Anything,
 }
 
 /// What some changes may have made invalid, or given another score.
@@ -31,91 +38,95 @@ pub(crate) struct Touched {
     pub functions: Vec<SymbolId>,
     /// The globals that changed in a way that those who name them can see.
     pub interfaces: Vec<SymbolId>,
-    pub outside_functions: bool,
-    /// Whether something other than a global is among those things.
-    pub has_other_changes: bool,
+    pub has_data: bool,
+    /// It is absent if only globals changed.
+    pub elsewhere: Option<Risk>,
 }
 
 impl<'a> Editor<'a> {
+    pub(crate) fn make(&mut self, change: Change<'a>) {
+        let inverse = self.apply(change);
+        self.journal.push(inverse);
+    }
+
     pub(crate) fn replace_function(&mut self, position: usize, new: Function, serials: Serials) {
-        self.references.add_function(self.module.arena(), &new);
-        let old_serials = self.serials.insert(new.global.symbol, serials).map(Box::new);
-        let old = mem::replace(&mut self.module.arena_mut().functions[position], new);
-        self.journal.push(Change::Function(position, Box::new(old), old_serials));
+        self.make(Change::Function(position, Box::new(new), Box::new(serials)));
     }
 
     pub(crate) fn replace_datum(&mut self, position: usize, new: Global) {
-        self.references.add_global(self.module.arena(), &new);
-        let old = mem::replace(&mut self.module.arena_mut().data[position], new);
-        self.journal.push(Change::Datum(position, Box::new(old)));
+        self.make(Change::Datum(position, Box::new(new)));
     }
 
     /// Takes out globals that nothing else names.
     pub(crate) fn take_out(&mut self, symbols: &HashSet<SymbolId>) {
-        if symbols.is_empty() {
-            return;
+        if !symbols.is_empty() {
+            self.make(Change::TakeOut(symbols.clone()));
         }
-        let arena = self.module.arena_mut();
-        let functions = extract(&mut arena.functions, |it| symbols.contains(&it.global.symbol));
-        let data = extract(&mut arena.data, |it| symbols.contains(&it.symbol));
-        symbols.iter().for_each(|it| arena.interned.symbols[it.index()].definition = None);
-        arena.index_definitions();
-        self.journal.extend((!functions.is_empty()).then_some(Change::Functions(functions)));
-        self.journal.extend((!data.is_empty()).then_some(Change::Data(data)));
     }
 
     /// Changes a part of the module that is no global.
     pub(crate) fn update<T: Clone + Send + Sync + 'a>(
         &mut self,
+        risk: Risk,
         place: for<'m> fn(&'m mut Arena<'a>) -> &'m mut T,
         change: impl FnOnce(&mut T),
     ) {
-        let value = place(self.module.arena_mut());
-        let old = value.clone();
-        change(value);
-        self.on_undo(move |arena| *place(arena) = old);
+        let mut other = place(self.module.arena_mut()).clone();
+        change(&mut other);
+        self.toggle(risk, move |arena| mem::swap(place(arena), &mut other));
     }
 
-    /// Gives a node another head, and these entries.
-    pub(crate) fn replace_node(&mut self, id: NodeId, new: Node, entries: &[Entry]) {
-        let (node, pool) = self.module.arena_mut().metadata.get_mut(id);
-        let (first_entry, entry_count) = (pool.len() as u32, entries.len() as u32);
-        let old = mem::replace(node, Node { first_entry, entry_count, ..new });
-        pool.extend(entries);
-        self.on_undo(move |arena| {
-            let (node, pool) = arena.metadata.get_mut(id);
-            *node = old;
-            pool.truncate(first_entry as usize);
-        });
+    /// Makes a change that undoes itself when it is made again.
+    pub(crate) fn toggle(&mut self, risk: Risk, f: impl FnMut(&mut Arena<'a>) + Send + Sync + 'a) {
+        self.make(Change::Other(risk, Box::new(f)));
     }
 
-    /// Records how to undo a change that the caller makes.
-    pub(crate) fn on_undo(&mut self, undo: impl FnOnce(&mut Arena<'a>) + Send + Sync + 'a) {
-        self.journal.push(Change::Other(Box::new(undo)));
+    /// Undoes changes until the journal has this length, and gives those that redo them, last first.
+    pub(crate) fn undo_to(&mut self, len: usize) -> Vec<Change<'a>> {
+        let inverses = self.journal.split_off(len).into_iter().rev();
+        inverses.map(|inverse| self.apply(inverse)).collect()
     }
 
-    /// Undoes changes until the journal has this length.
-    pub(crate) fn undo_to(&mut self, len: usize) {
-        let (arena, mut have_moved) = (self.module.arena_mut(), false);
-        for change in self.journal.drain(len..).rev() {
-            have_moved |= matches!(change, Change::Functions(_) | Change::Data(_));
-            match change {
-                Change::Function(position, old, serials) => {
-                    match serials {
-                        Some(serials) => self.serials.insert(old.global.symbol, *serials),
-                        None => self.serials.remove(&old.global.symbol),
-                    };
-                    arena.functions[position] = *old;
-                }
-                Change::Functions(removed) => put_back(&mut arena.functions, removed),
-                Change::Datum(position, old) => arena.data[position] = *old,
-                Change::Data(removed) => put_back(&mut arena.data, removed),
-                Change::Other(undo) => undo(arena),
+    fn apply(&mut self, change: Change<'a>) -> Change<'a> {
+        let arena = self.module.arena_mut();
+        let inverse = match change {
+            Change::Function(position, mut function, mut serials) => {
+                mem::swap(self.serials.entry(function.global.symbol).or_default(), &mut serials);
+                mem::swap(&mut arena.functions[position], &mut function);
+                Change::Function(position, function, serials)
             }
-        }
-        if have_moved {
-            arena.index_definitions();
-        }
+            Change::Datum(position, mut global) => {
+                mem::swap(&mut arena.data[position], &mut global);
+                Change::Datum(position, global)
+            }
+            Change::TakeOut(symbols) => {
+                let functions =
+                    extract(&mut arena.functions, |it| symbols.contains(&it.global.symbol));
+                let data = extract(&mut arena.data, |it| symbols.contains(&it.symbol));
+                symbols.iter().for_each(|it| arena.interned.symbols[it.index()].definition = None);
+                arena.index_definitions();
+                Change::PutIn(functions, data)
+            }
+            Change::PutIn(functions, data) => {
+                let symbols = symbols_of(&functions, &data).collect();
+                put_back(&mut arena.functions, functions);
+                put_back(&mut arena.data, data);
+                arena.index_definitions();
+                Change::TakeOut(symbols)
+            }
+            Change::Node(id, node, entries) => {
+                let old_entries = arena.metadata.get(id).1.to_vec();
+                let (head, pool) = arena.metadata.get_mut(id);
+                pool[node.first_entry as usize..][..entries.len()].copy_from_slice(&entries);
+                Change::Node(id, mem::replace(head, node), old_entries)
+            }
+            Change::Other(risk, mut toggle) => {
+                toggle(arena);
+                Change::Other(risk, toggle)
+            }
+        };
+        inverse.for_each_global(|symbol| self.references.refresh(arena, symbol));
+        inverse
     }
 
     /// What has changed since the journal had this length.
@@ -127,17 +138,20 @@ impl<'a> Editor<'a> {
                     touched.functions.push(old.global.symbol);
                     touched.interfaces.extend(self.has_another_interface(&old.global));
                 }
-                Change::Functions(removed) => {
-                    touched.functions.extend(removed.iter().map(|(_, it)| it.global.symbol));
-                }
                 Change::Datum(_, old) => {
                     touched.interfaces.extend(self.has_another_interface(old));
-                    touched.outside_functions = true;
+                    touched.has_data = true;
                 }
-                Change::Data(_) => touched.outside_functions = true,
-                Change::Other(_) => {
-                    (touched.outside_functions, touched.has_other_changes) = (true, true)
+                Change::TakeOut(added) => {
+                    touched.functions.extend(added);
+                    touched.has_data = true;
                 }
+                Change::PutIn(functions, data) => {
+                    touched.functions.extend(symbols_of(functions, &[]));
+                    touched.has_data |= !data.is_empty();
+                }
+                Change::Node(..) => touched.elsewhere = Some(Risk::Anything),
+                Change::Other(risk, _) => touched.elsewhere = touched.elsewhere.max(Some(*risk)),
             }
         }
         touched.functions.sort_unstable();
@@ -151,9 +165,28 @@ impl<'a> Editor<'a> {
         // Other functions can reach the slots that a function's body lets escape.
         let escape = Name::from_text(b"llvm.localescape".into());
         let escape = self.arena().interned.names.find(&escape);
-        let has_escapes = escape.is_some_and(|it| self.references.contains(it, old.symbol));
+        let has_escapes = escape.is_some_and(|it| self.references.users_of(it).next().is_some());
         (has_escapes || interface(old) != interface(new)).then_some(old.symbol)
     }
+}
+
+impl Change<'_> {
+    fn for_each_global(&self, mut visit: impl FnMut(SymbolId)) {
+        match self {
+            Self::Function(_, function, _) => visit(function.global.symbol),
+            Self::Datum(_, global) => visit(global.symbol),
+            Self::TakeOut(symbols) => symbols.iter().copied().for_each(visit),
+            Self::PutIn(functions, data) => symbols_of(functions, data).for_each(visit),
+            Self::Node(..) | Self::Other(..) => {}
+        }
+    }
+}
+
+pub(crate) fn symbols_of(
+    functions: &[(usize, Function)],
+    data: &[(usize, Global)],
+) -> impl Iterator<Item = SymbolId> {
+    functions.iter().map(|it| it.1.global.symbol).chain(data.iter().map(|it| it.1.symbol))
 }
 
 fn extract<T>(list: &mut Vec<T>, goes: impl Fn(&T) -> bool) -> Vec<(usize, T)> {

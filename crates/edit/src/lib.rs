@@ -5,8 +5,11 @@
 //! change broke, and puts the function back whole. A journal keeps what was replaced, and so says
 //! what to verify, what to score again, and how to go back.
 //!
+//! The operations that are hidden from these pages serve the reducer, and are no stable interface.
+//!
 //! This crate knows no syntax. Depend on the `irscore` crate, which re-exports it.
 
+mod asm;
 mod constants;
 mod control;
 mod debug_info;
@@ -16,21 +19,32 @@ mod error;
 mod extras;
 mod globals;
 mod guard;
+mod history;
 mod ids;
+mod initializers;
 mod inline;
 mod instructions;
 mod journal;
 mod names;
+mod nodes;
+mod pads;
 mod prepare;
 mod references;
 mod replaceable;
+mod reshape;
 mod signature;
+mod strings;
 mod sweep;
+mod typing;
+mod use_orders;
 mod values;
 
+pub use asm::AsmPart;
 pub use control::Ending;
-pub use editor::{Checkpoint, Editor};
+pub use editor::Editor;
 pub use error::{EditError, EditErrorKind};
 pub use extras::{Extra, ExtraKind, Owner};
+pub use history::{Checkpoint, Part, Patch};
 pub use ids::{BlockId, FunctionId, GlobalId, Handle, Id, InstructionId, OperandId, ParameterId};
+pub use reshape::Shape;
 pub use values::{DebugUseId, Replacement, Use, ValueId};

@@ -3,12 +3,8 @@
 use irscore_ir::raw::{Arena, Slot};
 
 pub(crate) fn prepare(arena: &mut Arena<'_>) {
-    arena.use_orders.clear();
     let interned = &mut arena.interned;
     for body in arena.functions.iter_mut().map(|it| &mut it.body) {
-        if let Some(rarities) = &mut body.rarities {
-            rarities.use_orders.clear();
-        }
         // A call that the reader upgraded is counted as it was written, but printed as it is now.
         for at in 0..body.instructions.len() {
             let Some(call) = body.call(at) else { continue };

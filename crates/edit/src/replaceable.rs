@@ -1,6 +1,6 @@
 //! Which operands can take another value.
 
-use irscore_ir::raw::{self, AttributeSetId, PackedSlot, TypeData, TypeId};
+use irscore_ir::raw::{self, AttributeSetId, TypeData, TypeId};
 use irscore_ir::tables::attribute::AttributeKind;
 use irscore_ir::{Opcode, Operand, Value};
 
@@ -51,24 +51,11 @@ impl Editor<'_> {
 
     /// Whether an operand of a `getelementptr` is an index into a struct.
     fn selects_field(&self, function: &raw::Function, instruction: usize, index: usize) -> bool {
-        let (interned, slots) = (&self.arena().interned, function.body.slots_of(instruction));
-        let operands = PackedSlot::operands(slots);
+        let (interned, (operands, facts)) =
+            (&self.arena().interned, function.body.parts_of(instruction));
         let Some(earlier) = operands.get(2..index) else { return false };
-        let mut ty = TypeId::new(slots[operands.len()].payload());
-        for step in earlier {
-            ty = match interned.types[ty] {
-                TypeData::Array { element, .. } | TypeData::Vector { element, .. } => element,
-                _ => {
-                    let lane = step
-                        .constant()
-                        .map(|it| *interned.constants.operands(it).first().unwrap_or(&it));
-                    let field =
-                        lane.and_then(|it| interned.types.member(ty, interned.unsigned(it)?));
-                    let Some(field) = field else { return true };
-                    field
-                }
-            };
-        }
-        interned.types.fields(ty).is_some()
+        let (mut steps, outer) = (earlier.iter(), facts.named_type());
+        let ty = steps.try_fold(outer, |ty, step| interned.indexed_type(ty, step.constant()));
+        ty.is_none_or(|ty| interned.types.fields(ty).is_some())
     }
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use irscore_ir::raw::{
-    AttributeKey, AttributeListId, AttributeSetId, Interned, Slot, SymbolId, TypeId,
+    AttributeKey, AttributeListId, AttributeSetId, Interned, Marker, Slot, SymbolId, TypeId,
 };
 use irscore_ir::tables::attribute::AttributeKind;
 use irscore_ir::{Flags, Function, Opcode};
@@ -87,7 +87,7 @@ impl Editor<'_> {
     /// Brings the direct calls of functions in line with their new signatures.
     pub(crate) fn mend_calls(&mut self, signatures: &HashMap<SymbolId, NewSignature>) -> Result {
         let mut calls = Vec::new();
-        for position in self.users_of(signatures.keys().copied()).0 {
+        for position in self.positions_of_users(signatures.keys().copied()).0 {
             let (body, constants) =
                 (&self.arena().functions[position].body, &self.arena().interned.constants);
             calls.extend((0..body.instructions.len()).filter_map(|at| {
@@ -98,16 +98,7 @@ impl Editor<'_> {
             }));
         }
         self.edit_functions(calls, |draft, editor, calls| {
-            let (interned, mut lost_results) = (editor.interned(), HashMap::default());
-            for (at, signature) in calls {
-                let call = &mut draft.instructions[at];
-                if signature.result.is_some() && call.ty != TypeId::VOID {
-                    let zero = Slot::Constant(constants::zero(interned, call.ty));
-                    lost_results.insert(Slot::Instruction(at as u32), zero);
-                }
-                signature.apply_to_call(call, interned);
-            }
-            draft.replace_values(|value| lost_results.get(&value).copied());
+            draft.change_calls(calls, editor.interned());
             Ok(())
         })
     }
@@ -115,8 +106,8 @@ impl Editor<'_> {
 
 /// The position of a function whose type is the module's to choose.
 fn changeable(function: Function<'_>) -> Result<usize> {
-    let is_intrinsic = function.name().text().is_some_and(|name| name.starts_with(b"llvm."));
-    require(!is_intrinsic, "the type of an intrinsic is fixed").map(|()| function.index())
+    require(!function.as_global().is_reserved(), "the type of an intrinsic is fixed")
+        .map(|()| function.index())
 }
 
 impl Draft {
@@ -132,31 +123,70 @@ impl Draft {
     /// Gives the function the type that its parameters and its result now have, if that is new.
     pub fn settle_signature(&mut self, interned: &mut Interned<'_>) -> Option<NewSignature> {
         let old_type = self.global.value_type;
-        let (old_result, old_parameters, is_variadic) = interned.types.signature(old_type)?;
-        let (old, new) = self.parameters.split_at(old_parameters.len());
-        if old_result == self.result && new.is_empty() && old.iter().all(|it| !it.is_removed) {
+        let (old, new) = self.parameters.split_at(interned.types.signature(old_type)?.1.len());
+        let kept = old.iter().map(|it| !it.is_removed).collect();
+        let added = new.iter().map(|it| it.raw.ty).collect();
+        let signature = NewSignature::new(old_type, kept, added, self.result, interned)?;
+        if signature.new_type == old_type && new.is_empty() {
             return None;
         }
-        let parameters = self.parameters.iter().filter(|it| !it.is_removed);
-        let types: Vec<_> = parameters.map(|it| it.raw.ty).collect();
-        let signature = NewSignature {
-            old_type,
-            new_type: interned.types.function(self.result, &types, is_variadic),
-            kept: old.iter().map(|it| !it.is_removed).collect(),
-            added: new.iter().map(|it| it.raw.ty).collect(),
-            result: (old_result != self.result).then_some(self.result),
-        };
         self.global.value_type = signature.new_type;
         self.global.attributes = signature.attributes(self.global.attributes, interned);
         // It names parameters by their positions.
         self.global.attachments.retain(|it| *interned.strings[it.kind] != *b"callback");
-        self.instructions.iter_mut().for_each(Instruction::forget_must_tail);
         self.signature = Serial::fresh();
+
+        // A `musttail` call must match its caller, and one through a pointer is free to follow it.
+        let follows = |it: &Instruction| {
+            let callee =
+                it.callee().and_then(|it| interned.constants.symbol(it.pack().constant()?));
+            it.detail.markers.contains(Marker::MustTail)
+                && callee.is_none()
+                && it.named_type() == Some(old_type)
+        };
+        let calls = (0..self.instructions.len()).filter(|&at| follows(&self.instructions[at]));
+        self.change_calls(calls.map(|at| (at, &signature)).collect::<Vec<_>>(), interned);
         Some(signature)
+    }
+
+    /// Gives the calls at these positions new signatures. The uses of a lost result become zero.
+    pub fn change_calls<'s>(
+        &mut self,
+        calls: impl IntoIterator<Item = (usize, &'s NewSignature)>,
+        interned: &mut Interned<'_>,
+    ) {
+        let mut lost_results = HashMap::default();
+        for (at, signature) in calls {
+            let call = &mut self.instructions[at];
+            if signature.result.is_some() && call.ty != TypeId::VOID {
+                let zero = Slot::Constant(constants::zero(interned, call.ty));
+                lost_results.insert(Slot::Instruction(at as u32), zero);
+            }
+            signature.apply_to_call(call, interned);
+        }
+        if !lost_results.is_empty() {
+            self.replace_values(|value| lost_results.get(&value).copied());
+        }
     }
 }
 
 impl NewSignature {
+    /// The function type `old_type` with the parameters that are `kept`, then those that are `added`.
+    pub fn new(
+        old_type: TypeId,
+        kept: Vec<bool>,
+        added: Vec<TypeId>,
+        result: TypeId,
+        interned: &mut Interned<'_>,
+    ) -> Option<Self> {
+        let (old_result, parameters, is_variadic) = interned.types.signature(old_type)?;
+        let changed = (old_result != result).then_some(result);
+        let mut it = Self { old_type, new_type: old_type, kept, added, result: changed };
+        let parameters = it.rearrange(parameters, it.added.iter().copied());
+        it.new_type = interned.types.function(result, &parameters, is_variadic);
+        Some(it)
+    }
+
     /// Rearranges a list that has an item for each argument, and so at least for each parameter.
     fn rearrange<T: Copy>(&self, old: &[T], added: impl Iterator<Item = T>) -> Vec<T> {
         let (fixed, rest) = old.split_at(self.kept.len());
@@ -188,7 +218,6 @@ impl NewSignature {
             vec![Slot::Number((call.operands.len() - others) as u32), Slot::Type(self.new_type)];
         call.attributes = self.attributes(call.attributes, interned);
         call.layout = Serial::fresh();
-        call.forget_must_tail();
         if let Some(result) = self.result {
             (call.ty, call.flags, call.name) = (result, Flags::EMPTY, Default::default());
             call.retain_attachments(interned, |kind| kind == b"dbg");

@@ -1,11 +1,11 @@
 //! Finds and removes what nothing uses.
 
 use foldhash::HashSet;
-use irscore_ir::raw::{Arena, Definition, Global, SymbolId};
+use irscore_ir::raw::Global;
 use irscore_ir::{DirectiveKind, Linkage};
 
 use crate::error::Result;
-use crate::references::{constants_of, for_each_global};
+use crate::journal::Risk;
 use crate::{Editor, GlobalId};
 
 /// # What is unused
@@ -32,7 +32,7 @@ impl Editor<'_> {
         let data = self.arena().data.iter().filter(|it| !it.operands.is_empty());
         let definitions = functions.map(|it| &it.global).chain(data);
         self.globals_unreached_from(
-            definitions.filter(|it| is_kept(it)).map(|it| it.symbol).collect(),
+            definitions.filter(|it| is_kept(it)).map(|it| self.global_id(it.symbol)).collect(),
         )
     }
 
@@ -48,32 +48,20 @@ impl Editor<'_> {
         })
     }
 
-    pub(crate) fn globals_unreached_from(&self, mut reached: HashSet<SymbolId>) -> Vec<GlobalId> {
-        let (arena, mut pending) = (self.arena(), Vec::from_iter(reached.iter().copied()));
-        while let Some(symbol) = pending.pop() {
-            let reach = |it| pending.extend(reached.insert(it).then_some(it));
-            match self.definition(symbol) {
-                Some(Definition::Function(at)) => {
-                    for_each_global(arena, constants_of(&arena.functions[at as usize]), reach)
-                }
-                Some(Definition::Data(at)) => {
-                    for_each_global(arena, arena.data[at as usize].operands.iter().copied(), reach)
-                }
-                None => {}
-            }
-        }
-        let unreached = self.all_globals().filter(|it| !reached.contains(&it.symbol));
-        unreached.map(|it| self.global_id(it.symbol)).collect()
+    pub(crate) fn globals_unreached_from(&self, roots: Vec<GlobalId>) -> Vec<GlobalId> {
+        let reached = self.reached_from(roots, |_| true);
+        self.all_globals()
+            .map(|it| self.global_id(it.symbol))
+            .filter(|it| !reached.contains(it))
+            .collect()
     }
 
     pub(crate) fn sweep_nodes(&mut self) {
         let unused = self.arena().unused_nodes();
         if !unused.is_empty() {
-            let mark = move |arena: &mut Arena<'_>, is_removed| {
-                unused.iter().for_each(|&id| arena.metadata.get_mut(id).0.is_removed = is_removed);
-            };
-            mark(self.module.arena_mut(), true);
-            self.on_undo(move |arena| mark(arena, false));
+            self.toggle(Risk::Nothing, move |arena| {
+                unused.iter().for_each(|&id| arena.metadata.get_mut(id).0.is_removed ^= true);
+            });
         }
     }
 
@@ -82,11 +70,10 @@ impl Editor<'_> {
         let unused = arena.unused_structs();
         let count = unused.len() + arena.type_aliases.len();
         if count > 0 {
-            self.update(|arena| &mut arena.type_aliases, Vec::clear);
-            self.update(
-                |arena| &mut arena.interned.types.named,
-                |named| unused.iter().for_each(|&at| named[at].is_removed = true),
-            );
+            self.update(Risk::Nothing, |arena| &mut arena.type_aliases, Vec::clear);
+            self.toggle(Risk::Nothing, move |arena| {
+                unused.iter().for_each(|&at| arena.interned.types.named[at].is_removed ^= true);
+            });
             self.drop_directives(DirectiveKind::Type, count);
         }
     }
@@ -100,6 +87,7 @@ impl Editor<'_> {
         let unused: Vec<_> = unused.collect();
         if !unused.is_empty() {
             self.update(
+                Risk::Nothing,
                 |arena| &mut arena.comdats,
                 |comdats| unused.iter().for_each(|&at| comdats[at].selection = None),
             );
@@ -111,6 +99,7 @@ impl Editor<'_> {
     pub(crate) fn drop_directives(&mut self, kind: DirectiveKind, count: usize) {
         let mut seen = 0;
         self.update(
+            Risk::Nothing,
             |arena| &mut arena.directives,
             |directives| {
                 directives.retain(|it| {

@@ -38,11 +38,21 @@ pub enum Replacement {
     /// A new last parameter of the function, for which its calls pass zero. Within one operation,
     /// the uses of one value share one.
     NewParameter,
+    /// A constant that is made with [`Editor::interned`] or [`Editor::fold`].
+    #[doc(hidden)]
+    Constant(ConstantId),
 }
 
 impl Replacement {
     fn is_constant(self) -> bool {
-        matches!(self, Self::Zero | Self::One | Self::Poison | Self::Value(ValueId::Global(_)))
+        matches!(
+            self,
+            Self::Zero
+                | Self::One
+                | Self::Poison
+                | Self::Constant(_)
+                | Self::Value(ValueId::Global(_))
+        )
     }
 }
 
@@ -132,7 +142,7 @@ impl Editor<'_> {
             is_found
         };
         let names_it = |it: &PackedSlot| *it == slot.pack() || it.constant().iter().any(holds);
-        let (mut functions, data) = self.users_of(symbol);
+        let (mut functions, data) = self.positions_of_users(symbol);
         functions.extend(owner);
 
         let data = data.into_iter().map(|at| &arena.data[at]);
@@ -206,12 +216,13 @@ impl Editor<'_> {
                 editor.replace_datum(at as usize, global);
             }
             editor.edit_functions(in_code, |draft, editor, replacements| {
-                let mut parameters = HashMap::default();
+                let (mut parameters, mut incoming) = (HashMap::default(), HashMap::default());
                 for (place, new) in replacements {
                     let old = draft.value_at(place);
                     let new = editor.slot_for(draft, old, new, &mut parameters)?;
-                    draft.set_value(place, new);
+                    draft.set_value(place, new, &mut incoming);
                 }
+                draft.set_twins(&incoming);
                 Ok(())
             })
         })
@@ -265,9 +276,7 @@ impl Editor<'_> {
                 let it = self.find(id)?;
                 (Some(it.function().index()), Slot::Argument(it.index() as u32))
             }
-            ValueId::Global(id) => {
-                (None, Slot::Constant(ConstantId::new(self.find(id)?.address().index())))
-            }
+            ValueId::Global(id) => (None, Slot::Constant(self.find(id)?.address().id())),
         })
     }
 
@@ -282,6 +291,7 @@ impl Editor<'_> {
             Replacement::One => constants::one(self.interned(), ty),
             Replacement::Poison => Some(self.interned().constants.intern(ty, ConstantData::Poison)),
             Replacement::Value(value) => self.value_slot(value)?.1.pack().constant(),
+            Replacement::Constant(constant) => Some(constant),
             Replacement::NewParameter => None,
         };
         let constant = constant.filter(|&it| self.arena().interned.constants[it].ty == ty);
@@ -290,7 +300,7 @@ impl Editor<'_> {
     }
 
     /// The operand that `new` stands for, in the place of `old`.
-    fn slot_for(
+    pub(crate) fn slot_for(
         &mut self,
         draft: &mut Draft,
         old: Slot,
@@ -328,18 +338,31 @@ impl Draft {
         }
     }
 
-    fn set_value(&mut self, place: Place, value: Slot) {
+    /// For a phi, it only notes the value in `incoming`, by the phi and the block that it comes from.
+    fn set_value(
+        &mut self,
+        place: Place,
+        value: Slot,
+        incoming: &mut HashMap<(usize, Slot), Slot>,
+    ) {
         match place {
             Place::Metadata(position) => self.metadata[position] = value.pack(),
-            Place::Operand { instruction, index } => {
-                let it = &mut self.instructions[instruction];
-                it.operands[index] = value;
-                if it.opcode == Opcode::Phi {
-                    let twins = it.operands.iter_mut().zip(&it.facts);
-                    twins
-                        .filter(|(_, from)| **from == it.facts[index])
-                        .for_each(|(it, _)| *it = value);
+            Place::Operand { instruction, index } => match &mut self.instructions[instruction] {
+                it if it.opcode == Opcode::Phi => {
+                    _ = incoming.insert((instruction, it.facts[index]), value)
                 }
+                it => it.operands[index] = value,
+            },
+        }
+    }
+
+    /// Gives each value in `incoming` to all of its phi's entries for that block.
+    fn set_twins(&mut self, incoming: &HashMap<(usize, Slot), Slot>) {
+        for (at, phi) in
+            self.instructions.iter_mut().enumerate().filter(|it| it.1.opcode == Opcode::Phi)
+        {
+            for (value, &from) in phi.operands.iter_mut().zip(&phi.facts) {
+                *value = incoming.get(&(at, from)).copied().unwrap_or(*value);
             }
         }
     }

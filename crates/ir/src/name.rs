@@ -28,6 +28,13 @@ impl<'a> Name<'a> {
         Self(Repr::Number(number))
     }
 
+    /// What follows `llvm.`, in the name of an intrinsic or of a list such as `llvm.used`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn reserved(&self) -> Option<&[u8]> {
+        self.text()?.strip_prefix(b"llvm.")
+    }
+
     /// The name's bytes, which need not be UTF-8. An unnamed value has none.
     #[inline]
     pub fn text(&self) -> Option<&[u8]> {

@@ -112,6 +112,7 @@ impl Scorekeeper {
             _ => None,
         };
         let new = function.map(|it| share_of(it, &self.sizes, &self.weights));
+        self.functions.resize(module.arena().interned.symbols.len(), Share::default());
         self.report.exchange(&mut self.functions[symbol.index()], new.unwrap_or_default());
     }
 

@@ -6,6 +6,17 @@ use irscore_ir::raw::Slot;
 
 use super::Draft;
 
+/// For each block that is bypassed, where it leads and what led to it.
+type Bypassed = HashMap<u32, (u32, Vec<u32>)>;
+
+/// The first block from `start` on that is not bypassed. It shortens the way for the next time.
+fn onward(bypassed: &mut Bypassed, start: u32) -> u32 {
+    let way: Vec<_> = std::iter::successors(Some(start), |it| Some(bypassed.get(it)?.0)).collect();
+    let end = way[way.len() - 1];
+    way.into_iter().for_each(|block| _ = bypassed.entry(block).and_modify(|it| it.0 = end));
+    end
+}
+
 impl Draft {
     /// For each block, the source of each edge that enters it.
     fn predecessors(&self) -> Vec<Vec<u32>> {
@@ -43,16 +54,13 @@ impl Draft {
         }
         // Starting where each chain does leaves a circle alone, which only dead code can be.
         let followers_only: HashSet<_> = followers.values().copied().collect();
-        let (mut moved, mut values) = (HashMap::default(), HashMap::default());
+        let (mut moved, mut values) = (HashMap::default(), Vec::new());
         for head in (0..self.blocks.len()).filter(|it| !followers_only.contains(it)) {
             let mut last = head;
             while let Some(&next) = followers.get(&last) {
-                for at in self.phis(next) {
-                    let value = self.instructions[at].operands[0];
-                    let value = values.get(&value).copied().unwrap_or(value);
-                    values.insert(Slot::Instruction(at as u32), value);
-                    self.instructions[at].is_removed = true;
-                }
+                values.extend(
+                    self.phis(next).into_iter().map(|at| (at, self.instructions[at].operands[0])),
+                );
                 let branch = self.blocks[head].terminator();
                 self.instructions[branch].is_removed = true;
                 let code = std::mem::take(&mut self.blocks[next].code);
@@ -63,13 +71,7 @@ impl Draft {
             }
         }
         self.rename_incoming(&moved);
-        // A phi can take the value of one in a chain that was joined later.
-        self.replace_values(|value| {
-            std::iter::successors(values.get(&value), |it| values.get(it))
-                .take(values.len())
-                .last()
-                .copied()
-        });
+        self.forward(&values);
     }
 
     /// Removes those of `blocks` that only branch, and leads their edges on to where they did.
@@ -78,16 +80,9 @@ impl Draft {
         let edges =
             (0..).zip(&predecessors).flat_map(|(to, all)| all.iter().map(move |&from| (from, to)));
         let mut edges: HashSet<(u32, u32)> = edges.collect();
-        // For each block that goes, where it led and what led to it.
-        let mut bypassed = HashMap::<u32, (u32, Vec<u32>)>::default();
-        let onward = |bypassed: &HashMap<u32, (u32, _)>, mut block| {
-            while let Some(&(next, _)) = bypassed.get(&block) {
-                block = next;
-            }
-            block
-        };
+        let mut bypassed = Bypassed::default();
         for &block in blocks.iter().filter(|&&block| block > 0) {
-            let Some(target) = self.bare_target(block).map(|it| onward(&bypassed, it)) else {
+            let Some(target) = self.bare_target(block).map(|it| onward(&mut bypassed, it)) else {
                 continue;
             };
             let sources = predecessors[block].iter().copied();
@@ -112,7 +107,7 @@ impl Draft {
         for it in self.instructions.iter_mut().filter(|it| !it.is_removed) {
             for operand in &mut it.operands {
                 if let Slot::Block(target) = operand {
-                    *target = onward(&bypassed, *target);
+                    *target = onward(&mut bypassed, *target);
                 }
             }
             if it.opcode == Opcode::Phi {

@@ -6,7 +6,9 @@
 mod mend;
 mod merge;
 mod pack;
+mod use_orders;
 
+use foldhash::HashMap;
 use irscore_ir::raw::{
     self, Attachment, AttributeListId, Detail, Global, Interned, PackedSlot, Record, Slot,
     StringId, Text, TypeId,
@@ -31,6 +33,7 @@ pub(crate) struct Draft {
     pub metadata: Vec<PackedSlot>,
     /// As [`raw::Rarities::addressed_blocks`].
     pub addressed_blocks: Vec<(StringId, u32)>,
+    pub use_orders: Vec<use_orders::Order>,
     /// How a block ends that is left with nowhere to go.
     pub ending: Ending,
 }
@@ -133,10 +136,15 @@ impl Instruction {
 
     /// For a `phi`, each value and the block that it comes from.
     pub fn incoming(&self) -> impl Iterator<Item = (Slot, u32)> {
-        self.operands
-            .iter()
-            .zip(&self.facts)
-            .map(|(&value, from)| (value, from.pack().payload() as u32))
+        self.operands.iter().zip(&self.facts).filter_map(|pair| match pair {
+            (&value, &Slot::IncomingBlock(from)) => Some((value, from)),
+            _ => None,
+        })
+    }
+
+    /// The type of function that a call calls, or the type that an `alloca` or an address names.
+    pub fn named_type(&self) -> Option<TypeId> {
+        self.facts.iter().find_map(|&it| if let Slot::Type(ty) = it { Some(ty) } else { None })
     }
 
     pub fn set_incoming(&mut self, incoming: &[(Slot, u32)]) {
@@ -200,6 +208,23 @@ impl Draft {
         }
     }
 
+    /// Removes instructions, whose uses take these values. One of those may be forwarded itself.
+    pub fn forward(&mut self, pairs: &[(usize, Slot)]) {
+        let olds = pairs.iter().map(|&(at, _)| Slot::Instruction(at as u32));
+        let mut nexts: HashMap<_, _> = olds.clone().zip(pairs.iter().map(|it| it.1)).collect();
+        let mut ends = HashMap::default();
+        for mut end in olds {
+            let mut chain = Vec::new();
+            while let Some(next) = nexts.remove(&end) {
+                chain.push(std::mem::replace(&mut end, next));
+            }
+            let end = ends.get(&end).copied().unwrap_or(end);
+            ends.extend(chain.into_iter().map(|it| (it, end)));
+        }
+        self.replace_values(|value| ends.get(&value).copied());
+        pairs.iter().for_each(|&(at, _)| self.instructions[at].is_removed = true);
+    }
+
     /// The type of a parameter, an instruction or a constant.
     pub fn type_of(&self, value: Slot, interned: &Interned<'_>) -> TypeId {
         match value {
@@ -245,7 +270,7 @@ impl Draft {
         let mut instructions: Vec<_> = instructions.collect();
         body.records.iter().for_each(|it| instructions[it.before as usize].records.push(*it));
         let signature = interned.types.signature(function.global.value_type);
-        Self {
+        let mut draft = Self {
             global: function.global.clone(),
             header: function.header,
             result: signature.map_or(TypeId::VOID, |(result, ..)| result),
@@ -260,7 +285,12 @@ impl Draft {
                 .flat_map(|it| &it.addressed_blocks)
                 .copied()
                 .collect(),
+            use_orders: Vec::new(),
             ending: Ending::Unreachable,
+        };
+        if !body.use_orders().is_empty() {
+            draft.learn_use_orders(body.use_orders());
         }
+        draft
     }
 }

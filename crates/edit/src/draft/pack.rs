@@ -28,7 +28,7 @@ impl Positions {
     }
 }
 
-fn invert(order: &[usize], len: usize) -> Vec<u32> {
+pub(super) fn invert(order: &[usize], len: usize) -> Vec<u32> {
     let mut positions = vec![0; len];
     order.iter().zip(0..).for_each(|(&old, new)| positions[old] = new);
     positions
@@ -66,8 +66,13 @@ impl Draft {
         let addressed = addressed.filter(|&(_, at)| !self.blocks[at].is_removed);
         let addressed_blocks: Vec<_> =
             addressed.map(|(key, at)| (key, positions.blocks[at])).collect();
-        if !addressed_blocks.is_empty() {
-            body.rarities = Some(Box::new(Rarities { addressed_blocks, ..Rarities::default() }));
+        let mut use_orders = Vec::new();
+        if !self.use_orders.is_empty() {
+            use_orders = self.mended_use_orders(&blocks);
+            use_orders.iter_mut().for_each(|it| it.value = positions.translate(it.value.unpack()));
+        }
+        if !addressed_blocks.is_empty() || !use_orders.is_empty() {
+            body.rarities = Some(Box::new(Rarities { addressed_blocks, use_orders }));
         }
 
         let numbering = |order: &[usize], serial: &dyn Fn(usize) -> Serial| {

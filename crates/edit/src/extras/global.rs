@@ -7,7 +7,7 @@ use irscore_ir::raw::{ConstantData, Definition, Function, Global, Interned, Symb
 use irscore_ir::{Linkage, Opcode, Properties, Property};
 
 use super::{What, attributes};
-use crate::draft::{Draft, Instruction, is_pad};
+use crate::draft::{Draft, is_pad};
 use crate::error::Result;
 use crate::{Editor, constants, names};
 
@@ -49,27 +49,20 @@ impl Editor<'_> {
         all.extend(elements.map(|(at, _)| What::Element(at)));
         all.extend(names::is_long(&interned.names[symbol]).then_some(What::GlobalName));
         all.extend(function.is_some_and(has_local_names).then_some(What::LocalNames));
+        all.extend(function.filter(|it| !it.body.use_orders().is_empty()).map(|_| What::UseOrders));
         all
     }
 
     pub(super) fn take_from_function(&mut self, draft: &mut Draft, lost: &HashSet<What>) {
         for &what in lost {
             match what {
+                What::UseOrders => draft.use_orders.clear(),
                 What::LocalNames => draft.forget_names(),
                 What::Attachment(kind) if *self.arena().interned.strings[kind] == *b"dbg" => {
                     draft.strip_debug_info(self.arena());
                 }
                 _ => {}
             }
-        }
-        let changes_abi = |what: &What| {
-            matches!(
-                what,
-                What::Attribute { position: 1.., .. } | What::Property(Property::CallingConvention)
-            )
-        };
-        if lost.iter().any(changes_abi) {
-            draft.instructions.iter_mut().for_each(Instruction::forget_must_tail);
         }
         take_from_global(&mut draft.global, lost, self.interned());
     }
@@ -91,7 +84,7 @@ impl Editor<'_> {
                     });
                 let new: Vec<_> = new.collect();
                 if new.len() < old.len() {
-                    self.set_entries(&mut global, &new);
+                    self.set_list(&mut global, &new);
                     has_shortened = true;
                 } else if new != old {
                     let ty = global.value_type;

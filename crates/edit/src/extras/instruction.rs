@@ -1,7 +1,7 @@
 //! The extras of instructions.
 
 use foldhash::HashSet;
-use irscore_ir::raw::{Interned, Marker, Markers, PackedSlot, Record, RecordKind, Slot};
+use irscore_ir::raw::{Interned, Marker, Markers, PackedSlot, Record, RecordKind, Slot, StringId};
 use irscore_ir::{Flag, Flags, Instruction, Opcode, Qualifier, Value};
 
 use super::{What, attributes};
@@ -82,12 +82,11 @@ impl draft::Instruction {
                 What::Flag(flag) => self.flags = self.flags.difference(Flags::of(&[flag])),
                 What::Qualifier(qualifier) => self.lose_qualifier(qualifier),
                 What::Attachment(kind) => self.attachments.retain(|it| it.kind != kind),
-                What::Attribute { position: 1.., .. } => self.forget_must_tail(),
                 _ => {}
             }
         }
         self.attributes = attributes::without(interned, self.attributes, lost);
-        self.lose_bundles(lost, interned);
+        self.retain_bundles(|tag| !lost.contains(&What::Bundle(tag)), interned);
     }
 
     fn lose_qualifier(&mut self, qualifier: Qualifier) {
@@ -105,18 +104,22 @@ impl draft::Instruction {
             Qualifier::Atomic => &[Elementwise],
             Qualifier::Weak => &[Weak],
             Qualifier::Tail => &[Tail, MustTail, NoTail],
-            Qualifier::CallingConvention => &[MustTail],
             Qualifier::Role => &[Cleanup],
             _ => &[],
         };
         detail.markers = detail.markers.difference(Markers::of(markers));
     }
 
-    fn lose_bundles(&mut self, lost: &HashSet<What>, interned: &mut Interned<'_>) {
+    /// Keeps the bundles whose tag passes the test.
+    pub fn retain_bundles(
+        &mut self,
+        stays: impl Fn(StringId) -> bool,
+        interned: &mut Interned<'_>,
+    ) {
         let mut bundles = interned.details.bundles_of(&self.detail).to_vec();
         let (count, mut first) = (bundles.len(), self.argument_count());
         bundles.retain(|bundle| {
-            let stays = !lost.contains(&What::Bundle(bundle.tag));
+            let stays = stays(bundle.tag);
             match stays {
                 true => first += bundle.len as usize,
                 false => drop(self.operands.drain(first..first + bundle.len as usize)),

@@ -77,7 +77,7 @@ named_enum! {
         NamedEntry = "named_entry",
         /// An optional field of debug info, such as `retainedNodes` or `column`.
         DebugField = "debug_field",
-        /// The source's name, the triple, the data layout, or a line of module asm.
+        /// The source's name, the triple, the data layout, a line of module asm, or `uselistorder`s.
         Directive = "directive",
     }
 }
@@ -118,12 +118,19 @@ enum What {
     DebugField(NodeId, Field),
     Directive(DirectiveKind),
     AsmLine(StringId),
+    UseOrders,
 }
 
 impl Extra {
     /// What carries it.
     pub fn owner(self) -> Owner {
         self.owner
+    }
+
+    /// For an attribute, 0 if it is on the whole, 1 on the result, and from 2 on a parameter.
+    #[doc(hidden)]
+    pub fn position(self) -> Option<u32> {
+        if let What::Attribute { position, .. } = self.what { Some(position) } else { None }
     }
 
     /// What it is.
@@ -141,7 +148,7 @@ impl Extra {
             What::NamedMetadata(_) => ExtraKind::NamedMetadata,
             What::NamedEntry(..) => ExtraKind::NamedEntry,
             What::DebugField(..) => ExtraKind::DebugField,
-            What::Directive(_) | What::AsmLine(_) => ExtraKind::Directive,
+            What::Directive(_) | What::AsmLine(_) | What::UseOrders => ExtraKind::Directive,
         }
     }
 }
@@ -198,6 +205,7 @@ impl Editor<'_> {
             What::Linkage => "linkage",
             What::Property(property) => property.name(),
             What::LocalNames => "local_names",
+            What::UseOrders => "uselistorder",
             What::TypeNames => "type_names",
             What::DebugField(_, field) => field.name(),
             What::Directive(kind) => kind.name(),

@@ -1,16 +1,21 @@
 //! The extras of a module: its header, its named metadata, and the fields of its debug info.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use irscore_ir::raw::{Arena, Entry, Layout, ModuleAsm, Node, NodeId, StringId};
-use irscore_ir::tables::debug_fields::{self, Field};
+use irscore_ir::raw::{Arena, Entry, Layout, ModuleAsm, NamedMetadata, Node, NodeId, StringId};
+use irscore_ir::tables::debug_fields::{self, Field, Holds};
 use irscore_ir::{DirectiveKind, NodeKind};
 
 use super::What;
 use crate::debug_info::{DEBUG_FLAGS, flag_name};
 use crate::error::Result;
+use crate::journal::Risk;
 use crate::{Editor, names};
+
+const DW_TAG_ARRAY_TYPE: i64 = 1;
+const DI_FLAG_VECTOR: i64 = 1 << 11;
 
 /// Gives ids to the strings by which extras know named metadata and lines of asm.
 pub(crate) fn intern_names(arena: &mut Arena<'_>) {
@@ -27,41 +32,34 @@ fn asm_text<'a>(line: &ModuleAsm<'a>) -> Cow<'a, [u8]> {
     }
 }
 
-/// Whether debug info is sound without this field.
-fn is_optional(kind: NodeKind, field: Field) -> bool {
+/// Whether debug info is sound without this field, and without those that [`go_with`] it.
+fn is_optional(node: &Node, entries: &[Entry], field: Field) -> bool {
     use Field::*;
-    match kind {
-        NodeKind::Label | NodeKind::Macro | NodeKind::MacroFile => false,
-        _ if matches!(
-            field,
-            Line | Column | ScopeLine | LinkageName | AtomGroup | AtomRank | Producer
-        ) =>
-        {
-            true
+    let Some(position) = debug_fields::position_of(node.kind, field) else { return false };
+    let rule = &debug_fields::fields_of(node.kind)[position];
+    let number = |field| Entry::of(entries, field).and_then(Entry::number).unwrap_or(0);
+    let is_array = number(Tag) == DW_TAG_ARRAY_TYPE;
+    let is_needed = match (node.kind, field) {
+        (NodeKind::Subrange | NodeKind::GenericSubrange, _) | (_, InlinedAt | Checksumkind) => true,
+        (NodeKind::CompileUnit, Language | SourceLanguageName) => true,
+        (NodeKind::Subprogram, Unit | SpFlags | IsDefinition) => {
+            node.distinct || field == IsDefinition
         }
-        NodeKind::CompileUnit => {
-            matches!(field, Enums | RetainedTypes | Globals | Imports | Macros)
-        }
-        NodeKind::Subprogram => {
-            matches!(
-                field,
-                RetainedNodes
-                    | Type
-                    | TemplateParams
-                    | Declaration
-                    | ThrownTypes
-                    | ContainingType
-                    | Annotations
-                    | Scope
-            )
-        }
-        NodeKind::CompositeType => {
-            matches!(field, Elements | TemplateParams | VtableHolder | Annotations | Scope)
-        }
-        NodeKind::GlobalVariable => matches!(field, TemplateParams | Declaration | Annotations),
-        NodeKind::LocalVariable => matches!(field, Type | Annotations),
-        NodeKind::DerivedType => matches!(field, Scope | Annotations),
-        _ => false,
+        (NodeKind::GlobalVariable, Name | Type) | (NodeKind::Macro, Name | Type) => true,
+        (NodeKind::CompositeType, BaseType) => is_array,
+        (NodeKind::CompositeType, Elements) => is_array && number(Flags) & DI_FLAG_VECTOR != 0,
+        _ => rule.holds == Holds::List,
+    };
+    !rule.is_required && !is_needed
+}
+
+/// The fields that mean nothing without `field`.
+fn go_with(kind: NodeKind, field: Field) -> &'static [Field] {
+    match (kind, field) {
+        (_, Field::Checksum) => &[Field::Checksumkind],
+        (NodeKind::Subprogram, Field::File) => &[Field::Line],
+        (NodeKind::LexicalBlock, Field::Line) => &[Field::Column],
+        _ => &[],
     }
 }
 
@@ -86,12 +84,13 @@ impl<'a> Editor<'a> {
             all.extend(list.nodes.iter().map(|&node| What::NamedEntry(name, node)));
         }
         for (id, node, entries) in arena.metadata.iter() {
-            let fields = entries.iter().filter(|it| is_optional(node.kind, it.field));
+            let fields = entries.iter().filter(|it| is_optional(node, entries, it.field));
             all.extend(fields.map(|it| What::DebugField(id, it.field)));
         }
         if arena.interned.types.named.iter().any(|it| !it.is_removed && names::is_long(&it.name)) {
             all.push(What::TypeNames);
         }
+        all.extend((!arena.use_orders.is_empty()).then_some(What::UseOrders));
         all
     }
 
@@ -99,20 +98,25 @@ impl<'a> Editor<'a> {
         if lost.is_empty() {
             return Ok(());
         }
+        let mut fields = BTreeMap::<_, Vec<_>>::new();
         for &what in lost {
             match what {
-                What::TypeNames => self.rename_types(),
-                What::DebugField(node, field) => self.drop_field(node, field),
+                What::UseOrders => {
+                    self.update(Risk::Nothing, |arena| &mut arena.use_orders, Vec::clear)
+                }
+                What::TypeNames => self.rename_types(names::is_long),
+                What::DebugField(node, field) => fields.entry(node).or_default().push(field),
                 What::Directive(kind) => self.drop_header_line(kind),
                 _ => {}
             }
         }
+        fields.into_iter().for_each(|(node, fields)| self.drop_fields(node, &fields));
         let mut asm = self.arena().header.asm.clone();
         let count = asm.len();
         asm.retain(|it| !lost.contains(&What::AsmLine(self.string_id(asm_text(it)))));
         if asm.len() < count {
             self.drop_directives(DirectiveKind::ModuleAsm, count - asm.len());
-            self.update(|arena| &mut arena.header.asm, |it| *it = asm);
+            self.update(Risk::Nothing, |arena| &mut arena.header.asm, |it| *it = asm);
         }
         self.drop_named_metadata(lost)
     }
@@ -120,6 +124,7 @@ impl<'a> Editor<'a> {
     fn drop_header_line(&mut self, kind: DirectiveKind) {
         self.drop_directives(kind, usize::MAX);
         self.update(
+            Risk::Anything,
             |arena| &mut arena.header,
             |header| match kind {
                 DirectiveKind::SourceFilename => header.source_filename = None,
@@ -129,17 +134,14 @@ impl<'a> Editor<'a> {
         );
     }
 
-    fn drop_field(&mut self, id: NodeId, field: Field) {
-        let (&node, entries) = self.arena().metadata.get(id);
-        let kept: Vec<Entry> = entries.iter().copied().filter(|it| it.field != field).collect();
+    fn drop_fields(&mut self, id: NodeId, fields: &[Field]) {
+        let (node, entries) = self.arena().metadata.get(id);
+        let goes = |it: Field| {
+            fields.iter().any(|&lost| lost == it || go_with(node.kind, lost).contains(&it))
+        };
+        let kept: Vec<Entry> = entries.iter().copied().filter(|it| !goes(it.field)).collect();
         if kept.len() < entries.len() {
-            let bit = debug_fields::position_of(node.kind, field).map_or(0, |at| 1 << at);
-            let new = Node {
-                field_count: node.field_count - 1,
-                set_fields: node.set_fields & !bit,
-                ..node
-            };
-            self.replace_node(id, new, &kept);
+            self.rewrite_node(id, kept);
         }
     }
 
@@ -159,7 +161,11 @@ impl<'a> Editor<'a> {
             }
             stays && (was_empty || !list.nodes.is_empty())
         });
-        self.update(|arena| &mut arena.metadata.named, |it| *it = lists);
+        let size =
+            |lists: &[NamedMetadata<'_>]| lists.iter().map(|it| 1 + it.nodes.len()).sum::<usize>();
+        if size(&lists) < size(&arena.metadata.named) {
+            self.update(Risk::Anything, |arena| &mut arena.metadata.named, |it| *it = lists);
+        }
         if loses_debug_info { self.strip_debug_info() } else { Ok(()) }
     }
 }

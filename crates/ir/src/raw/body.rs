@@ -205,6 +205,11 @@ impl Body {
         self.slots_of(instruction).iter().rfind(is_detail).map(|slot| Id::new(slot.payload()))
     }
 
+    /// The `uselistorder` directives at its end.
+    pub fn use_orders(&self) -> &[UseOrder] {
+        self.rarities.as_ref().map_or(&[], |it| &it.use_orders)
+    }
+
     /// The position of the block that a `blockaddress` names by `key`.
     pub fn addressed_block(&self, key: StringId) -> Option<u32> {
         let blocks = &self.rarities.as_ref()?.addressed_blocks;

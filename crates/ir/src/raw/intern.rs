@@ -123,9 +123,9 @@ impl<T: Hash + Eq, Tag: ?Sized> Interner<T, Tag> {
         self.index.find(item, |at| self.items[at] == *item).ok().map(Id::new)
     }
 
-    /// Makes `id` stand for `item`, which may from then on have another id as well.
-    pub fn replace(&mut self, id: Id<Tag>, item: T) {
-        self.items[id.index()] = item;
+    /// Makes `id` stand for `item`, which may from then on have another id as well. Gives the old one.
+    pub fn replace(&mut self, id: Id<Tag>, item: T) -> T {
+        std::mem::replace(&mut self.items[id.index()], item)
     }
 
     /// Every value, in the order of their ids.

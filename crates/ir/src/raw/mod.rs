@@ -173,6 +173,12 @@ impl Arena<'_> {
         all.map(move |at| if is_successor(&at) { successors.next().unwrap_or(at) } else { at })
     }
 
+    /// Whether it has any `uselistorder` directive.
+    pub fn has_use_orders(&self) -> bool {
+        !self.use_orders.is_empty()
+            || self.functions.iter().any(|it| !it.body.use_orders().is_empty())
+    }
+
     /// Points the symbol of each global at it, after globals have moved.
     pub fn index_definitions(&mut self) {
         let functions = self.functions.iter().map(|it| &it.global);

@@ -61,6 +61,17 @@ impl<'m> AttributeSet<'m> {
         Some(number)
     }
 
+    /// The value of the string attribute `key`, unless that is empty.
+    pub fn string(self, key: &str) -> Option<&'m [u8]> {
+        let interned = &self.arena.interned;
+        interned.attributes.sets[self.id].iter().find_map(|it| match (it.key, it.value) {
+            (AttributeKey::String(own), AttributeValue::String(value)) => {
+                (*interned.strings[own] == *key.as_bytes()).then(|| &*interned.strings[value])
+            }
+            _ => None,
+        })
+    }
+
     /// The type that this keyword carries.
     pub fn ty(self, kind: AttributeKind) -> Option<Type<'m>> {
         let AttributeValue::Type(ty) = self.get(kind)? else { return None };

@@ -16,7 +16,19 @@ impl Module<'_> {
 }
 
 #[doc(hidden)]
-impl Global<'_> {
+impl<'m> Global<'m> {
+    /// The initializer of a variable that has one.
+    #[doc(hidden)]
+    pub fn initializer(self) -> Option<Constant<'m>> {
+        self.operands().next().filter(|_| self.kind() == crate::GlobalKind::Variable)
+    }
+
+    /// Whether its name starts with `llvm.`, as those of intrinsics and of `llvm.used` do.
+    #[doc(hidden)]
+    pub fn is_reserved(self) -> bool {
+        self.name().reserved().is_some()
+    }
+
     /// The alignment that it spells out.
     pub fn align(self) -> Option<Align> {
         self.raw().align
