@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-pub use irscore_reduce::{Outcome, Pass, Reducer, Test};
+pub use irscore_reduce::{Outcome, Pass, PassStats, Reducer, Test};
 
 use crate::ir::Module;
 

@@ -1,4 +1,4 @@
-//! Which instructions and parameters of a function matter.
+//! Which instructions of a function matter.
 
 use irscore_ir::{Function, Instruction, Opcode, Qualifier, TypeKind, Value};
 
@@ -7,8 +7,7 @@ pub(crate) fn is_pure(it: Instruction<'_>) -> bool {
     use Opcode::*;
     match it.opcode() {
         Call => {
-            let is_intrinsic = |name: &[u8]| name.starts_with(b"llvm.");
-            matches!(it.callee(), Some(Value::Global(callee)) if callee.name().text().is_some_and(is_intrinsic))
+            matches!(it.callee(), Some(Value::Global(callee)) if callee.is_reserved())
                 && !matches!(it.ty().kind(), TypeKind::Void | TypeKind::Token)
         }
         Load => !it.qualifiers().contains(Qualifier::Volatile),
@@ -19,7 +18,7 @@ pub(crate) fn is_pure(it: Instruction<'_>) -> bool {
 
 /// The value that an instruction's operand at `index` names.
 pub(crate) fn operand(it: Instruction<'_>, index: usize) -> Option<Value<'_>> {
-    it.operands().nth(index).map(|operand| operand.value())
+    it.operand(index).map(|operand| operand.value())
 }
 
 /// For each instruction, whether an effect depends on it, or one of the `roots` does.
@@ -51,25 +50,4 @@ pub(crate) fn live(function: Function<'_>, roots: impl Fn(Instruction<'_>) -> bo
         }
     }
     is_live
-}
-
-/// How many operands name each instruction and each parameter.
-pub(crate) struct UseCounts {
-    pub instructions: Vec<u32>,
-    pub parameters: Vec<u32>,
-}
-
-impl UseCounts {
-    pub fn of(function: Function<'_>) -> Self {
-        let mut instructions = vec![0; function.instructions().len()];
-        let mut parameters = vec![0; function.parameters().len()];
-        for operand in function.instructions().flat_map(|it| it.operands()) {
-            match operand.value() {
-                Value::Instruction(it) => instructions[it.index()] += 1,
-                Value::Parameter(it) => parameters[it.index()] += 1,
-                _ => {}
-            }
-        }
-        Self { instructions, parameters }
-    }
 }

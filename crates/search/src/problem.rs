@@ -88,6 +88,11 @@ pub trait Problem {
     /// Finishes the latest edit, and gives what the test is to see, unless that cannot be written.
     fn write(&mut self) -> Option<(Vec<u8>, Self::Size)>;
 
+    /// Hears that a candidate of this pass goes to a worker.
+    fn count_run(&mut self, pass: usize) {
+        _ = pass;
+    }
+
     /// Pops the latest edit.
     fn undo(&mut self) -> Self::Patch;
 

@@ -31,6 +31,8 @@ struct Progress {
     start: (Version, usize),
     /// The runs since the last gain, and our own work in the same unit.
     effort: f64,
+    /// Whether a new item came to nothing without a run, so that the pass may list another now.
+    has_learned: bool,
 }
 
 /// A candidate that is worth a run, and what the search learns from its verdict.
@@ -89,13 +91,14 @@ impl<Part: Copy, Size: Ord + Copy> Search<Part, Size> {
                 visit: Visit::new(self.schedule.policy(pass)),
                 start: (self.memory.version, self.best.1),
                 effort: 0.0,
+                has_learned: false,
             });
             if let Some(trial) = self.next_of_pass(problem, pass, &mut progress)? {
                 self.turn = Some(progress);
                 return Ok(Some(trial));
             }
             self.schedule.end_turn(Turn {
-                has_gained: self.memory.version > progress.start.0,
+                has_gained: self.memory.version > progress.start.0 || progress.has_learned,
                 share_left: self.best.1 as f64 / progress.start.1 as f64,
                 is_complete: progress.effort < self.schedule.patience,
             });
@@ -170,7 +173,13 @@ impl<Part: Copy, Size: Ord + Copy> Search<Part, Size> {
                 }
                 Precheck::Open(trial) => return Ok(Some(trial)),
                 Precheck::Idle if isolates => visit.pass(&group),
-                Precheck::Idle | Precheck::Unfit => visit.skip(&group),
+                Precheck::Idle | Precheck::Unfit => {
+                    visit.skip(&group);
+                    for open in &group {
+                        progress.has_learned |= !open.is_retry;
+                        self.memory.mark_needed(pass, open.item.key, self.memory.version);
+                    }
+                }
                 Precheck::RuledOut(version) => {
                     // Only a run says how thickly the needed items lie.
                     match visit.is_halving() {

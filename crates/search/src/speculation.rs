@@ -148,6 +148,7 @@ impl<P: Problem> Node<P> {
     ) -> Result<(), P::Error> {
         let Some((&has_passed, rest)) = path.split_last() else {
             verdicts.insert(self.trial.run.id, None);
+            problem.count_run(self.trial.run.pass);
             return workers.start(self.trial.run.clone());
         };
         if has_passed {

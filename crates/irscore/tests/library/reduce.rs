@@ -22,18 +22,17 @@ fn has(text: &[u8], word: &str) -> bool {
     String::from_utf8_lossy(text).contains(word)
 }
 
-/// Looks for words, and panics at a candidate that is invalid, repeated or no smaller.
+/// Looks for words, and panics at a candidate that is invalid, repeated or larger.
 struct Strict {
     words: &'static [&'static str],
-    jobs: usize,
     seen: HashSet<Vec<u8>>,
     best: Option<(Key, Vec<u8>)>,
-    widest: usize,
+    pass: Option<Pass>,
 }
 
 impl Strict {
-    fn new(words: &'static [&'static str], jobs: usize) -> Self {
-        Self { words, jobs, seen: HashSet::new(), best: None, widest: 0 }
+    fn new(words: &'static [&'static str]) -> Self {
+        Self { words, seen: HashSet::new(), best: None, pass: None }
     }
 
     fn reduce(&mut self, mut reducer: Reducer<'_>) -> String {
@@ -51,19 +50,15 @@ impl Test for Strict {
         assert_eq!((irscore::verify(&module), module.broken_debug_info()), (Ok(()), None));
         // The result alone is tested twice.
         if candidate != best {
-            assert!(irscore::Report::of(&module).key() < *key);
+            let is_last = self.pass.is_some_and(|it| it.name() == "readable");
+            assert!(is_last || irscore::Report::of(&module).key() <= *key);
             assert!(self.seen.insert(candidate.to_vec()));
         }
         Ok(self.words.iter().all(|word| has(candidate, word)))
     }
 
-    fn jobs(&self) -> usize {
-        self.jobs
-    }
-
-    fn run_all(&mut self, candidates: &[&[u8]]) -> Result<Vec<bool>, Infallible> {
-        self.widest = self.widest.max(candidates.len());
-        candidates.iter().map(|candidate| self.run(candidate)).collect()
+    fn begin(&mut self, pass: Pass) {
+        self.pass = Some(pass);
     }
 
     fn keep(&mut self, best: &[u8]) -> Result<(), Infallible> {
@@ -75,9 +70,9 @@ impl Test for Strict {
 #[test]
 fn one_instruction_is_left_alone_in_its_function() {
     let source = fixture("demo/before.ll");
-    let text = Strict::new(&["sdiv"], 1).reduce(Reducer::new(read(&source)).unwrap());
+    let text = Strict::new(&["sdiv"]).reduce(Reducer::new(read(&source)).unwrap());
     assert!(
-        text.ends_with("\ndefine void @f0() {\n  %1 = sdiv i32 0, 0\n  ret void\n}\n"),
+        text.ends_with("\ndefine void @f0() {\n  %a = sdiv i32 0, 0\n  ret void\n}\n"),
         "{text}"
     );
 }
@@ -93,21 +88,28 @@ fn every_candidate_is_valid_new_and_smaller() {
     for (name, words) in cases {
         let source = fixture(name);
         let before = irscore::score(&source, &Options::new()).unwrap().score();
-        for jobs in [1, 3] {
-            let mut test = Strict::new(words, jobs);
-            let text = test.reduce(Reducer::new(read(&source)).unwrap());
-            assert!(words.iter().all(|word| text.contains(word)), "{name}: {text}");
-            assert!(test.best.unwrap().0.score() * 10 < before, "{name}: {text}");
-            assert_eq!(test.widest, jobs);
-        }
+        let mut test = Strict::new(words);
+        let text = test.reduce(Reducer::new(read(&source)).unwrap());
+        assert!(words.iter().all(|word| text.contains(word)), "{name}: {text}");
+        assert!(test.best.unwrap().0.score() * 10 < before, "{name}: {text}");
     }
+}
+
+#[test]
+fn many_workers_give_the_result_of_one() {
+    let (source, words) = (fixture("compiled/words-O2.ll"), &["fdiv", "phi"]);
+    let alone = Strict::new(words).reduce(Reducer::new(read(&source)).unwrap());
+    let mut reducer = Reducer::new(read(&source)).unwrap();
+    let worker = |text: &[u8], _: &_| Ok(words.iter().all(|word| has(text, word)));
+    assert_eq!(reducer.run_with_workers(&mut Strict::new(words), 4, worker), Ok(Outcome::Reduced));
+    assert_eq!(reducer.best(), alone.as_bytes());
 }
 
 #[test]
 fn the_same_candidates_come_every_time() {
     let source = fixture("compiled/words-O2.ll");
     let [first, second] = [(); 2].map(|()| {
-        let mut test = Strict::new(&["fdiv", "phi"], 1);
+        let mut test = Strict::new(&["fdiv", "phi"]);
         test.reduce(Reducer::new(read(&source)).unwrap());
         test.seen
     });
@@ -125,9 +127,9 @@ fn one_function_among_many_takes_few_runs_and_a_hint_fewer() {
     let source: String = (0..256).map(function).collect();
     let runs = |hint: &[u8]| {
         let (mut test, mut reducer) =
-            (Strict::new(&["seq_cst"], 1), Reducer::new(read(source.as_bytes())).unwrap());
+            (Strict::new(&["seq_cst"]), Reducer::new(read(source.as_bytes())).unwrap());
         reducer.hint(hint);
-        reducer.retain_passes(|pass| pass == Pass::Function);
+        reducer.retain_passes(|pass| pass.name() == "function");
         assert_eq!(
             test.reduce(reducer),
             "\ndefine void @a77() {\n  fence seq_cst\n  ret void\n}\n"
@@ -148,7 +150,7 @@ fn what_nothing_uses_can_be_what_the_test_needs() {
         (&["void @f(i9"], "\ndeclare void @f(i9)\n"),
         (&["i11 1"], "\n@g = global i11 1\n"),
     ] {
-        assert_eq!(Strict::new(words, 1).reduce(Reducer::new(read(source)).unwrap()), expected);
+        assert_eq!(Strict::new(words).reduce(Reducer::new(read(source)).unwrap()), expected);
     }
 }
 

@@ -3,7 +3,6 @@
 use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -66,19 +65,6 @@ impl Test for Session<'_> {
 
     fn run(&mut self, candidate: &[u8]) -> Result<bool, Halt> {
         self.judge(candidate)
-    }
-
-    fn jobs(&self) -> usize {
-        self.jobs
-    }
-
-    fn run_all(&mut self, candidates: &[&[u8]]) -> Result<Vec<bool>, Halt> {
-        let session = &*self;
-        thread::scope(|scope| {
-            let runs: Vec<_> =
-                candidates.iter().map(|it| scope.spawn(|| session.judge(it))).collect();
-            runs.into_iter().map(|run| run.join().expect("running a test does not panic")).collect()
-        })
     }
 
     fn begin(&mut self, pass: Pass) {
