@@ -69,6 +69,11 @@ fn reading_page() {
 }
 
 #[test]
+fn running_page() {
+    check("docs/run.md");
+}
+
+#[test]
 fn bitcode_page() {
     check("docs/bitcode.md");
 }

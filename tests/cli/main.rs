@@ -19,6 +19,7 @@ mod print;
 mod props;
 mod reduce;
 mod remarks;
+mod run;
 mod score;
 mod series;
 mod test;

@@ -3,6 +3,7 @@
 use std::io;
 use std::ops::Range;
 
+use irscore::run::{Fault, FaultKind, Position};
 use irscore::{ErrorKind, Location, Note, mir, remarks};
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +19,8 @@ pub enum Kind {
     /// LLVM's verifier refuses it.
     Invalid,
     Unsupported,
+    /// It is a program that has no one defined behaviour.
+    Undefined,
 }
 
 /// Why an input has no result. It serializes as the `error` of a JSON row.
@@ -62,8 +65,31 @@ impl Failure {
         }
     }
 
+    /// What stopped a run of the module in `source`, with the calls that led there as notes.
+    pub fn of_fault(fault: &Fault, source: &[u8]) -> Self {
+        let at = |position: &Position, message: &str| match position.location {
+            Some(location) => Diagnostic::located(message, location, source),
+            None => Diagnostic::new(format!("{position}: {message}")),
+        };
+        let origin = fault.origin.iter().map(|it| at(it, "that value comes from here"));
+        let calls = fault.backtrace.iter().skip(1).map(|it| Diagnostic {
+            excerpt: None,
+            ..at(it, &format!("called from '@{}'", it.function))
+        });
+        let related = origin
+            .chain(calls)
+            .rfold(None, |related, it| Some(Box::new(Diagnostic { related, ..it })));
+        let first = fault.backtrace.first();
+        let first =
+            first.map_or_else(|| Diagnostic::new(&fault.message), |it| at(it, &fault.message));
+        let kind =
+            if fault.kind == FaultKind::Undefined { Kind::Undefined } else { Kind::Unsupported };
+        Self { kind, diagnostic: Box::new(Diagnostic { related, ..first }) }
+    }
+
     pub fn status(&self) -> Status {
         match self.kind {
+            Kind::Undefined => Status::False,
             Kind::Io => Status::Trouble,
             Kind::Malformed | Kind::Invalid => Status::Malformed,
             Kind::Unsupported => Status::Unsupported,

@@ -6,7 +6,7 @@ use std::io;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Done = 0,
-    /// `test` is false, or `mix` could not read its remarks.
+    /// `test` is false, `run` finds undefined behaviour, or `mix` could not read its remarks.
     False = 1,
     /// A usage or I/O error.
     Trouble = 2,

@@ -47,6 +47,7 @@
 pub mod edit;
 mod print;
 pub mod reduce;
+pub mod run;
 mod verify;
 
 pub use irscore_bitcode::{Member, is_bitcode, members};
@@ -62,6 +63,7 @@ pub use irscore_score::{
 };
 pub use print::{Printer, print};
 pub use reduce::reduce;
+pub use run::run;
 pub use verify::{Place, Problem, Verdict, verify};
 
 /// Control flow, dominators, loops, uses, function properties and instruction counts.

@@ -14,6 +14,7 @@ mod print;
 mod props;
 mod reduce;
 mod remarks;
+mod run;
 mod score;
 mod series;
 mod test;
@@ -64,6 +65,7 @@ commands! {
     }
     "Check and convert" {
         Verify(verify): "Say whether LLVM's verifier accepts each module",
+        Run(run): "Interpret a program, and say whether its behaviour is defined",
         Print(print): "Write a module as text, as LLVM has read it",
     }
     "Study a compiler's output" {

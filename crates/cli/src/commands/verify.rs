@@ -95,7 +95,7 @@ impl Args {
         let valid = match error.map(|it| it.kind) {
             None => Some(true),
             Some(Kind::Malformed | Kind::Invalid) => Some(false),
-            Some(Kind::Io | Kind::Unsupported) => None,
+            Some(_) => None,
         };
         match self.format {
             Format::Text => Ok(()),

@@ -120,6 +120,11 @@ impl Output {
         self.diagnose(path, warning, Severity::Warning)
     }
 
+    /// Prints a remark about a file.
+    pub fn note(&mut self, path: &Path, note: &Diagnostic) -> io::Result<()> {
+        self.diagnose(path, note, Severity::Note)
+    }
+
     /// Prints a warning about no one file.
     pub fn caution(&mut self, message: impl Into<String>) -> io::Result<()> {
         self.warn(PROGRAM.as_ref(), &Diagnostic::new(message))

@@ -1,0 +1,114 @@
+//! What a run shows of each instruction, for the reducer.
+
+use irscore_ir::{Block, Global, Instruction, Module, Value};
+use num_bigint::BigInt;
+
+use crate::sites::Sites;
+use crate::value::doubt::Site;
+use crate::value::{Lane, Lanes};
+
+/// What one instruction or parameter has done so far.
+#[derive(Clone, Default)]
+struct Record {
+    is_reached: bool,
+    /// How many values it has given.
+    count: u64,
+    last: Lanes,
+    has_varied: bool,
+}
+
+pub(crate) struct Recorder {
+    records: Vec<Record>,
+    /// The sites in the order in which they gave their first value.
+    order: Vec<Site>,
+}
+
+impl Recorder {
+    pub fn new(sites: &Sites) -> Self {
+        Self { records: vec![Record::default(); sites.end as usize], order: Vec::new() }
+    }
+
+    /// Notes that a call has begun. It may never give a value.
+    pub fn reach(&mut self, site: Site) {
+        self.records[site.get() as usize].is_reached = true;
+    }
+
+    pub fn record(&mut self, site: Site, lanes: &[Lane]) {
+        let record = &mut self.records[site.get() as usize];
+        if record.count == 0 {
+            self.order.push(site);
+            (record.is_reached, record.last) = (true, lanes.iter().cloned().collect());
+        } else if *record.last != *lanes {
+            record.has_varied = true;
+            record.last.clone_from_slice(lanes);
+        }
+        record.count += 1;
+    }
+}
+
+/// One lane of a value that a run has seen.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Seen<'m> {
+    /// The bits of an integer or a float, or a pointer to no object.
+    Number(BigInt),
+    /// An address this many bytes into a global.
+    Address(Global<'m>, i64),
+    /// An address on the stack or the heap.
+    Local,
+    /// Poison, or bits that are not all known.
+    Unknown,
+}
+
+/// Which code of a module ran, and what values it gave.
+pub struct Trace<'m> {
+    pub(crate) module: &'m Module<'m>,
+    pub(crate) sites: Sites,
+    pub(crate) globals: Vec<Global<'m>>,
+    pub(crate) recorder: Recorder,
+}
+
+impl<'m> Trace<'m> {
+    fn record(&self, value: Value<'_>) -> Option<&Record> {
+        let site = match value {
+            Value::Instruction(instruction) => self.sites.of_instruction(instruction),
+            Value::Parameter(parameter) => self.sites.of_parameter(parameter),
+            _ => return None,
+        };
+        self.recorder.records.get(site.get() as usize)
+    }
+
+    /// Whether `block` was entered.
+    pub fn has_run(&self, block: Block<'_>) -> bool {
+        let first = block.instructions().next().and_then(|it| self.record(Value::Instruction(it)));
+        first.is_some_and(|record| record.is_reached)
+    }
+
+    /// How often an instruction was completed, or a parameter was passed.
+    pub fn count(&self, value: Value<'_>) -> u64 {
+        self.record(value).map_or(0, |record| record.count)
+    }
+
+    /// The instructions, in the order in which each was first completed.
+    pub fn instructions(&self) -> impl Iterator<Item = Instruction<'m>> {
+        self.recorder.order.iter().filter_map(|&site| self.sites.instruction(self.module, site))
+    }
+
+    /// The lanes that an instruction or a parameter had the last time.
+    pub fn last(&self, value: Value<'_>) -> Option<Vec<Seen<'m>>> {
+        let record = self.record(value).filter(|record| record.count > 0)?;
+        Some(record.last.iter().map(|lane| seen(lane, &self.globals)).collect())
+    }
+
+    /// The same, if it never had others.
+    pub fn constant(&self, value: Value<'_>) -> Option<Vec<Seen<'m>>> {
+        self.record(value).filter(|record| !record.has_varied).and_then(|_| self.last(value))
+    }
+}
+
+fn seen<'m>(lane: &Lane, globals: &[Global<'m>]) -> Seen<'m> {
+    match lane {
+        Lane::Address(pointer) => (globals.get(pointer.object.0 as usize))
+            .map_or(Seen::Local, |&global| Seen::Address(global, pointer.offset.cast_signed())),
+        _ => lane.known().map_or(Seen::Unknown, Seen::Number),
+    }
+}
