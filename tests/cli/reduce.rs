@@ -7,7 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use crate::harness::Scratch;
 
-const INPUT: &str = "define i8 @first(i8 %x) {
+pub const INPUT: &str = "define i8 @first(i8 %x) {
   %y = udiv i8 %x, 3
   ret i8 %y
 }
@@ -20,24 +20,28 @@ define i8 @second(i8 %x) {
 const RESULT: &str = "\ndefine void @f0() {\n  %z = sdiv i8 0, 0\n  ret void\n}\n";
 
 /// A folder with the module `a.ll`, and the program `check` with this script.
-fn with_script(script: &str) -> Scratch {
+pub fn with_script(script: &str) -> Scratch {
     let scratch = Scratch::with(&[("a.ll", INPUT)]);
+    add_program(&scratch, "check", script);
+    scratch
+}
+
+pub fn add_program(scratch: &Scratch, name: &str, script: &str) {
     // Another test's fork could hold a file open that this process wrote, and so keep it from running.
-    let write = "printf '#!/bin/sh\\nPATH=/usr/bin:/bin\\n%s\\n' \"$0\" > check";
+    let write = "printf '#!/bin/sh\\nPATH=/usr/bin:/bin\\n%s\\n' \"$0\" > \"$1\"";
     let mut shell = std::process::Command::new("sh");
     assert!(
         shell
-            .args(["-c", write, script])
+            .args(["-c", write, script, name])
             .current_dir(scratch.path("."))
             .status()
             .unwrap()
             .success()
     );
-    fs::set_permissions(scratch.path("check"), fs::Permissions::from_mode(0o755)).unwrap();
-    scratch
+    fs::set_permissions(scratch.path(name), fs::Permissions::from_mode(0o755)).unwrap();
 }
 
-fn contents(scratch: &Scratch, name: &str) -> String {
+pub fn contents(scratch: &Scratch, name: &str) -> String {
     fs::read_to_string(scratch.path(name)).unwrap()
 }
 
@@ -69,17 +73,16 @@ fn a_command_keeps_its_first_failure() {
     );
     let run = scratch.irscore("reduce a.ll -o out.ll -- ./check {} ignored");
     assert_eq!((run.code, contents(&scratch, "out.ll")), (0, RESULT.into()));
-    assert!(run.stderr.contains("Keeping exit code 1 with: a.ll:9:1: error: no sdiv"), "{run}");
+    assert!(run.stderr.contains("  ending  exit code 1\n  error   no sdiv\n"), "{run}");
     assert!(run.stdout.ends_with("To reproduce it:\n  ./check out.ll ignored\n"), "{run}");
 }
 
 #[test]
 fn a_signal_is_another_failure_than_an_exit_code() {
     let scratch = with_script(r#"grep -q sdiv "$1" && kill -KILL $$; exit 1"#);
-    assert!(
-        scratch.irscore("reduce a.ll --in-place -- ./check").stderr.contains("Keeping signal 9")
-    );
-    assert_eq!(contents(&scratch, "a.ll"), RESULT);
+    let run = scratch.irscore("reduce a.ll --in-place -- ./check");
+    assert!(run.stderr.contains("ending  signal 9") && run.stderr.contains("as a.ll.1"), "{run}");
+    assert_eq!([contents(&scratch, "a.ll"), contents(&scratch, "a.ll.1")], [RESULT, INPUT]);
 }
 
 #[test]
@@ -105,7 +108,9 @@ fn an_interrupt_or_the_end_of_time_leaves_the_best_so_far() {
             r#"grep -q add "$1" || {{ grep -q sdiv "$1" && {{ {then}; sleep 60; }}; }}; grep -q sdiv "$1""#
         )
     };
-    for (then, options, code) in [("kill -INT $PPID", "", 130), ("true", " --max-time 2", 0)] {
+    for (then, options, code) in
+        [("kill -INT $PPID", "", 130), ("kill -TERM $PPID", "", 130), ("true", " --max-time 2", 0)]
+    {
         let scratch = with_script(&slow(then));
         let run = scratch.irscore(&format!("reduce a.ll --test check --timeout 50{options}"));
         let best = contents(&scratch, "reduced.ll");
@@ -144,10 +149,11 @@ fn the_release_is_the_newest_whose_text_the_test_takes() {
 
 #[test]
 fn a_flaky_test_gets_a_warning() {
-    let scratch = with_script(r#"grep -q sdiv "$1" || mkdir "seen-$(cksum < "$1")""#);
+    let scratch =
+        with_script(r#"grep -q sdiv "$1" && { grep -q udiv "$1" || mkdir "$(cksum < "$1")"; }"#);
     let run = scratch.irscore("reduce a.ll --test check");
-    assert!(run.code == 0 && run.stderr.contains("flaky"), "{run}");
-    assert!(contents(&scratch, "reduced.ll").contains("sdiv"));
+    assert!(run.code == 0 && run.stderr.contains("the test is flaky"), "{run}");
+    assert_eq!(contents(&scratch, "reduced.ll"), RESULT);
 }
 
 #[test]
@@ -161,7 +167,7 @@ fn the_log_and_the_plot_follow_the_run() {
 
 #[test]
 fn what_cannot_work_is_refused_and_changes_no_file() {
-    let scratch = with_script("true");
+    let scratch = with_script(r#"grep -q sdiv "$1""#);
     scratch.write("invalid.ll", "define void @f() { %a = add i8 %a, 1  ret void }");
     scratch.write("a.mir", "---\nname: f\nbody: |\n  bb.0:\n...\n");
     for (arguments, code) in [
@@ -169,6 +175,10 @@ fn what_cannot_work_is_refused_and_changes_no_file() {
         ("a.ll --test check -o ./a.ll", 2),
         ("a.ll --test check -o check", 2),
         ("a.ll --test check --log a.ll", 2),
+        ("a.ll -o check -- ./check", 2),
+        ("a.ll -o a.mir -- ./check {} --config=./a.mir", 2),
+        ("a.ll --test check -o x.svg --plot ./x.svg", 2),
+        ("a.ll --test check -o out.bc --assembler ./missing", 2),
         ("a.ll --test check --hang", 2),
         ("a.ll --test check --passes novel", 2),
         ("a.ll --test missing", 2),
@@ -181,4 +191,123 @@ fn what_cannot_work_is_refused_and_changes_no_file() {
     }
     assert!(contents(&scratch, "a.ll") == INPUT && !scratch.path("reduced.ll").exists());
     assert!(scratch.irscore("reduce --list-passes").success().starts_with("debug-info "));
+}
+
+#[test]
+fn a_mistake_is_refused_with_what_the_test_said() {
+    let unread = r#"grep -q . "$1" || exit 0; printf '%s:1:1: error: why\nline\n^\n' "$1"; exit 1"#;
+    for (script, arguments, message) in [
+        ("echo why; exit 1", "-- ./check", "an empty module is interesting too"),
+        ("echo why; grep -q sdiv a.ll", "--test check", "an empty module is interesting too"),
+        (unread, "-- ./check", "cannot read a.ll"),
+    ] {
+        let scratch = with_script(script);
+        let run = scratch.irscore(&format!("reduce a.ll --in-place --log log {arguments}"));
+        assert!(
+            run.code == 1 && run.stderr.contains(message) && run.stderr.contains("why"),
+            "{run}"
+        );
+        assert_eq!(contents(&scratch, "a.ll"), INPUT);
+        assert_eq!(fs::read_dir(scratch.path(".")).unwrap().count(), 2);
+    }
+    assert_eq!(with_script(unread).irscore("reduce a.ll --expect why -- ./check").code, 0);
+}
+
+#[test]
+fn a_test_that_breaks_costs_no_progress() {
+    for code in [1, 127] {
+        let scratch = with_script(&format!(
+            r#"test -e broken && exit {code}; grep -q sdiv "$1" && {{ grep -q udiv "$1" || touch broken; }}"#
+        ));
+        let run = scratch.irscore("reduce a.ll --test check");
+        assert!(run.code == 2 && run.stderr.contains("no longer interesting"), "{run}");
+        let best = contents(&scratch, "reduced.ll");
+        assert!(best.contains("sdiv") && !best.contains("udiv"));
+    }
+}
+
+#[test]
+fn each_earlier_result_is_kept_once() {
+    let scratch = with_script(r#"grep -q sdiv "$1""#);
+    scratch.write("reduced.ll", "mine");
+    for copy in ["reduced.ll.1", "reduced.ll.2", "reduced.ll.2"] {
+        let run = scratch.irscore("reduce a.ll --test check");
+        assert!(run.stderr.contains(&format!("is kept as {copy};")), "{run}");
+    }
+    assert_eq!(["reduced.ll.1", "reduced.ll.2"].map(|it| contents(&scratch, it)), ["mine", RESULT]);
+}
+
+/// Runs `script` in a shell, in which `$0` is the command.
+fn in_shell(scratch: &Scratch, script: &str) -> crate::harness::Run {
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_irscore")]).current_dir(scratch.path("."));
+    crate::harness::Run::of(&mut shell, b"")
+}
+
+#[test]
+fn a_descriptor_is_added_to() {
+    let scratch = with_script(r#"grep -q sdiv "$1""#);
+    let script = r#"echo earlier > log; "$0" reduce a.ll --llvm 22 --test check -o /dev/stdout >> log
+                    "$0" print a.ll -o /dev/fd/3 3>> log"#;
+    in_shell(&scratch, script).success();
+    assert!(contents(&scratch, "log").starts_with(&format!("earlier\n{RESULT}\ndefine i8 @first")));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_hang_up_stops_it_unless_that_is_ignored() {
+    let scratch = with_script(r#"kill -HUP $PPID; grep -q sdiv "$1""#);
+    for (signals, code) in [("--default-signal=HUP", 130), ("--ignore-signal=HUP,CHLD", 0)] {
+        let run = in_shell(&scratch, &format!(r#"env {signals} "$0" reduce a.ll --test check"#));
+        assert_eq!(run.code, code, "{run}");
+    }
+}
+
+#[test]
+fn the_command_to_reproduce_it_works_as_it_is_shown() {
+    let scratch = with_script("");
+    scratch.write("(a);touch ran", INPUT);
+    let script = r#""$0" reduce '(a);touch ran' --output='-b c' --expect sdiv -- sh -c '
+                    cat {}' > summary; sed '1,/To reproduce/d' summary | sh"#;
+    assert_eq!(in_shell(&scratch, script).stdout, RESULT);
+    assert!(!scratch.path("ran").exists());
+}
+
+#[test]
+fn an_llvm_tool_is_asked_for_its_release() {
+    let scratch = with_script("");
+    add_program(&scratch, "llc-18", r#"echo "LLVM version 18.1.8"; test -f "$1" && cat "$1""#);
+    let run = scratch.irscore("reduce a.ll --format json --expect sdiv -- ./llc-18");
+    assert!(run.stderr.contains("Reducing as LLVM 18"), "{run}");
+    assert_eq!(run.rows()[0]["command"], serde_json::json!(["./llc-18", "reduced.ll"]));
+}
+
+#[test]
+fn symbols_are_looked_up_only_for_a_test_that_needs_them() {
+    for test in ["-n", "-z"] {
+        let script = format!(r#"test {test} "$LLVM_DISABLE_SYMBOLIZATION" && grep -q sdiv "$1""#);
+        let scratch = with_script(&script);
+        let mut command = scratch.command("reduce a.ll --test check");
+        let run = crate::harness::Run::of(command.env_remove("LLVM_DISABLE_SYMBOLIZATION"), b"");
+        assert_eq!(contents(&scratch, "reduced.ll"), RESULT, "{run}");
+    }
+}
+
+#[test]
+fn a_test_that_needs_bitcode_gets_it_from_the_assembler() {
+    let scratch = with_script(r#"head -c 2 "$1" | grep -q BC && test $(wc -c < "$1") -gt 99"#);
+    let demo = crate::harness::root().join("fixtures/demo/before.bc");
+    scratch.write("a.bc", fs::read(demo).unwrap());
+    add_program(&scratch, "as", r"grep -q sdiv && cat a.bc || printf 'BC\300\336'");
+    let run =
+        scratch.irscore("reduce a.bc --llvm 22 --passes function --assembler ./as --test check");
+    assert!(
+        run.stdout.contains("./as -o reduced.ll.bc reduced.ll && ./check reduced.ll.bc"),
+        "{run}"
+    );
+    assert!(!contents(&scratch, "reduced.ll").contains("calibrate"));
+
+    scratch.irscore("reduce a.ll --output-bitcode --assembler ./as --expect sdiv -- cat");
+    assert!(fs::read(scratch.path("reduced.bc")).unwrap().starts_with(b"BC"));
+    assert_eq!(scratch.irscore("print a.bc -o ./a.bc").code, 2);
 }

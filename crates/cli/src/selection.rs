@@ -77,6 +77,11 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// What `--top` alone selects.
+    pub fn top(count: usize) -> Self {
+        Self { top: Some(count), ..Self::default() }
+    }
+
     /// Whether `--top` or `--sort` is given.
     pub fn is_ranking(&self) -> bool {
         self.top.is_some() || self.sort.is_some()

@@ -10,7 +10,8 @@ use irscore::{Form, Level};
 use crate::diagnostic::{Failure, Kind};
 use crate::escape;
 use crate::input::Input;
-use crate::output::{Format, Output, file};
+use crate::output::file::Destination;
+use crate::output::{Format, Output};
 use crate::selection::Naming;
 use crate::status::Stop;
 use crate::work::Reading;
@@ -54,10 +55,13 @@ impl Args {
             Ok(source) => source,
             Err(failure) => return Ok(out.fail(&self.file, &failure, Format::Text)?),
         };
+        // Text may be tidied in place, but nothing else could be made again from what is printed.
+        let needed = irscore::is_bitcode(&source).then(|| input.file());
+        let destination = Destination::new(self.output.as_deref().unwrap_or("-".as_ref()), needed)?;
         let reading = Reading { level: Level::Full, ..self.reading.clone() };
         let outcome = reading.ir(&self.file, &source).and_then(|it| self.edit(it, &source));
         let Some(module) = out.accept(outcome, Format::Text)? else { return Ok(()) };
-        match self.write(&module, out) {
+        match self.write(&module, &destination, out) {
             Err(error) if error.kind() == io::ErrorKind::InvalidData => {
                 let failure = Failure::new(Kind::Unsupported, error.to_string());
                 Ok(out.fail(&self.file, &failure, Format::Text)?)
@@ -89,13 +93,13 @@ impl Args {
         Ok(editor.into_module())
     }
 
-    fn write(&self, module: &Module<'_>, out: &mut Output) -> io::Result<()> {
-        let Some(path) = self.output.as_ref().filter(|path| path.as_os_str() != "-") else {
+    fn write(&self, module: &Module<'_>, to: &Destination, out: &mut Output) -> io::Result<()> {
+        if to.is_stdout() {
             return text(&self.file, module, out.by_ref());
-        };
+        }
         let mut bytes = Vec::new();
         text(&self.file, module, &mut bytes)?;
-        file::replace(path, &bytes).or_else(|error| out.fail(path, &error.into(), Format::Text))
+        to.deliver(&bytes, out)
     }
 }
 

@@ -166,6 +166,11 @@ impl Input {
         self.check_pipe(&bytes).map(|()| bytes)
     }
 
+    /// The file that is read: this one, or the one that it is a module of.
+    pub fn file(&self) -> &Path {
+        self.container().unwrap_or(&self.path)
+    }
+
     /// The file that this is a module of. A file that has the whole path for its name comes first.
     fn container(&self) -> Option<&Path> {
         members::containers(&self.path).find(|file| file.is_file() && !self.path.exists())

@@ -1,14 +1,15 @@
 //! Scores over steps or time, as a self-contained SVG.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
 use plotters::coord::Shift;
 use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
 use plotters::prelude::*;
 
-use super::{Format, Output, file};
+use super::Output;
+use super::file::Destination;
 use crate::escape;
 use crate::status::Stop;
 
@@ -46,10 +47,15 @@ pub struct Panel {
     pub marks: Vec<((f64, u64), String)>,
 }
 
+/// Whether a plot to `path` takes the place of the report.
+pub fn is_stdout(path: &Path) -> bool {
+    Destination::unguarded(path).is_stdout()
+}
+
 /// Refuses a `--plot` that would replace anything but a plot, as when its name was forgotten.
 pub fn check_path(path: &Path) -> Result<(), Stop> {
     let mut start = Vec::new();
-    if path.as_os_str() != "-" && path.is_file() {
+    if Destination::unguarded(path).file().is_some_and(Path::is_file) {
         _ = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start));
     }
     let is_plot = String::from_utf8_lossy(&start).contains(&format!("<title>{TITLE}"));
@@ -65,11 +71,7 @@ impl Plot {
     /// Writes the plot to a path that has passed [`check_path`], or for `-` to standard output.
     pub fn write(&self, path: &Path, out: &mut Output) -> io::Result<()> {
         let svg = self.svg().map_err(io::Error::other)?;
-        if path.as_os_str() == "-" {
-            return out.write_all(svg.as_bytes());
-        }
-        let written = file::replace(path, svg.as_bytes());
-        written.or_else(|error| out.fail(path, &error.into(), Format::Text))
+        Destination::unguarded(path).deliver(svg.as_bytes(), out)
     }
 
     fn svg(&self) -> Result<String, DrawingAreaErrorKind<io::Error>> {

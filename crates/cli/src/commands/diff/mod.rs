@@ -102,10 +102,16 @@ impl Args {
     }
 }
 
-/// Writes what `diff` with no options would of two modules.
-pub fn summarize(out: &mut Output, before: Scores, after: Scores) -> std::io::Result<()> {
+/// Writes what `diff` with only `--top` would of two modules.
+pub fn summarize(
+    out: &mut Output,
+    before: Scores,
+    after: Scores,
+    top: usize,
+) -> std::io::Result<()> {
     let difference = Difference { before: Some(before), after: Some(after) };
-    text::write(out, &Args::default(), &difference, difference.functions(Matching::default()))
+    let args = Args { selection: Selection::top(top), ..Args::default() };
+    text::write(out, &args, &difference, difference.functions(Matching::default()))
 }
 
 /// A pair's name and its difference. A bad side is reported, and its pair is left out.

@@ -14,7 +14,7 @@ use irscore::remarks::{self, InstructionMix, Reader, Remark};
 use self::filter::Filter;
 use self::report::{Layout, Report, Source};
 use crate::diagnostic::{Diagnostic, Failure};
-use crate::input::{self, Input, Stream};
+use crate::input::{Input, Stream};
 use crate::output::{Format, Output, file};
 use crate::rows;
 use crate::selection::Naming;
@@ -108,8 +108,8 @@ pub fn respell_options(words: &mut [OsString]) {
 impl Args {
     pub fn run(self, output: &mut Output) -> Result<(), Stop> {
         let input = Input::new(&self.path);
-        if self.destination().is_some_and(|path| input::is_same_file(path, input.path())) {
-            return Err(Stop::Usage("the output would overwrite the input".into()));
+        if let Some(path) = self.destination() {
+            file::Destination::new(path, [input.file()])?;
         }
         let stream = match input.stream() {
             Ok(stream) => stream,

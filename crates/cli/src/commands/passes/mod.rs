@@ -110,7 +110,7 @@ impl Args {
     }
 
     fn prints_report(&self) -> bool {
-        self.plot.as_deref() != Some("-".as_ref())
+        !self.plot.as_deref().is_some_and(plot::is_stdout)
     }
 
     fn shows(&self, function: &Option<String>) -> bool {

@@ -1,30 +1,39 @@
 //! `irscore reduce`: the smallest module that a test still finds interesting.
 
+mod bitcode;
+mod files;
 mod goal;
-mod process;
-mod report;
+mod halt;
+mod judge;
+mod keeper;
 mod session;
+mod signals;
 mod start;
+mod summary;
 
 use std::ffi::OsString;
+use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use irscore::reduce::{Outcome, Pass, Test};
+use irscore::reduce::{Outcome, Pass};
+use irscore_harness::{Command, Error, Runner};
 use regex_lite::Regex;
 
-use crate::escape;
-use crate::input::{self, Input};
-use crate::log::Appender;
-use crate::output::{Format, Output, plot, words};
+use crate::input::Input;
+use crate::output::{Format, Output};
 use crate::status::Stop;
 use crate::work::Reading;
+use bitcode::Assembler;
+use files::Files;
 use goal::Goal;
-use process::Runner;
+use halt::Halt;
+use judge::Judge;
+use keeper::Keeper;
 use session::Session;
+use start::{Clue, Start, Starter};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,7 +53,7 @@ enum Summary {
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[command(mut_arg("llvm", |it| it.help("The release of the test's tools [default: found by trying]").hide_default_value(true)))]
+#[command(mut_arg("llvm", |it| it.help("The release of the test's tools [default: asked of them, or found by trying]").hide_default_value(true)))]
 // A module that does not verify is always refused.
 #[command(mut_arg("verify", |it| it.hide(true)))]
 pub struct Args {
@@ -73,11 +82,19 @@ pub struct Args {
     #[arg(long, requires = "timeout")]
     hang: bool,
 
-    /// Where to keep the result, as text
-    #[arg(short, long, value_name = "OUT", default_value = "reduced.ll")]
-    output: PathBuf,
+    /// Where to keep the result, as text unless it ends in .bc [default: reduced.ll]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
 
-    /// Keep the result in FILE itself
+    /// Write the result as bitcode
+    #[arg(long)]
+    output_bitcode: bool,
+
+    /// The llvm-as that makes bitcode [default: beside COMMAND's tool, or on the path]
+    #[arg(long, value_name = "PROGRAM")]
+    assembler: Option<PathBuf>,
+
+    /// Keep the result in FILE itself, and the original beside it
     #[arg(long, conflicts_with = "output")]
     in_place: bool,
 
@@ -138,7 +155,7 @@ fn pass() -> impl TypedValueParser<Value = Pass> {
 }
 
 /// A line for the user that is no part of the summary. If nobody reads it, no harm is done.
-fn tell(line: std::fmt::Arguments<'_>) {
+fn tell(line: impl Display) {
     _ = writeln!(io::stderr(), "{line}");
 }
 
@@ -149,138 +166,87 @@ impl Args {
                 .iter()
                 .try_for_each(|it| writeln!(out, "{it:12} {}", it.summary()))?);
         }
-        self.check_paths()?;
-        let input = Input::new(&self.file);
-        let source = match input.read().and_then(|it| input.check_pipe(&it).map(|()| it)) {
+        let source = match Input::new(&self.file).read_some() {
             Ok(source) => source,
             Err(failure) => return Ok(out.fail(&self.file, &failure, self.format())?),
         };
-        let mut session = match self.session() {
-            Ok(session) => session,
-            Err(halt) => return Ok(self.halt(halt, out)?),
-        };
+        let (command, began) = (self.command(), Instant::now());
+        let assembler = Assembler::find(self.assembler.as_deref(), command.tool().as_ref());
+        let files = self.files(&source, &command, assembler.as_ref())?;
+        let interrupted = signals::interrupt_flag()?;
+        let runner = Runner { timeout: self.timeout, interrupted, ..Runner::default() };
+        let mut judge = Judge::new(runner, command, self.goal(), session::progress_line());
+
         let is_chosen = out.was_given("--llvm")
             || std::env::var_os("IRSCORE_LLVM").is_some_and(|it| !it.is_empty());
-        let releases =
-            if is_chosen { vec![self.reading.llvm] } else { start::likely_releases(&source) };
-        let (mut reducer, llvm) = match self.begin(&source, &releases, &mut session) {
-            Ok(begun) => begun,
-            Err(refusal) => {
-                session.bar.finish_and_clear();
-                return Ok(self.refuse(refusal, &session, out)?);
+        let (start, keeper) = match self.start(&source, &mut judge, files, assembler, is_chosen) {
+            Ok(started) => started,
+            Err(halt) => {
+                judge.bar.finish_and_clear();
+                return Ok(self.report(halt, &judge.goal, out)?);
             }
         };
-        session.bar.suspend(|| {
-            if !is_chosen {
-                tell(format_args!(
-                    "Reducing as {}; --llvm chooses another release.",
-                    words::release_title(llvm.name())
-                ));
-            }
-            if self.learns_failure() {
-                tell(format_args!("Keeping {}", session.goal));
-            }
-        });
-        session.options = session.options.clone().release(llvm);
-        session.runner.deadline = self.max_time.and_then(|it| session.start.checked_add(it));
-        reducer.retain_passes(|it| {
-            (self.passes.is_empty() || self.passes.contains(&it)) && !self.skip_passes.contains(&it)
-        });
+        judge.runner.deadline = self.max_time.and_then(|it| began.checked_add(it));
+        let mut session = Session { args: &self, judge, keeper, start };
+        session.judge.bar.suspend(|| session.introduce(is_chosen));
 
-        let ending = session.keep(reducer.best()).and_then(|()| reducer.run(&mut session));
-        session.bar.finish_and_clear();
+        let ending = session.reduce_module();
+        session.judge.bar.finish_and_clear();
         match ending {
-            Ok(Outcome::Flaky) => out.caution("the test is flaky: it turned down a result that it had taken, so this is the last that held")?,
+            Ok(Outcome::Flaky) => out.caution(
+                "the test is flaky: it accepted this result once, but not when it was asked again",
+            )?,
             Ok(_) => {}
-            Err(halt @ process::Halt::Io(..)) => return Ok(self.halt(halt, out)?),
-            Err(halt) => self.halt(halt, out)?,
+            // The file may lack the last result, which a summary would speak of.
+            Err(halt @ Halt::Run(Error::Io(..)))
+                if session.keeper.files.result.file().is_some() =>
+            {
+                return Ok(self.report(halt, &session.judge.goal, out)?);
+            }
+            Err(halt) => self.report(halt, &session.judge.goal, out)?,
         }
-        Ok(self.summarize([&source, reducer.best()], llvm, &session, out)?)
+        Ok(session.summarize(&source, began.elapsed(), out)?)
+    }
+
+    /// Makes the first runs and, if they go well, writes the first result.
+    fn start(
+        &self,
+        source: &[u8],
+        judge: &mut Judge,
+        files: Files,
+        assembler: Option<Assembler>,
+        is_chosen: bool,
+    ) -> Result<(Start, Keeper), Halt> {
+        let tool = judge.command.tool().or_else(|| files.assembler.as_ref()?.tool());
+        let clue = if is_chosen {
+            Clue::Chosen(self.reading.llvm)
+        } else {
+            Clue::ask(tool.as_ref(), judge)?
+        };
+        let assembler = assembler.as_ref();
+        let start =
+            Starter { args: self, judge, clue, assembler, is_confirmed: false }.start(source)?;
+        let options = irscore::Options::new().threads(self.reading.threads).release(start.llvm);
+        Ok((start, Keeper::new(files, options, judge)?))
     }
 
     fn format(&self) -> Format {
         if self.format == Summary::Json { Format::Json } else { Format::Text }
     }
 
-    /// Whether the first run of a command says what is interesting.
-    fn learns_failure(&self) -> bool {
-        self.test.is_none() && self.expect.is_none() && !self.hang
+    fn command(&self) -> Command {
+        match &self.test {
+            Some(test) => Command::script(test, &self.test_arg),
+            None => Command::new(&self.command[0], &self.command[1..]),
+        }
     }
 
-    fn destination(&self) -> &Path {
-        if self.in_place { &self.file } else { &self.output }
-    }
-
-    /// No file may be written over another that the run needs.
-    fn check_paths(&self) -> Result<(), Stop> {
-        self.plot.as_deref().map_or(Ok(()), plot::check_path)?;
-        let is_stream = |path: &Path| path.as_os_str() == "-";
-        if self.log.iter().chain(&self.plot).any(|it| is_stream(it))
-            || self.in_place && is_stream(&self.file)
-        {
-            return Err(Stop::Usage("--log, --plot and --in-place take files, not '-'".into()));
+    fn goal(&self) -> Goal {
+        match &self.expect {
+            Some(pattern) => Goal::Output(pattern.clone()),
+            None if self.hang => Goal::Hang,
+            None if self.test.is_some() => Goal::Success,
+            None => Goal::AnyFailure,
         }
-        let output = (!self.in_place).then_some(&self.output);
-        let files =
-            [Some(&self.file), self.test.as_ref(), output, self.log.as_ref(), self.plot.as_ref()];
-        let files: Vec<_> = files.into_iter().flatten().filter(|it| !is_stream(it)).collect();
-        for (position, &path) in files.iter().enumerate() {
-            if files[..position]
-                .iter()
-                .any(|&other| other == path || input::is_same_file(other, path))
-            {
-                let path = escape::path(path);
-                return Err(Stop::Usage(format!(
-                    "{path} would be written over; choose another with -o, or use --in-place"
-                )));
-            }
-        }
-        Ok(())
-    }
-
-    fn session(&self) -> Result<Session<'_>, process::Halt> {
-        let interrupted = Arc::default();
-        for &signal in signal_hook::consts::TERM_SIGNALS {
-            signal_hook::flag::register(signal, Arc::clone(&interrupted))
-                .map_err(process::Halt::about("irscore"))?;
-        }
-        // As under llvm-reduce, a bare name is a file in this folder before it is one on the path.
-        let script = self.test.as_ref().map(|it| {
-            if it.parent() == Some("".as_ref()) && it.is_file() {
-                Path::new(".").join(it)
-            } else {
-                it.clone()
-            }
-        });
-        let words = script
-            .map(OsString::from)
-            .into_iter()
-            .chain(self.test_arg.clone())
-            .chain(self.command.clone());
-        let open =
-            |path| Appender::open(path).map(|log| (path, log)).map_err(process::Halt::about(path));
-        Ok(Session {
-            runner: Runner {
-                words: words.collect(),
-                fills_in: self.test.is_none(),
-                skips_symbols: self.learns_failure(),
-                timeout: self.timeout,
-                deadline: None,
-                interrupted,
-            },
-            goal: match &self.expect {
-                Some(pattern) => Goal::Output(pattern.clone()),
-                None if self.hang => Goal::Hang,
-                None => Goal::Success,
-            },
-            jobs: self.jobs.into(),
-            options: irscore::Options::new().threads(self.reading.threads),
-            output: Some(self.destination()).filter(|it| it.as_os_str() != "-"),
-            log: self.log.as_deref().map(open).transpose()?,
-            start: Instant::now(),
-            runs: 0.into(),
-            history: Vec::new(),
-            bar: session::progress_line(),
-        })
     }
 }

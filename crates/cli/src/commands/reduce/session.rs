@@ -1,35 +1,15 @@
-//! A reduction in progress: the test's runs, the files that it keeps, and what it shows meanwhile.
+//! A reduction in progress: the search, with a judge of its candidates and a keeper of its results.
 
-use std::ffi::OsStr;
-use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use irscore::reduce::{Pass, Test};
-use irscore::{Key, Options};
+use irscore::reduce::{Outcome, Pass, Test};
 
-use super::goal::Goal;
-use super::process::{Halt, Run, Runner};
-use crate::log::Appender;
-use crate::output::file;
-use crate::rows::Totals;
-
-pub struct Session<'s> {
-    pub runner: Runner,
-    pub goal: Goal,
-    pub jobs: usize,
-    /// How to read a candidate.
-    pub options: Options,
-    /// Where the best so far is kept, unless it goes to standard output in the end.
-    pub output: Option<&'s Path>,
-    pub log: Option<(&'s Path, Appender)>,
-    pub start: Instant,
-    pub runs: AtomicU64,
-    /// Each best result, after so many runs.
-    pub history: Vec<(u64, Key)>,
-    pub bar: ProgressBar,
-}
+use super::Args;
+use super::halt::Halt;
+use super::judge::{Judge, NEVER};
+use super::keeper::Keeper;
+use super::start::Start;
 
 /// A line on standard error, if that is a terminal.
 pub fn progress_line() -> ProgressBar {
@@ -39,47 +19,53 @@ pub fn progress_line() -> ProgressBar {
     bar.with_finish(ProgressFinish::AndClear)
 }
 
+pub struct Session<'s> {
+    pub args: &'s Args,
+    pub judge: Judge,
+    pub keeper: Keeper,
+    pub start: Start,
+}
+
 impl Session<'_> {
-    pub fn runs(&self) -> u64 {
-        self.runs.load(Ordering::Relaxed)
-    }
-
-    /// Runs the test on a file with this name and these bytes.
-    pub fn run_on(&self, name: &OsStr, bytes: &[u8]) -> Result<Run, Halt> {
-        let run = self.runner.run(bytes, name)?;
-        self.bar.set_position(self.runs.fetch_add(1, Ordering::Relaxed) + 1);
-        Ok(run)
-    }
-
-    pub fn run_on_text(&self, text: &[u8]) -> Result<Run, Halt> {
-        self.run_on("candidate.ll".as_ref(), text)
-    }
-
-    fn judge(&self, candidate: &[u8]) -> Result<bool, Halt> {
-        self.run_on_text(candidate).map(|run| self.goal.is_met_by(&run))
+    /// Reduces the judge's input.
+    pub fn reduce_module(&mut self) -> Result<Outcome, Halt> {
+        let Self { args, judge, keeper, start } = self;
+        let mut reducer = args.reducer(&judge.input, &args.rereading(start.llvm))?;
+        reducer.hint(start.run.output().as_bytes());
+        reducer.retain_passes(|it| {
+            (args.passes.is_empty() || args.passes.contains(&it)) && !args.skip_passes.contains(&it)
+        });
+        let mut search = Search { judge, keeper };
+        let outcome = reducer.run(&mut search)?;
+        // Both are what a test gives that has stopped working.
+        if outcome == Outcome::Flaky || keeper.text == judge.input {
+            judge.check_input()?;
+        }
+        Ok(outcome)
     }
 }
 
-impl Test for Session<'_> {
+struct Search<'s> {
+    judge: &'s Judge,
+    keeper: &'s mut Keeper,
+}
+
+impl Test for Search<'_> {
     type Error = Halt;
 
     fn run(&mut self, candidate: &[u8]) -> Result<bool, Halt> {
-        self.judge(candidate)
+        self.judge.accepts(candidate, &NEVER)
     }
 
     fn begin(&mut self, pass: Pass) {
-        self.bar.set_message(pass.name());
+        self.judge.bar.set_message(pass.name());
+    }
+
+    fn poll(&mut self) -> Result<(), Halt> {
+        Ok(self.judge.runner.poll()?)
     }
 
     fn keep(&mut self, best: &[u8]) -> Result<(), Halt> {
-        if let Some(path) = self.output {
-            file::replace(path, best).map_err(Halt::about(path))?;
-        }
-        let Ok(report) = irscore::score(best, &self.options) else { return Ok(()) };
-        self.bar.set_prefix(format!("score {}", report.score()));
-        self.history.push((self.runs(), report.key()));
-        let Some((path, log)) = &mut self.log else { return Ok(()) };
-        let totals = Totals::of_report(self.output.unwrap_or("-".as_ref()), &report, best);
-        log.append(&totals, self.output).map_err(Halt::about(path))
+        self.keeper.keep(best, self.judge)
     }
 }

@@ -12,6 +12,7 @@ use irscore::Key;
 
 use crate::diagnostic::{Failure, Kind};
 use crate::input::{self, Globs, Input};
+use crate::output::file::Destination;
 use crate::output::plot::{self, Panel, Plot};
 use crate::output::{Format, Output};
 use crate::rows::Totals;
@@ -117,17 +118,13 @@ impl Args {
     }
 
     fn plots_only(&self) -> bool {
-        self.plot.as_ref().is_some_and(|path| path.as_os_str() == "-")
+        self.plot.as_deref().is_some_and(plot::is_stdout)
     }
 
     /// An empty file may become a plot, but not if it is an input.
     fn check_plot(&self, inputs: &[Input]) -> Result<(), Stop> {
-        match &self.plot {
-            Some(plot) if inputs.iter().any(|input| input::is_same_file(plot, input.path())) => {
-                Err(Stop::Usage(format!("--plot would replace the input {}", escape::path(plot))))
-            }
-            _ => Ok(()),
-        }
+        let Some(plot) = &self.plot else { return Ok(()) };
+        Destination::new(plot, inputs.iter().map(Input::file)).map(drop)
     }
 
     /// Prints the steps from number `first` on.

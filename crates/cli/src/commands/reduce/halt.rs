@@ -1,0 +1,123 @@
+//! What stops a reduction or keeps it from starting, and how that is told.
+
+use std::io;
+
+use irscore_harness::{Error, Run};
+
+use super::goal::Goal;
+use super::{Args, tell};
+use crate::diagnostic::Failure;
+use crate::escape;
+use crate::output::Output;
+use crate::status::Status;
+
+/// How many of the test's last lines a message shows, and how much of each.
+const SHOWN_LINES: usize = 12;
+const SHOWN_WIDTH: usize = 400;
+
+pub enum Halt {
+    /// An interrupt, the deadline, or a file that could not be run or written.
+    Run(Error),
+    /// The input is no module that can be reduced.
+    Module(Failure),
+    /// This run shows that the test is of no use.
+    Test(Problem, Box<Run>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Problem {
+    NotInteresting,
+    /// The file is interesting, but not its printed text.
+    LostInPrinting,
+    /// The same for bitcode, with no `llvm-as` to try.
+    NeedsAssembler,
+    AcceptsEmpty,
+    CannotRead,
+    /// It no longer accepts the input.
+    Broke,
+    /// The run is that of `llvm-as`.
+    NotAssembled,
+}
+
+impl Problem {
+    pub fn shown_by(self, run: Run) -> Halt {
+        Halt::Test(self, Box::new(run))
+    }
+
+    fn status(self) -> Status {
+        match self {
+            Self::Broke | Self::NeedsAssembler | Self::NotAssembled => Status::Trouble,
+            _ => Status::False,
+        }
+    }
+
+    /// The message, and what to do about it.
+    fn describe(self, file: &str, run: &Run, goal: &Goal) -> (String, Option<&'static str>) {
+        let gave = format!("the test gave {}, and not {goal}", run.ending);
+        let lost = format!("{file} is interesting, but not once it is printed again: {gave}");
+        match self {
+            Self::NotInteresting => (format!("{file} is not interesting: {gave}"), None),
+            Self::LostInPrinting => (lost, None),
+            Self::NeedsAssembler => {
+                (lost, Some("If the test needs bitcode, name an llvm-as with --assembler."))
+            }
+            Self::AcceptsEmpty => (
+                format!("an empty module is interesting too: the test gave {}", run.ending),
+                Some("Check its options, and that it reads the file that it is given."),
+            ),
+            Self::CannotRead => (
+                format!("the command cannot read {file}"),
+                Some("If that is the bug, say what to look for with --expect."),
+            ),
+            Self::Broke => (
+                format!("even the input is no longer interesting: {gave}"),
+                Some("The best result so far is kept. Mend the test, and reduce that result."),
+            ),
+            Self::NotAssembled => (
+                format!("the assembler gave {}", run.ending),
+                Some("Name an llvm-as of the test's release with --assembler."),
+            ),
+        }
+    }
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Run(error)
+    }
+}
+
+impl Args {
+    pub(super) fn report(&self, halt: Halt, goal: &Goal, out: &mut Output) -> io::Result<()> {
+        match halt {
+            Halt::Run(Error::Interrupted) => out.raise(Status::Interrupted),
+            Halt::Run(Error::OutOfTime) => {
+                out.caution("--max-time has passed, so this is the best so far")?;
+            }
+            Halt::Run(Error::Io(path, error)) => out.fail(&path, &error.into(), self.format())?,
+            Halt::Module(failure) => out.fail(&self.file, &failure, self.format())?,
+            Halt::Test(problem, run) => {
+                let (message, advice) = problem.describe(&escape::path(&self.file), &run, goal);
+                out.raise(problem.status());
+                out.complain(message)?;
+                show_output(&run);
+                advice.into_iter().for_each(tell);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn show_output(run: &Run) {
+    let output = run.output();
+    let lines: Vec<_> = output.trim_end().lines().rev().take(SHOWN_LINES).collect();
+    tell(if lines.is_empty() { "It printed nothing." } else { "The last that it printed:" });
+    for line in lines.iter().rev() {
+        tell(format_args!("  {}", shorten(line)));
+    }
+}
+
+/// A line of a tool's, fit for the terminal.
+pub fn shorten(line: &str) -> String {
+    escape::source(line[..line.floor_char_boundary(SHOWN_WIDTH)].as_bytes()).into()
+}
