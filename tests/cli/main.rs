@@ -18,6 +18,7 @@ mod passes;
 mod print;
 mod props;
 mod reduce;
+mod reduce_command;
 mod remarks;
 mod run;
 mod score;

@@ -45,6 +45,28 @@ impl Command {
         Self { delivery: Delivery::Stdin, ..Self::new(program, arguments) }
     }
 
+    /// This command on the file at `path`, whatever the candidate is.
+    pub fn on_file(&self, path: &Path) -> Self {
+        Self { delivery: Delivery::Stdin, ..Self::new(&self.program, &self.words_for(path)[1..]) }
+    }
+
+    /// With the candidate in place of each argument for which `is_input` is true.
+    pub fn with_candidate_for(mut self, is_input: impl Fn(&Path) -> bool) -> Self {
+        // A crash report's script also has the source's name as the value of this option.
+        self = self.without(|it| it.name == "main-file-name");
+        let inputs = self.arguments.iter_mut().filter(|it| is_input(it.as_ref()));
+        inputs.for_each(|it| *it = "{}".into());
+        self
+    }
+
+    /// The command as it would follow `RUN:` in a test for lit.
+    pub fn run_line(&self) -> String {
+        let program = self.own_tool().map_or(self.program.clone(), |it| it.name().into());
+        let arguments = self.arguments.iter().map(|it| it.to_string_lossy().replace('%', "%%"));
+        let command = Self { delivery: self.delivery, ..Self::new(program, arguments) };
+        shell::join(&command.words_for("%s".as_ref()))
+    }
+
     pub(crate) fn reads_stdin(&self) -> bool {
         self.delivery == Delivery::Stdin
     }

@@ -102,7 +102,8 @@ pub struct Runner {
 
 impl Runner {
     /// Saves `candidate` as `name` in a new folder, and runs `command` on it. That folder is its
-    /// `TMPDIR` too. It is then removed, and all that the command started is ended.
+    /// `TMPDIR` too, and takes the files that clang, `opt` and `llc` write. It is then removed, and
+    /// all that the command started is ended.
     ///
     /// # Errors
     ///
@@ -129,7 +130,8 @@ impl Runner {
         let path = folder.path().join(name);
         fs::write(&path, candidate).map_err(&temporary)?;
 
-        let mut exec = self.exec(command, &path).env("TMPDIR", folder.path());
+        let mut exec =
+            self.exec(&command.writing_to(folder.path()), &path).env("TMPDIR", folder.path());
         if command.reads_stdin() {
             exec = exec.stdin(File::open(&path).map_err(&temporary)?);
         }

@@ -46,6 +46,11 @@ impl Tool {
         &self.name
     }
 
+    /// Whether it is `clang` or `clang++`.
+    pub fn is_clang(&self) -> bool {
+        self.name.starts_with("clang")
+    }
+
     /// The word that starts it.
     pub fn word(&self) -> &Path {
         &self.word
@@ -68,10 +73,13 @@ impl Tool {
     ///
     /// # Errors
     ///
-    /// As for [`Runner::run`].
+    /// After the runner's interrupt or deadline.
     pub fn version(&self, runner: &Runner) -> Result<Option<(String, u32)>, Error> {
-        let run = runner.run(&Command::filter(&self.word, &["--version"]), "empty", b"")?;
-        let output = run.output();
+        let output = match runner.run(&Command::filter(&self.word, &["--version"]), "empty", b"") {
+            // It only has the name of a tool.
+            Err(Error::Io(..)) => return Ok(None),
+            run => run?.output(),
+        };
         let found = regex!(r".*(?:LLVM|clang) version (\d+).*").captures(&output);
         Ok(found.and_then(|it| Some((it[0].trim().into(), it[1].parse().ok()?))))
     }

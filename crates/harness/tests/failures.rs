@@ -169,3 +169,13 @@ fn parts_that_differ_between_two_runs_on_one_input_are_let_go() {
     unknown.settle(&failure("see log.bTe"));
     assert!(unknown.is_repeated_by(&failure("see log.mWa")));
 }
+
+#[test]
+fn another_tool_must_have_some_part_in_common() {
+    let is_like = |one, other| failure(&sample(one)).is_like(&failure(&sample(other)));
+    assert!(
+        is_like("select-clang-22", "select-16") && is_like("segfault-22", "segfault-symbols-22")
+    );
+    assert!(!is_like("segfault-clang-22", "segfault-22") && !is_like("select-clang-22", "node-16"));
+    assert!(!failure("").is_like(&failure("")));
+}

@@ -17,6 +17,15 @@ pub enum Frame {
     Unnamed(String, u16),
 }
 
+impl Frame {
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Named(name) => Some(name),
+            Self::Unnamed(..) => None,
+        }
+    }
+}
+
 impl fmt::Display for Frame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -49,6 +58,16 @@ pub fn frames(lines: &[&str]) -> Vec<Frame> {
     let handler = stack.iter().take(HANDLER).position(Line::is_system).filter(|_| has_handler);
     let below = stack[handler.unwrap_or(0)..].iter();
     below.filter(|it| !it.is_system() && !it.is_machinery()).map(Line::frame).collect()
+}
+
+/// The last lines of `output` `before` its backtrace or its end, and the top `frames` of that.
+pub fn excerpt(output: &str, before: usize, frames: usize) -> Vec<&str> {
+    let is_noise =
+        |line: &str| line.starts_with("PLEASE submit") || line.contains("without symbol names");
+    let lines: Vec<_> = output.trim_end().lines().filter(|it| !is_noise(it)).collect();
+    let is_frame = |line: &&str| line.contains("0x") && Line::read(line).is_some();
+    let top = lines.iter().position(is_frame).unwrap_or(lines.len());
+    lines[top.saturating_sub(before)..lines.len().min(top + frames)].to_vec()
 }
 
 /// A line of a backtrace.

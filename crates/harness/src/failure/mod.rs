@@ -6,6 +6,7 @@ mod report;
 
 use crate::{Ending, Run};
 use backtrace::Frame;
+pub use backtrace::excerpt;
 pub use report::Kind;
 use report::Report;
 
@@ -61,6 +62,16 @@ impl Failure {
         self.ending == other.ending
             && self.agrees_with(other)
             && self.frames.iter().zip(&other.frames).all(|(ours, theirs)| ours == theirs)
+    }
+
+    /// Whether `other` is this failure in another tool, which ends in its own way and may be
+    /// another build. They must have some part in common.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|it| it.frames.first().and_then(Frame::name));
+        let shares_part = self.report.is_some()
+            || self.pass.is_some() && other.pass.is_some()
+            || ours.and(theirs).is_some();
+        shares_part && self.agrees_with(other) && agree(&ours, &theirs)
     }
 
     fn agrees_with(&self, other: &Self) -> bool {

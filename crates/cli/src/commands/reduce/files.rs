@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use irscore_harness::{Command, find_program};
+use irscore_harness::{Command, find_program, is_source};
 
 use super::Args;
 use super::bitcode::Assembler;
@@ -18,6 +18,7 @@ pub struct Files {
     /// Whether the result replaces the input.
     pub in_place: bool,
     pub log: Option<PathBuf>,
+    pub report: Option<Destination>,
 }
 
 impl Args {
@@ -31,6 +32,8 @@ impl Args {
         let input = Input::new(&self.file);
         if self.in_place && (input.is_stdin() || !self.file.is_file()) {
             return Err(usage("--in-place needs a module that is a file of its own"));
+        } else if self.in_place && is_source(&self.file) {
+            return Err(usage("--in-place would replace the source with IR"));
         } else if self.log.iter().chain(&self.plot).any(|it| it.as_os_str() == "-") {
             return Err(usage("--log and --plot take files, not '-'"));
         }
@@ -52,6 +55,7 @@ impl Args {
             Destination::new(other, &needed)?;
             needed.push(other.clone());
         }
+        let report = self.report.as_ref().map(|it| Destination::new(it, &needed)).transpose()?;
 
         let is_bitcode = self.output_bitcode
             || path.extension().is_some_and(|it| it == "bc")
@@ -59,6 +63,6 @@ impl Args {
         let missing =
             || usage("bitcode is written by llvm-as; put one on the path, or use --assembler");
         let assembler = is_bitcode.then(|| assembler.cloned().ok_or_else(missing)).transpose()?;
-        Ok(Files { result, assembler, in_place: self.in_place, log: self.log.clone() })
+        Ok(Files { result, assembler, in_place: self.in_place, log: self.log.clone(), report })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use irscore_harness::{Error, Run};
+use irscore_harness::{Error, Run, excerpt};
 
 use super::goal::Goal;
 use super::{Args, tell};
@@ -14,6 +14,8 @@ use crate::status::Status;
 /// How many of the test's last lines a message shows, and how much of each.
 const SHOWN_LINES: usize = 12;
 const SHOWN_WIDTH: usize = 400;
+
+const C_VISE: &str = "C-Vise can reduce the source: https://github.com/marxin/cvise";
 
 pub enum Halt {
     /// An interrupt, the deadline, or a file that could not be run or written.
@@ -33,6 +35,10 @@ pub enum Problem {
     NeedsAssembler,
     AcceptsEmpty,
     CannotRead,
+    /// Clang fails before it has made IR.
+    FrontEnd,
+    /// Clang is interesting on the source, but not on its IR.
+    LostInIr,
     /// It no longer accepts the input.
     Broke,
     /// The run is that of `llvm-as`.
@@ -69,6 +75,10 @@ impl Problem {
                 format!("the command cannot read {file}"),
                 Some("If that is the bug, say what to look for with --expect."),
             ),
+            Self::FrontEnd => {
+                (format!("clang's front end fails on {file}, so there is no IR"), Some(C_VISE))
+            }
+            Self::LostInIr => (format!("{file} is interesting, but its IR is not"), Some(C_VISE)),
             Self::Broke => (
                 format!("even the input is no longer interesting: {gave}"),
                 Some("The best result so far is kept. Mend the test, and reduce that result."),
@@ -88,7 +98,7 @@ impl From<Error> for Halt {
 }
 
 impl Args {
-    pub(super) fn report(&self, halt: Halt, goal: &Goal, out: &mut Output) -> io::Result<()> {
+    pub(super) fn explain(&self, halt: Halt, goal: &Goal, out: &mut Output) -> io::Result<()> {
         match halt {
             Halt::Run(Error::Interrupted) => out.raise(Status::Interrupted),
             Halt::Run(Error::OutOfTime) => {
@@ -110,9 +120,9 @@ impl Args {
 
 fn show_output(run: &Run) {
     let output = run.output();
-    let lines: Vec<_> = output.trim_end().lines().rev().take(SHOWN_LINES).collect();
-    tell(if lines.is_empty() { "It printed nothing." } else { "The last that it printed:" });
-    for line in lines.iter().rev() {
+    let lines = excerpt(&output, SHOWN_LINES, 0);
+    tell(if lines.is_empty() { "It printed nothing." } else { "It printed:" });
+    for line in lines {
         tell(format_args!("  {}", shorten(line)));
     }
 }

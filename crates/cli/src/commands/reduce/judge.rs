@@ -36,24 +36,40 @@ impl Judge {
         self.runs.load(Ordering::Relaxed)
     }
 
-    /// Runs the test on these very bytes. The file's name is ours, so a shell can do no harm with it.
-    pub fn run_file(&self, bytes: &[u8], cancelled: &AtomicBool) -> Result<Run, Halt> {
-        let name = if irscore::is_bitcode(bytes) { "candidate.bc" } else { "candidate.ll" };
-        let run = self.runner.run_unless(cancelled, &self.command, name, bytes);
-        self.bar.set_position(self.runs.fetch_add(1, Ordering::Relaxed) + 1);
-        Ok(run?)
+    /// Runs the test on these very bytes.
+    pub fn run_file(&self, bytes: &[u8]) -> Result<Run, Halt> {
+        self.launch(&self.command, bytes, &NEVER)
     }
 
     /// Runs the test on a module's text, in the form that it takes.
-    pub fn run(&self, text: &[u8], cancelled: &AtomicBool) -> Result<Run, Halt> {
+    pub fn run(&self, text: &[u8]) -> Result<Run, Halt> {
+        self.run_with(&self.command, text, &NEVER)
+    }
+
+    /// The same with any command, until it is cancelled.
+    pub fn run_with(
+        &self,
+        command: &Command,
+        text: &[u8],
+        cancelled: &AtomicBool,
+    ) -> Result<Run, Halt> {
         match &self.assembler {
-            Some(assembler) => self.run_file(&assembler.assemble(&self.runner, text)?, cancelled),
-            None => self.run_file(text, cancelled),
+            Some(assembler) => {
+                self.launch(command, &assembler.assemble(&self.runner, text)?, cancelled)
+            }
+            None => self.launch(command, text, cancelled),
         }
     }
 
+    /// The file's name is ours, so a shell can do no harm with it.
+    fn launch(&self, command: &Command, bytes: &[u8], cancelled: &AtomicBool) -> Result<Run, Halt> {
+        let name = if irscore::is_bitcode(bytes) { "candidate.bc" } else { "candidate.ll" };
+        self.bar.set_position(self.runs.fetch_add(1, Ordering::Relaxed) + 1);
+        Ok(self.runner.run_unless(cancelled, command, name, bytes)?)
+    }
+
     pub fn accepts(&self, candidate: &[u8], cancelled: &AtomicBool) -> Result<bool, Halt> {
-        let run = match self.run(candidate, cancelled) {
+        let run = match self.run_with(&self.command, candidate, cancelled) {
             Err(Halt::Test(Problem::NotAssembled, _)) => return Ok(false),
             run => run?,
         };
@@ -68,7 +84,7 @@ impl Judge {
 
     /// Checks that the test still works.
     pub fn check_input(&self) -> Result<(), Halt> {
-        let run = self.run(&self.input, &NEVER)?;
+        let run = self.run(&self.input)?;
         if self.goal.is_met_by(&run) { Ok(()) } else { Err(Problem::Broke.shown_by(run)) }
     }
 }

@@ -1,6 +1,8 @@
 //! `irscore reduce`: the smallest module that a test still finds interesting.
 
 mod bitcode;
+mod bug_report;
+mod command;
 mod files;
 mod goal;
 mod halt;
@@ -19,12 +21,13 @@ use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use irscore::reduce::{Outcome, Pass};
-use irscore_harness::{Command, Error, Runner};
+use irscore_harness::{Command, Error, Runner, is_source};
 use regex_lite::Regex;
 
-use crate::input::Input;
+use crate::escape;
+use crate::input::{self, Input};
 use crate::output::{Format, Output};
-use crate::status::Stop;
+use crate::status::{Status, Stop};
 use crate::work::Reading;
 use bitcode::Assembler;
 use files::Files;
@@ -41,6 +44,7 @@ Examples:
   irscore reduce a.bc --test ./interesting.sh    With a script for llvm-reduce
   irscore reduce a.ll --expect psadbw -- llc -o -
   irscore reduce slow.ll --hang --timeout 5 -- opt -O2 -disable-output
+  irscore reduce a.c --reduce-command --report bug.md -- clang -O2 -c
 
 The best so far is always in the output file, so it is safe to stop at any time.";
 
@@ -81,6 +85,14 @@ pub struct Args {
     /// Reduce while the test runs out of time
     #[arg(long, requires = "timeout")]
     hang: bool,
+
+    /// Shrink COMMAND too; FILE may then be a C or C++ source for clang
+    #[arg(long, conflicts_with = "test")]
+    reduce_command: bool,
+
+    /// Write what a bug report needs, in Markdown
+    #[arg(long, value_name = "OUT.md")]
+    report: Option<PathBuf>,
 
     /// Where to keep the result, as text unless it ends in .bc [default: reduced.ll]
     #[arg(short, long, value_name = "OUT")]
@@ -166,11 +178,11 @@ impl Args {
                 .iter()
                 .try_for_each(|it| writeln!(out, "{it:12} {}", it.summary()))?);
         }
-        let source = match Input::new(&self.file).read_some() {
+        let mut source = match Input::new(&self.file).read_some() {
             Ok(source) => source,
             Err(failure) => return Ok(out.fail(&self.file, &failure, self.format())?),
         };
-        let (command, began) = (self.command(), Instant::now());
+        let (command, began) = (self.command()?, Instant::now());
         let assembler = Assembler::find(self.assembler.as_deref(), command.tool().as_ref());
         let files = self.files(&source, &command, assembler.as_ref())?;
         let interrupted = signals::interrupt_flag()?;
@@ -179,18 +191,19 @@ impl Args {
 
         let is_chosen = out.was_given("--llvm")
             || std::env::var_os("IRSCORE_LLVM").is_some_and(|it| !it.is_empty());
-        let (start, keeper) = match self.start(&source, &mut judge, files, assembler, is_chosen) {
+        let (start, keeper) = match self.start(&mut source, &mut judge, files, assembler, is_chosen)
+        {
             Ok(started) => started,
             Err(halt) => {
                 judge.bar.finish_and_clear();
-                return Ok(self.report(halt, &judge.goal, out)?);
+                return Ok(self.explain(halt, &judge.goal, out)?);
             }
         };
         judge.runner.deadline = self.max_time.and_then(|it| began.checked_add(it));
         let mut session = Session { args: &self, judge, keeper, start };
         session.judge.bar.suspend(|| session.introduce(is_chosen));
 
-        let ending = session.reduce_module();
+        let ending = session.reduce();
         session.judge.bar.finish_and_clear();
         match ending {
             Ok(Outcome::Flaky) => out.caution(
@@ -201,22 +214,33 @@ impl Args {
             Err(halt @ Halt::Run(Error::Io(..)))
                 if session.keeper.files.result.file().is_some() =>
             {
-                return Ok(self.report(halt, &session.judge.goal, out)?);
+                return Ok(self.explain(halt, &session.judge.goal, out)?);
             }
-            Err(halt) => self.report(halt, &session.judge.goal, out)?,
+            Err(halt) => self.explain(halt, &session.judge.goal, out)?,
+        }
+        if let Some(to) =
+            session.keeper.files.report.take().filter(|_| out.status() != Status::Trouble)
+        {
+            match session.bug_report(&to) {
+                Ok(report) => to.deliver(&report, out)?,
+                Err(halt) => self.explain(halt, &session.judge.goal, out)?,
+            }
         }
         Ok(session.summarize(&source, began.elapsed(), out)?)
     }
 
-    /// Makes the first runs and, if they go well, writes the first result.
+    /// Makes the first runs and, if they go well, writes the first result. A source becomes its IR.
     fn start(
         &self,
-        source: &[u8],
+        source: &mut Vec<u8>,
         judge: &mut Judge,
         files: Files,
         assembler: Option<Assembler>,
         is_chosen: bool,
     ) -> Result<(Start, Keeper), Halt> {
+        if is_source(&self.file) {
+            *source = command::emit_ir(&self.file, judge)?;
+        }
         let tool = judge.command.tool().or_else(|| files.assembler.as_ref()?.tool());
         let clue = if is_chosen {
             Clue::Chosen(self.reading.llvm)
@@ -234,11 +258,21 @@ impl Args {
         if self.format == Summary::Json { Format::Json } else { Format::Text }
     }
 
-    fn command(&self) -> Command {
-        match &self.test {
+    fn command(&self) -> Result<Command, Stop> {
+        let command = match &self.test {
             Some(test) => Command::script(test, &self.test_arg),
             None => Command::new(&self.command[0], &self.command[1..]),
+        };
+        if !is_source(&self.file) {
+            return Ok(command);
+        } else if !self.reduce_command || !command.own_tool().is_some_and(|it| it.is_clang()) {
+            return Err(Stop::Usage(format!(
+                "{} is a source and not IR; give --reduce-command, with clang as the command",
+                escape::path(&self.file)
+            )));
         }
+        // A command that is pasted from a build names the source itself.
+        Ok(command.with_candidate_for(|it| input::is_same_file(it, &self.file)))
     }
 
     fn goal(&self) -> Goal {

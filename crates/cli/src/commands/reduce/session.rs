@@ -27,8 +27,22 @@ pub struct Session<'s> {
 }
 
 impl Session<'_> {
+    /// Reduces the module and, if that is asked for, the command by turns with it.
+    pub fn reduce(&mut self) -> Result<Outcome, Halt> {
+        // This comes first, since it makes each later run faster.
+        if self.args.reduce_command {
+            self.reduce_command()?;
+        }
+        loop {
+            let outcome = self.reduce_module()?;
+            if outcome != Outcome::Reduced || !self.args.reduce_command || !self.reduce_command()? {
+                return Ok(outcome);
+            }
+        }
+    }
+
     /// Reduces the judge's input.
-    pub fn reduce_module(&mut self) -> Result<Outcome, Halt> {
+    fn reduce_module(&mut self) -> Result<Outcome, Halt> {
         let Self { args, judge, keeper, start } = self;
         let mut reducer = args.reducer(&judge.input, &args.rereading(start.llvm))?;
         reducer.hint(start.run.output().as_bytes());

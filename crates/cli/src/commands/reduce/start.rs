@@ -11,7 +11,7 @@ use super::Args;
 use super::bitcode::Assembler;
 use super::goal::Goal;
 use super::halt::{Halt, Problem};
-use super::judge::{Judge, NEVER};
+use super::judge::Judge;
 use crate::diagnostic;
 use crate::work::Reading;
 
@@ -147,13 +147,13 @@ impl Starter<'_> {
         if matches!(self.judge.goal, Goal::AnyFailure) {
             self.learn_failure(file)?;
         }
-        let run = self.judge.run(text, &NEVER)?;
+        let run = self.judge.run(text)?;
         if self.judge.goal.is_met_by(&run) {
             return Ok(run);
         } else if self.is_confirmed {
             return Err(Problem::LostInPrinting.shown_by(run));
         }
-        let of_file = self.judge.run_file(file, &NEVER)?;
+        let of_file = self.judge.run_file(file)?;
         if self.judge.goal.is_met_by(&of_file) {
             self.is_confirmed = true;
             return Err(Problem::LostInPrinting.shown_by(run));
@@ -169,7 +169,7 @@ impl Starter<'_> {
     }
 
     fn learn_failure(&mut self, file: &[u8]) -> Result<(), Halt> {
-        let run = self.judge.run_file(file, &NEVER)?;
+        let run = self.judge.run_file(file)?;
         let mut failure = match Failure::of(&run) {
             None => return Err(Problem::NotInteresting.shown_by(run)),
             Some(it) if it.kind() == Some(Kind::Unreadable) => {
@@ -178,7 +178,7 @@ impl Starter<'_> {
             Some(failure) => failure,
         };
         if failure.may_vary()
-            && let Some(again) = Failure::of(&self.judge.run_file(file, &NEVER)?)
+            && let Some(again) = Failure::of(&self.judge.run_file(file)?)
         {
             failure.settle(&again);
         }
@@ -188,7 +188,7 @@ impl Starter<'_> {
 
     /// A test that accepts nothing at all has a mistake in it, or ignores the candidate.
     fn refuse_empty(&self) -> Result<(), Halt> {
-        let run = self.judge.run(b"\n", &NEVER)?;
+        let run = self.judge.run(b"\n")?;
         if self.judge.goal.is_met_by(&run) {
             return Err(Problem::AcceptsEmpty.shown_by(run));
         }

@@ -79,7 +79,7 @@ impl Session<'_> {
     }
 
     /// The words that run the test on the file `result`.
-    fn reproduction(&self, result: &Path) -> Vec<OsString> {
+    pub fn reproduction(&self, result: &Path) -> Vec<OsString> {
         let (Some(assembler), None) = (&self.judge.assembler, &self.keeper.files.assembler) else {
             return self.judge.command.words_for(result);
         };
