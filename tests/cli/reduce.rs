@@ -17,7 +17,7 @@ define i8 @second(i8 %x) {
   ret i8 %z
 }
 ";
-const RESULT: &str = "\ndefine void @f0() {\n  %z = sdiv i8 0, 0\n  ret void\n}\n";
+const RESULT: &str = "\ndefine void @f0() {\n  %1 = sdiv i8 0, 0\n  ret void\n}\n";
 
 /// A folder with the module `a.ll`, and the program `check` with this script.
 pub fn with_script(script: &str) -> Scratch {
@@ -310,4 +310,15 @@ fn a_test_that_needs_bitcode_gets_it_from_the_assembler() {
     scratch.irscore("reduce a.ll --output-bitcode --assembler ./as --expect sdiv -- cat");
     assert!(fs::read(scratch.path("reduced.bc")).unwrap().starts_with(b"BC"));
     assert_eq!(scratch.irscore("print a.bc -o ./a.bc").code, 2);
+}
+
+#[test]
+fn stats_have_a_row_for_each_pass_that_was_chosen() {
+    let scratch = with_script(r#"grep -q sdiv "$1""#);
+    let arguments = "reduce a.ll --test check --stats --passes function";
+    assert!(scratch.irscore(arguments).stdout.contains("gains  refused  invalid  seconds  pass\n"));
+    let row = &scratch.irscore(&format!("{arguments} --format json")).rows()[0];
+    let [pass] = &row["passes"].as_array().unwrap()[..] else { panic!("{row}") };
+    // One of the two functions can go.
+    assert_eq!((&pass["pass"], &pass["gains"]), (&"function".into(), &1.into()));
 }

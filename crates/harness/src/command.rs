@@ -95,7 +95,7 @@ impl Command {
 
     /// The first of LLVM's tools that it names, as in `timeout 5 llc`.
     pub fn tool(&self) -> Option<Tool> {
-        self.words().find_map(|word| Tool::find(word))
+        self.words().find_map(Tool::find)
     }
 
     /// The files that it may read: its program, and whatever in an argument could be a path.

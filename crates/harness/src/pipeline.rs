@@ -26,8 +26,11 @@ impl Pipeline {
     }
 
     fn read(text: &mut &str, depth: usize) -> Option<Self> {
+        if depth > MAX_DEPTH {
+            return None;
+        }
         let mut passes = Vec::new();
-        while depth < MAX_DEPTH {
+        loop {
             let found = regex!(r"^([^\s,()<>]+)(?:<([^,()]*)>)?").captures(text)?;
             let parameters = found.get(2).into_iter().flat_map(|it| it.as_str().split(';'));
             let parameters = parameters.map(String::from).collect();
@@ -43,7 +46,6 @@ impl Pipeline {
                 return Some(Self(passes));
             }
         }
-        None
     }
 
     /// How many passes it has, without the adaptors.

@@ -71,6 +71,7 @@ impl Judge {
     pub fn accepts(&self, candidate: &[u8], cancelled: &AtomicBool) -> Result<bool, Halt> {
         let run = match self.run_with(&self.command, candidate, cancelled) {
             Err(Halt::Test(Problem::NotAssembled, _)) => return Ok(false),
+            Err(_) if cancelled.load(Ordering::Relaxed) => return Ok(false),
             run => run?,
         };
         let holds = self.goal.is_met_by(&run);

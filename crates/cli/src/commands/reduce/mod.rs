@@ -11,6 +11,7 @@ mod keeper;
 mod session;
 mod signals;
 mod start;
+mod stats;
 mod summary;
 
 use std::ffi::OsString;
@@ -37,6 +38,7 @@ use judge::Judge;
 use keeper::Keeper;
 use session::Session;
 use start::{Clue, Start, Starter};
+use stats::Stats;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -134,6 +136,10 @@ pub struct Args {
     #[arg(long)]
     list_passes: bool,
 
+    /// After the summary, show what each pass has cost and gained
+    #[arg(long)]
+    stats: bool,
+
     /// Append a row to this file for each better result, as 'track' does
     #[arg(long)]
     log: Option<PathBuf>,
@@ -200,7 +206,7 @@ impl Args {
             }
         };
         judge.runner.deadline = self.max_time.and_then(|it| began.checked_add(it));
-        let mut session = Session { args: &self, judge, keeper, start };
+        let mut session = Session { args: &self, judge, keeper, start, stats: Stats::default() };
         session.judge.bar.suspend(|| session.introduce(is_chosen));
 
         let ending = session.reduce();

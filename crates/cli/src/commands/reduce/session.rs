@@ -10,6 +10,7 @@ use super::halt::Halt;
 use super::judge::{Judge, NEVER};
 use super::keeper::Keeper;
 use super::start::Start;
+use super::stats::Stats;
 
 /// A line on standard error, if that is a terminal.
 pub fn progress_line() -> ProgressBar {
@@ -24,6 +25,7 @@ pub struct Session<'s> {
     pub judge: Judge,
     pub keeper: Keeper,
     pub start: Start,
+    pub stats: Stats,
 }
 
 impl Session<'_> {
@@ -43,14 +45,21 @@ impl Session<'_> {
 
     /// Reduces the judge's input.
     fn reduce_module(&mut self) -> Result<Outcome, Halt> {
-        let Self { args, judge, keeper, start } = self;
+        let Self { args, judge, keeper, start, stats } = self;
         let mut reducer = args.reducer(&judge.input, &args.rereading(start.llvm))?;
         reducer.hint(start.run.output().as_bytes());
         reducer.retain_passes(|it| {
             (args.passes.is_empty() || args.passes.contains(&it)) && !args.skip_passes.contains(&it)
         });
         let mut search = Search { judge, keeper };
-        let outcome = reducer.run(&mut search)?;
+        let outcome = match args.jobs {
+            1 => reducer.run(&mut search),
+            jobs => reducer.run_with_workers(&mut search, jobs.into(), |candidate, cancelled| {
+                judge.accepts(candidate, cancelled)
+            }),
+        };
+        reducer.stats().for_each(|(pass, it)| stats.add(pass, it));
+        let outcome = outcome?;
         // Both are what a test gives that has stopped working.
         if outcome == Outcome::Flaky || keeper.text == judge.input {
             judge.check_input()?;

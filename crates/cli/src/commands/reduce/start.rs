@@ -43,7 +43,7 @@ impl Clue {
             Self::Unknown => None,
         };
         let producer = producer(source);
-        releases.sort_by_key(|release| Some(release.major()) != producer);
+        releases.sort_by_key(|&it| (Some(it.major()) != producer, it != Release::default()));
         let guesses = [true, false].map(|strict| releases.iter().map(move |&it| (it, strict)));
         sure.map(|it| (it, false)).into_iter().chain(guesses.into_iter().flatten()).collect()
     }

@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use super::goal::Goal;
 use super::session::Session;
+use super::stats::Stats;
 use super::{halt, tell};
 use crate::commands::diff;
 use crate::output::plot::{Panel, Plot};
@@ -28,6 +29,8 @@ struct Row<'r> {
     runs: u64,
     seconds: f64,
     command: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    passes: Option<&'r Stats>,
 }
 
 impl Session<'_> {
@@ -59,6 +62,7 @@ impl Session<'_> {
             self.plot().write(path, out)?;
         }
         let Some(result) = keeper.files.result.file() else {
+            out.ignore("--stats --format", "unless the result goes to a file")?;
             return keeper.files.result.deliver(keeper.contents(), out);
         };
         let llvm = self.start.llvm;
@@ -68,14 +72,16 @@ impl Session<'_> {
         let (Ok(before), Ok(after)) = (before, after) else { return Ok(()) };
         let (runs, seconds) = (self.judge.runs(), time.as_millis() as f64 / 1000.0);
         let command = self.reproduction(result);
+        let passes = args.stats.then_some(&self.stats);
         if args.format() == Format::Json {
             let command = command.iter().map(|it| it.to_string_lossy().into()).collect();
             let (before, after) = (&before.totals, &after.totals);
-            return json::row(out, &Row { before, after, runs, seconds, command });
+            return json::row(out, &Row { before, after, runs, seconds, command, passes });
         }
         diff::summarize(out, before, after, SHOWN_FUNCTIONS)?;
         let runs = words::count(runs as usize, "test run");
-        writeln!(out, "\n{runs} in {seconds:.1} s. To reproduce it:\n  {}", shell::join(&command))
+        writeln!(out, "\n{runs} in {seconds:.1} s. To reproduce it:\n  {}", shell::join(&command))?;
+        passes.map_or(Ok(()), |it| writeln!(out).and_then(|()| it.write(out)))
     }
 
     /// The words that run the test on the file `result`.
