@@ -84,6 +84,29 @@ impl Editor<'_> {
         })
     }
 
+    /// Takes from each call the argument at this position, or else its result. The callee stays as
+    /// it is, so this is for arguments that it does not declare.
+    #[doc(hidden)]
+    pub fn trim_calls(&mut self, parts: &[(InstructionId, Option<usize>)]) -> Result {
+        let parts = self.locate_each(parts, |it, &part| {
+            require(it.opcode().is_call_like(), "it is no call").map(|()| (it.index(), part))
+        })?;
+        self.edit_functions(parts, |draft, editor, mut parts| {
+            let mut signatures = Vec::new();
+            parts.sort_unstable();
+            for own in parts.chunk_by(|a, b| a.0 == b.0) {
+                let (at, call) = (own[0].0, &draft.instructions[own[0].0]);
+                let stays = |part| own.binary_search(&(at, part)).is_err();
+                let kept = (0..call.argument_count()).map(Some).map(stays).collect();
+                let result = if stays(None) { call.ty } else { TypeId::VOID };
+                let new = |ty| NewSignature::new(ty, kept, Vec::new(), result, editor.interned());
+                signatures.extend(call.named_type().and_then(new).map(|it| (at, it)));
+            }
+            draft.change_calls(signatures.iter().map(|(at, it)| (*at, it)), editor.interned());
+            Ok(())
+        })
+    }
+
     /// Brings the direct calls of functions in line with their new signatures.
     pub(crate) fn mend_calls(&mut self, signatures: &HashMap<SymbolId, NewSignature>) -> Result {
         let mut calls = Vec::new();
@@ -181,10 +204,11 @@ impl NewSignature {
     ) -> Option<Self> {
         let (old_result, parameters, is_variadic) = interned.types.signature(old_type)?;
         let changed = (old_result != result).then_some(result);
-        let mut it = Self { old_type, new_type: old_type, kept, added, result: changed };
-        let parameters = it.rearrange(parameters, it.added.iter().copied());
-        it.new_type = interned.types.function(result, &parameters, is_variadic);
-        Some(it)
+        // A call of a variadic function has more arguments than its type has parameters.
+        let stay = parameters.iter().zip(&kept).filter(|it| *it.1).map(|it| it.0);
+        let parameters: Vec<_> = stay.chain(&added).copied().collect();
+        let new_type = interned.types.function(result, &parameters, is_variadic);
+        Some(Self { old_type, new_type, kept, added, result: changed })
     }
 
     /// Rearranges a list that has an item for each argument, and so at least for each parameter.

@@ -12,7 +12,8 @@ use crate::survey::globals;
 pub(crate) struct Size {
     pub score_and_residual: (u64, u64),
     bytes: usize,
-    /// It is less for `i32` than for `i64`, for `3` than for `7`, and for `add` than for `mul`.
+    /// It is less for `i32` than for `i64`, for `3` than for `7`, for `add` than for `mul`, and
+    /// for `%a` than for `%1`.
     bulk: u64,
 }
 
@@ -42,8 +43,14 @@ fn bulk(module: &Module<'_>) -> u64 {
     let code = module.functions().flat_map(|it| it.instructions()).map(|it| {
         let operands: u64 = it.operands().map(|operand| of_operand(it, operand.value())).sum();
         let own = of(it.ty().id()) + it.type_argument().map_or(0, |it| of(it.id()));
-        own + operands + u64::from(plainer_opcode(it.opcode()).is_some())
+        let names = &it.function().body().instruction_names;
+        let is_numbered =
+            it.ty().id() != TypeId::VOID && names.get(it.index()).is_none_or(|it| it.is_empty());
+        own + operands + u64::from(is_numbered) + u64::from(plainer_opcode(it.opcode()).is_some())
     });
+    let defined = module.arena().functions.iter().filter(|it| !it.body.blocks.is_empty());
+    let parameters = defined.flat_map(|it| &it.parameters).map(|it| u64::from(it.name.is_empty()));
+    let code = code.chain(parameters);
     let bodies = types.named.iter().filter(|it| !it.is_removed).filter_map(|it| it.body);
     code.chain(globals(module).map(|it| it.value_type().id()).chain(bodies).map(of)).sum()
 }

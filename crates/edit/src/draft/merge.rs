@@ -126,10 +126,10 @@ impl Draft {
 
     /// Where a block leads that does nothing but branch.
     fn bare_target(&self, block: usize) -> Option<u32> {
-        let &[only] = &self.blocks[block].code[..] else { return None };
-        let it = &self.instructions[only as usize];
+        let mut code = self.blocks[block].code.iter().map(|&at| &self.instructions[at as usize]);
+        let it = code.find(|it| !it.is_removed)?;
         match (it.opcode, &it.operands[..]) {
-            (Opcode::Br, &[Slot::Block(target)]) if !it.is_removed => Some(target),
+            (Opcode::Br, &[Slot::Block(target)]) => Some(target),
             _ => None,
         }
     }

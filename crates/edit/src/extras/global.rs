@@ -29,7 +29,9 @@ impl Editor<'_> {
         });
         let elements = aggregate.map_or(&[][..], |&it| interned.constants.operands(it));
         if self.is_reserved(symbol) {
-            return elements.iter().map(|&entry| What::ListEntry(entry)).collect();
+            all.extend(global.properties.iter().filter(|_| function.is_some()).map(What::Property));
+            all.extend(elements.iter().map(|&entry| What::ListEntry(entry)));
+            return all;
         }
 
         all.extend((global.linkage != Linkage::External).then_some(What::Linkage));

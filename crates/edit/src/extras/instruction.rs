@@ -1,7 +1,9 @@
 //! The extras of instructions.
 
 use foldhash::HashSet;
-use irscore_ir::raw::{Interned, Marker, Markers, PackedSlot, Record, RecordKind, Slot, StringId};
+use irscore_ir::raw::{
+    ConstantId, Interned, Marker, Markers, PackedSlot, Record, RecordKind, Slot, StringId,
+};
 use irscore_ir::{Flag, Flags, Instruction, Opcode, Qualifier, Value};
 
 use super::{What, attributes};
@@ -54,13 +56,14 @@ impl Editor<'_> {
     }
 }
 
-/// The variable or the label that a record is about. A value, or a list of them, comes before a variable.
-fn subject(record: &Record, metadata: &[PackedSlot]) -> PackedSlot {
+/// The variable or the label that a record is about, and its value if that is a constant.
+fn subject(record: &Record, metadata: &[PackedSlot]) -> (PackedSlot, Option<ConstantId>) {
+    // A value, or a list of them, comes before a variable.
     let operands = &metadata[record.first_operand as usize..];
     match (record.kind, operands[0].unpack()) {
-        (RecordKind::Label, _) => operands[0],
-        (_, Slot::Number(count)) => operands[1 + count as usize],
-        _ => operands[1],
+        (RecordKind::Label, _) => (operands[0], None),
+        (_, Slot::Number(count)) => (operands[1 + count as usize], None),
+        _ => (operands[1], operands[0].constant()),
     }
 }
 

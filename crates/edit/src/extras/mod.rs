@@ -103,8 +103,8 @@ enum What {
     },
     Attachment(StringId),
     Bundle(StringId),
-    /// Those about this variable or label.
-    DebugRecords(PackedSlot),
+    /// Those about this variable or label, which give it this constant or else any other value.
+    DebugRecords((PackedSlot, Option<ConstantId>)),
     Linkage,
     Property(Property),
     Element(u32),

@@ -79,7 +79,7 @@ impl Reshaper<'_> {
             return Ok(());
         }
         let intrinsic =
-            interned.names[old.symbol].text().and_then(|it| Intrinsic::lookup(it, version));
+            interned.names[old.symbol].reserved().and_then(|it| Intrinsic::lookup(it, version));
         let overload = intrinsic.and_then(|it| {
             let name = it.full_name(interned, &it.overloads(&interned.types, value_type)?)?;
             Some((

@@ -7,6 +7,9 @@ use irscore_ir::{Constant, ConstantKind, DataLayout, Global, Instruction, Opcode
 use super::prelude::*;
 use crate::liveness::operand;
 
+/// An address that is more steps than this from its global is left to the other passes.
+const MOST_STEPS: usize = 8;
+
 pub(super) const PASS: Pass = Pass {
     name: "fold",
     summary: "Fold arithmetic on constants, and loads from initializers",
@@ -94,33 +97,39 @@ fn loaded<'m>(load: Instruction<'m>, layout: &DataLayout<'m>) -> Option<Constant
     Some(value)
 }
 
-/// The global and the offset into it, of an address that is a global or one step from one.
-fn address<'m>(value: Value<'m>, layout: &DataLayout<'m>) -> Option<(Global<'m>, u64)> {
-    let constant = |value| match value {
-        Value::Constant(it) => Some(it),
-        Value::Global(it) => Some(it.address()),
-        _ => None,
-    };
-    let (outer, operands): (Type<'_>, Vec<_>) = match value {
-        Value::Global(it) => return Some((it, 0)),
-        Value::Constant(it) if it.kind() == ConstantKind::Expression(Opcode::GetElementPtr) => {
-            (it.expression()?.2, it.operands().collect())
-        }
-        Value::Instruction(it) if it.opcode() == Opcode::GetElementPtr => (
-            it.type_argument()?,
-            it.operands().map(|it| constant(it.value())).collect::<Option<_>>()?,
-        ),
-        _ => return None,
-    };
-    let (mut ty, mut offset) =
-        (outer, operands.get(1)?.bits()?.checked_mul(layout.of(outer)?.size)?);
-    for index in &operands[2..] {
-        let at = index.bits()?;
-        let (inner, start) = match ty.element() {
-            Some(element) => (element, at.checked_mul(layout.of(element)?.size)?),
-            None => (ty.members().nth(at as usize)?, layout.of(ty)?.offsets[at as usize]),
+/// The global that an address lies in, and its offset there.
+fn address<'m>(mut value: Value<'m>, layout: &DataLayout<'m>) -> Option<(Global<'m>, u64)> {
+    let mut offset = 0u64;
+    for _ in 0..MOST_STEPS {
+        let (outer, operands): (_, Vec<_>) = match value {
+            Value::Global(it) => return Some((it, offset)),
+            Value::Constant(it) if it.kind() == ConstantKind::Expression(Opcode::GetElementPtr) => {
+                let value =
+                    |it: Constant<'m>| it.as_global().map_or(Value::Constant(it), Value::Global);
+                (it.expression()?.2, it.operands().map(value).collect())
+            }
+            Value::Instruction(it) if it.opcode() == Opcode::GetElementPtr => {
+                (it.type_argument()?, it.operands().map(|it| it.value()).collect())
+            }
+            _ => return None,
         };
-        (ty, offset) = (inner, offset.checked_add(start)?);
+        (value, offset) =
+            (operands[0], offset.checked_add(offset_of(outer, &operands[1..], layout)?)?);
     }
-    Some((operands[0].as_global()?, offset))
+    None
+}
+
+/// How far these indices into an array of `outer` lead, if they are constants.
+fn offset_of<'m>(outer: Type<'m>, indices: &[Value<'m>], layout: &DataLayout<'m>) -> Option<u64> {
+    let mut indices =
+        indices.iter().map(|it| if let Value::Constant(it) = it { it.bits() } else { None });
+    let first = indices.next()??.checked_mul(layout.of(outer)?.size)?;
+    let (_, offset) = indices.try_fold((outer, first), |(ty, offset), at| {
+        let (inner, start) = match ty.element() {
+            Some(element) => (element, at?.checked_mul(layout.of(element)?.size)?),
+            None => (ty.members().nth(at? as usize)?, layout.of(ty)?.offsets[at? as usize]),
+        };
+        Some((inner, offset.checked_add(start)?))
+    })?;
+    Some(offset)
 }

@@ -1,6 +1,7 @@
 //! The passes. Each is one file, and beside it lie snapshots of modules before and after it.
 
 mod aggregates;
+mod arguments;
 mod asm;
 mod blocks;
 mod call_tree;
@@ -10,6 +11,7 @@ mod debug_info;
 mod debug_links;
 mod debug_lists;
 mod debug_values;
+mod declarations;
 mod definitions;
 mod each_extra;
 mod edges;
@@ -24,6 +26,7 @@ mod initializers;
 mod inline;
 mod lanes;
 mod layout;
+mod locals;
 mod merge;
 mod musttail;
 mod names;
@@ -33,6 +36,7 @@ mod opcodes;
 mod operands;
 mod pads;
 mod parameters;
+mod pointers;
 mod poison;
 mod readable;
 mod results;
@@ -77,6 +81,10 @@ pub(crate) const ALL: &[crate::Pass] = &[
     results::PASS,
     forward::PASS,
     users::PASS,
+    locals::PASS,
+    arguments::PASS,
+    declarations::PASS,
+    pointers::PASS,
     musttail::PASS,
     parameters::PASS,
     fields::PASS,
