@@ -75,7 +75,9 @@ struct Substitution {
 impl Substitution {
     fn apply(&mut self, arena: &mut Arena<'_>, id: ConstantId, depth: u32) -> ConstantId {
         let constants = &arena.interned.constants;
-        let substitute = self.substitutes.get(&id).copied();
+        // After an upgrade, more than one constant can be the address of a global.
+        let address = constants.symbol(id).map(|it| arena.interned.symbols[it.index()].address);
+        let substitute = self.substitutes.get(&address.unwrap_or(id)).copied();
         let is_packed = matches!(constants[id].data, ConstantData::Packed(_));
         if substitute.is_none() && (is_packed || constants.operands(id).is_empty()) {
             return id;

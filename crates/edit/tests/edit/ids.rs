@@ -79,7 +79,7 @@ fn an_edit_that_the_verifier_refuses_changes_nothing() {
         (editor.operand("f", 3, 0).into(), Replacement::Zero),
         (editor.operand("f", 0, 0).into(), later),
     ];
-    assert_eq!(editor.replace_uses(&edits).unwrap_err().kind(), EditErrorKind::Refused);
+    assert_eq!(editor.replace_uses(&edits).unwrap_err().kind(), EditErrorKind::Invalid);
     assert_text(&editor, SOURCE);
 }
 

@@ -23,15 +23,15 @@ fn has(text: &[u8], word: &str) -> bool {
 }
 
 /// Looks for words, and panics at a candidate that is invalid, repeated or larger.
-struct Strict {
-    words: &'static [&'static str],
+struct Strict<'w> {
+    words: &'w [&'w str],
     seen: HashSet<Vec<u8>>,
     best: Option<(Key, Vec<u8>)>,
     pass: Option<Pass>,
 }
 
-impl Strict {
-    fn new(words: &'static [&'static str]) -> Self {
+impl<'w> Strict<'w> {
+    fn new(words: &'w [&'w str]) -> Self {
         Self { words, seen: HashSet::new(), best: None, pass: None }
     }
 
@@ -42,7 +42,7 @@ impl Strict {
     }
 }
 
-impl Test for Strict {
+impl Test for Strict<'_> {
     type Error = Infallible;
 
     fn run(&mut self, candidate: &[u8]) -> Result<bool, Infallible> {
@@ -92,6 +92,21 @@ fn every_candidate_is_valid_new_and_smaller() {
         let text = test.reduce(Reducer::new(read(&source)).unwrap());
         assert!(words.iter().all(|word| text.contains(word)), "{name}: {text}");
         assert!(test.best.unwrap().0.score() * 10 < before, "{name}: {text}");
+    }
+}
+
+#[test]
+fn every_pass_leaves_a_valid_module_whatever_the_test_needs() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for name in ["funclets-O2", "shapes-O0", "words-O2-g", "machine-O2"] {
+        let source = fixture(&format!("compiled/{name}.ll"));
+        let reducer = Reducer::new(read(&source)).unwrap();
+        let text = String::from_utf8_lossy(reducer.best()).into_owned();
+        let words: std::collections::BTreeSet<_> =
+            text.split(|it: char| !it.is_alphabetic()).collect();
+        let words = rng.choose_multiple(words, 5);
+        let result = Strict::new(&words).reduce(reducer);
+        assert!(words.iter().all(|word| result.contains(word)), "{name}: {words:?}");
     }
 }
 

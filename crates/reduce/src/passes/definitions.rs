@@ -13,7 +13,7 @@ pub(super) const PASS: Pass = Pass {
         when: When::Always,
         goal: Goal::Remove { chance: 0.6, needs: 1.4 },
         teaches: false,
-        heeds: false,
+        heeds: true,
     },
     tidy: Tidy::Declarations,
     plan,
