@@ -17,7 +17,7 @@ define i8 @second(i8 %x) {
   ret i8 %z
 }
 ";
-const RESULT: &str = "\ndefine void @f0() {\n  %1 = sdiv i8 0, 0\n  ret void\n}\n";
+const RESULT: &str = "\ndefine void @f0() {\n  %a = sdiv i8 0, 0\n  ret void\n}\n";
 
 /// A folder with the module `a.ll`, and the program `check` with this script.
 pub fn with_script(script: &str) -> Scratch {

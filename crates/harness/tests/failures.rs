@@ -73,6 +73,10 @@ fn each_kind_of_report_has_its_parts() {
             "panic: index out of bounds: the len is 1 but the index is 3 | place: lower.rs:1",
         ),
         ("rustc-ice", "panic: mismatched types"),
+        (
+            "rustc-overflow",
+            "in: librustc_driver-6108105cd7e839cf.so, at an address that ends in af4",
+        ),
         ("unread-16", "error: expected ')' at end of argument list"),
     ] {
         assert_eq!(held(&failure(&sample(name))), parts, "{name}");

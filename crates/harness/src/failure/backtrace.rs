@@ -48,11 +48,14 @@ pub fn pass(lines: &[&str]) -> Option<String> {
 
 /// The frames of the first backtrace, from the one that failed down.
 pub fn frames(lines: &[&str]) -> Vec<Frame> {
-    let marked = lines.iter().filter(|it| it.contains("0x"));
-    let mut stack: Vec<_> = marked.filter_map(|it| Line::read(it)).take(OVERFLOW).collect();
-    if stack.len() == OVERFLOW {
+    // Rustc finds a recursion itself, and prints it once.
+    let cycle = lines.iter().position(|it| it.starts_with("### cycle encountered"));
+    let marked = lines[cycle.unwrap_or(0)..].iter().filter(|it| it.contains("0x"));
+    let stack: Vec<_> = marked.filter_map(|it| Line::read(it)).take(OVERFLOW).collect();
+    if cycle.is_some() || stack.len() == OVERFLOW {
         // The top is wherever the room ran out. The deep frames are the recursion itself.
-        return Vec::from_iter(stack.drain(OVERFLOW / 2..).map(|it| it.frame()).min());
+        let deep = if cycle.is_some() { &stack } else { &stack[OVERFLOW / 2..] };
+        return Vec::from_iter(deep.iter().map(Line::frame).min());
     }
     let has_handler = stack.first().is_some_and(|it| !it.is_sanitizers);
     let handler = stack.iter().take(HANDLER).position(Line::is_system).filter(|_| has_handler);

@@ -73,13 +73,14 @@ impl Session<'_> {
             lines = excerpt(&output, SHOWN_LINES, SHOWN_FRAMES);
         }
         let lines: Vec<_> = lines.into_iter().map(shorten).collect();
+        let shown = if lines.is_empty() { "(nothing)".into() } else { lines.join("\n") };
         let ending = match self.judge.runner.timeout {
             Some(limit) if matches!(self.judge.goal, Goal::Hang) => {
                 format!("no end after {limit:?}")
             }
             _ => run.ending.to_string(),
         };
-        section(out, &format!("Output ({ending})"), "text", lines.join("\n").as_bytes())?;
+        section(out, &format!("Output ({ending})"), "text", shown.as_bytes())?;
 
         // Each line of a command that has several must stay a comment.
         let run_line = self.judge.command.run_line().replace('\n', "\n; ");

@@ -129,5 +129,5 @@ fn show_output(run: &Run) {
 
 /// A line of a tool's, fit for the terminal.
 pub fn shorten(line: &str) -> String {
-    escape::source(line[..line.floor_char_boundary(SHOWN_WIDTH)].as_bytes()).into()
+    escape::source(&line.as_bytes()[..line.floor_char_boundary(SHOWN_WIDTH)]).into()
 }
