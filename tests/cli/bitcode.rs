@@ -5,8 +5,14 @@ use std::fs;
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
-use crate::harness::{Run, Scratch, root};
+use crate::harness::{Run, Scratch, irscore, root};
 use crate::modules::{AFTER, BEFORE, recorded_score};
+
+const FILES: &str = "fixtures/bitcode/files";
+
+fn container(name: &str) -> Vec<u8> {
+    fs::read(root().join(FILES).join(name)).unwrap()
+}
 
 /// The two demo modules, as llvm-as writes them.
 fn bitcode() -> [Vec<u8>; 2] {
@@ -120,4 +126,74 @@ fn an_error_has_a_bit_offset_and_no_line() {
     );
     let bit = error["bit"].as_u64().unwrap();
     assert!(bit <= 8000 && run.stderr.starts_with(&format!("cut.bc: bit {bit}: ")), "{run}");
+}
+
+/// The scores are llvm-reduce's of the bitcode that llvm-objcopy, llvm-lipo and llvm-ar take out.
+#[test]
+fn modules_are_found_in_each_platform_s_containers() {
+    for (name, expected) in [
+        ("wasm.o", &[(19, "")][..]),
+        ("program.exe", &[(22, "")]),
+        ("aix.a", &[(22, "(thin.o)"), (22, "(full.o)")]),
+        ("universal.o", &[(23, "(x86_64)"), (22, "(arm64)")]),
+        ("universal.a", &[(23, "(x86_64)(intel.o)"), (22, "(arm64)(mach.o)")]),
+    ] {
+        let rows = irscore(&format!("score --total --format json {FILES}/{name}")).rows();
+        assert_eq!(rows.len(), expected.len(), "{name}");
+        for (row, (score, suffix)) in rows.iter().zip(expected) {
+            let path = format!("{FILES}/{name}{suffix}");
+            assert_eq!(json!([row["path"], row["score"]]), json!([path, score]));
+            assert_eq!(irscore(&format!("score --total {path}")).success(), format!("{score}\n"));
+        }
+    }
+    let scratch = Scratch::with(&[]);
+    scratch.write("wasm.a", archive(&[("a.o", &container("wasm.o"))]));
+    assert_eq!(scratch.irscore("score --total wasm.a").success(), "19\twasm.a(a.o)\n");
+}
+
+#[test]
+fn a_container_without_bitcode_is_named() {
+    let scratch = Scratch::with(&[]);
+    let renamed = |name, section: &str| {
+        let mut bytes = container(name);
+        let at = bytes.windows(7).position(|it| it == b".llvmbc").unwrap();
+        bytes[at..at + 7].copy_from_slice(section.as_bytes());
+        bytes
+    };
+    for (contents, cause) in [
+        (renamed("wasm.o", ".others"), "a WebAssembly file with no LLVM IR"),
+        (b"\0asm\x01\0\0\0".to_vec(), "a WebAssembly file with no LLVM IR"),
+        (renamed("program.exe", ".others"), "a Windows program or library with no LLVM IR"),
+    ] {
+        scratch.write("file", contents);
+        let run = scratch.irscore("score file");
+        assert!(run.code == 4 && run.stderr.contains(cause), "{run}");
+    }
+}
+
+#[test]
+fn a_damaged_universal_file_is_malformed() {
+    let (scratch, whole) = (Scratch::with(&[]), container("universal.o"));
+    // The table has 20 bytes for each slice, and the second slice is the larger.
+    let mut overlapping = whole.clone();
+    overlapping.copy_within(28..48, 8);
+    for contents in [&whole[..100], &overlapping] {
+        scratch.write("file", contents);
+        let run = scratch.irscore("score file");
+        assert!(run.code == 3 && run.stderr.contains("universal file is damaged"), "{run}");
+    }
+}
+
+#[test]
+fn members_of_one_name_have_paths_of_their_own() {
+    let (scratch, [first, second], [before, after]) = (Scratch::with(&[]), bitcode(), scores());
+    scratch.write("x.a", archive(&[("a.o", &first), ("b.o", &first), ("a.o", &second)]));
+    let listed = format!("{before}\tx.a(a.o)[0]\n{before}\tx.a(b.o)\n{after}\tx.a(a.o)[1]\n");
+    assert_eq!(scratch.irscore("score --total x.a").success(), listed);
+    assert_eq!(scratch.irscore("score --total x.a(a.o)[1]").success(), format!("{after}\n"));
+    let run = scratch.irscore("print x.a(a.o)");
+    assert!(run.code == 2 && run.stderr.contains("as in 'x.a(a.o)[0]'"), "{run}");
+
+    scratch.write("base", scratch.irscore("x.a --format json").success());
+    scratch.irscore("test x.a -eq base").success();
 }

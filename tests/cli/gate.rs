@@ -84,3 +84,16 @@ fn a_gate_with_a_bad_side_has_no_answer() {
     assert!(refusal("new -le old").starts_with("3 old/bad.ll:2:11: use of"));
     assert!(refusal("new -le bad.jsonl").starts_with("3 old/bad.ll:2:11: when the baseline"));
 }
+
+#[test]
+fn a_baseline_that_was_appended_to_is_refused() {
+    let scratch = builds();
+    let saved = |path| scratch.irscore(&format!("score --format json {path}")).success();
+    for again in ["old", "./old", "old/src/b.ll"] {
+        scratch.write("twice.jsonl", saved("old") + &saved(again));
+        for line in ["test new -le twice.jsonl", "diff twice.jsonl new", "test twice.jsonl -gt 0"] {
+            let run = scratch.irscore(line);
+            assert!(run.code == 3 && run.stderr.contains("two rows about old/src/"), "{run}");
+        }
+    }
+}

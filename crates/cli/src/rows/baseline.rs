@@ -1,5 +1,7 @@
 //! Scores that `score --format json` saved, as one side of a comparison.
 
+use std::collections::HashSet;
+
 use irscore::Release;
 use serde::Deserialize;
 use serde_json::{Deserializer, Value};
@@ -21,7 +23,20 @@ pub fn read(text: &[u8], release: Release) -> Option<Result<Vec<Outcome<Scores>>
         Ok(row) => row["path"].is_string(),
         Err(_) => text.starts_with(br#"{"path":"#),
     };
-    is_baseline.then(|| rows.map(|row| outcome(row.map_err(malformed)?, release)).collect())
+    let outcomes = rows.map(|row| outcome(row.map_err(malformed)?, release));
+    is_baseline.then(|| outcomes.collect::<Result<_, _>>().and_then(without_repeats))
+}
+
+/// A module that counted twice would let a gate pass that should fail.
+fn without_repeats(rows: Vec<Outcome<Scores>>) -> Result<Vec<Outcome<Scores>>, Failure> {
+    let mut seen = HashSet::new();
+    let mut paths = rows.iter().map(|row| row.path.strip_prefix(".").unwrap_or(&row.path));
+    if let Some(path) = paths.find(|&path| !seen.insert(path)) {
+        let path = path.display();
+        let message = format!("the baseline has two rows about {path}; save it with >, not >>");
+        return Err(Failure::new(Kind::Malformed, message));
+    }
+    Ok(rows)
 }
 
 fn outcome(row: Value, release: Release) -> Result<Outcome<Scores>, Failure> {
