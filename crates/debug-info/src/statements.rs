@@ -116,16 +116,11 @@ impl<'a> Code<'a> {
             Slot::Leaf(leaf) => return self.context.leaves[leaf.index()].map(|_| slot),
             _ => return Some(slot),
         };
-        let was_call = match place.at {
-            At::Instruction(_) => true,
-            At::Record(at) => place.arena.source[place.function.body.records[at].span.range()]
-                .first()
-                .is_some_and(|&it| it != b'#'),
-        };
+        let is_call = matches!(place.at, At::Instruction(_));
         match (it.node.kind, it.entries) {
             (NodeKind::Tuple, []) | (NodeKind::Expression | NodeKind::AssignId, _) => Some(slot),
             // As an argument, a tuple of one constant is that constant.
-            (NodeKind::Tuple, [only]) if was_call => match only.value() {
+            (NodeKind::Tuple, [only]) if is_call => match only.value() {
                 NodeValue::Constant(id) => Some(Slot::Constant(id).pack()),
                 other => (other == NodeValue::Null).then_some(slot),
             },

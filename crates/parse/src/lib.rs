@@ -45,7 +45,7 @@ use grammar::Parser;
 pub fn parse<'a>(source: &'a [u8], options: &Options) -> std::result::Result<Module<'a>, Error> {
     read(source, options).map_err(|failure| match sniff::foreign_format(source) {
         Some(message) => Error::new(ErrorKind::Unsupported, Span::default(), message, source),
-        None => sniff::blame_colour(failure.locate(source), source),
+        None => sniff::blame_paste(failure.locate(source), source),
     })
 }
 

@@ -1,6 +1,6 @@
-//! Recognises files that are not textual IR at all.
+//! Names the cause when a file is not textual IR at all, or was damaged on its way here.
 
-use irscore_ir::{Error, ErrorKind, Span};
+use irscore_ir::{Error, Span};
 
 /// What `source` is and what to do about it, if it is of a known other kind.
 ///
@@ -29,17 +29,50 @@ pub(crate) fn foreign_format(source: &[u8]) -> Option<String> {
     })
 }
 
-/// Names the real cause of `error` if a colour code is on its line.
-pub(crate) fn blame_colour(error: Error, source: &[u8]) -> Error {
+/// Names the real cause of `error` if its line shows where the text was copied from.
+pub(crate) fn blame_paste(error: Error, source: &[u8]) -> Error {
     let at = error.location().span().start() as usize;
     let line_end = memchr::memchr(b'\n', &source[at..]).map_or(source.len(), |len| at + len);
     let line_start = memchr::memrchr(b'\n', &source[..at]).map_or(0, |at| at + 1);
-    let Some(code) = memchr::memmem::find(&source[line_start..line_end], b"\x1B[") else {
-        return error;
+    let line = &source[line_start..line_end];
+    let colour = memchr::memmem::find(line, b"\x1B[").map(|it| (line_start + it, COLOUR));
+    let (span, message) = match colour.or_else(|| Some((fence(source)?, FENCE))) {
+        Some((start, cause)) => (Span::new(start as u32, start as u32 + 1), cause.into()),
+        None if follows_demangled_name(line, at - line_start) => {
+            (error.location().span(), format!("{}; {DEMANGLED}", error.message()))
+        }
+        None => return error,
     };
-    let start = (line_start + code) as u32;
-    let message = "this is a terminal's colour code; save the text without colour".into();
-    Error::new(ErrorKind::Malformed, Span::new(start, start + 1), message, source)
+    Error::new(error.kind(), span, message, source)
+}
+
+const COLOUR: &str = "this is a terminal's colour code; save the text without colour";
+const FENCE: &str = "this is a Markdown fence; save only the IR between the fences";
+const DEMANGLED: &str = "the name looks demangled, so copy the IR with demangling turned off";
+
+/// Where the first line starts that opens or closes a block of code in Markdown.
+fn fence(source: &[u8]) -> Option<usize> {
+    let starts = memchr::memchr_iter(b'\n', source).map(|at| at + 1);
+    [irscore_ir::text_start(source)].into_iter().chain(starts).find(|&at| {
+        let indent = source[at..].iter().take_while(|it| matches!(it, b' ' | b'\t')).count();
+        matches!(source[at + indent..], [b'`', b'`', b'`', ..] | [b'~', b'~', b'~', ..])
+    })
+}
+
+/// Whether the last name before `column` is written as in C++, as Compiler Explorer shows it.
+fn follows_demangled_name(line: &[u8], column: usize) -> bool {
+    let before = &line[..line.len().min(column + 1)];
+    let Some(sigil) = before.iter().rposition(|it| b"@$".contains(it)) else { return false };
+    let is_plain = |it: &&u8| it.is_ascii_alphanumeric() || b"_.-".contains(it);
+    let after = &line[sigil + 1..];
+    let after = &after[after.iter().take_while(is_plain).count()..];
+    let has = |text: &str| memchr::memmem::find(after, text.as_bytes()).is_some();
+    match after {
+        [b':', b':', ..] | [b'<' | b'[', ..] => true,
+        _ if after.starts_with(b" for ") || after.starts_with(b" name for ") => true,
+        // The parameters of the source come before those of the IR.
+        _ => [")(", ") const(", ")::", ") = comdat"].into_iter().any(has),
+    }
 }
 
 const REMARKS: &str = "these are optimization remarks, not LLVM IR; try `irscore remarks FILE`";

@@ -1,7 +1,7 @@
 //! Calls of `llvm.dbg.*`, and the debug records that they become.
 
 use irscore_ir::NodeKind;
-use irscore_ir::raw::{Entry, Leaf, NodeValue, PackedSlot, RecordKind, Slot};
+use irscore_ir::raw::{Entry, Leaf, Node, NodeValue, PackedSlot, RecordKind, Slot};
 use irscore_ir::tables::debug_fields::Field;
 
 use super::rewriter::Rewriter;
@@ -43,6 +43,20 @@ fn dereferenced(builder: &mut Builder<'_>, expression: PackedSlot) -> PackedSlot
     builder.expression_leaf(first)
 }
 
+/// What LLVM makes of a tuple of one as an argument: its constant, or for null an empty tuple.
+fn unwrapped(builder: &mut Builder<'_>, argument: PackedSlot) -> Option<PackedSlot> {
+    let metadata = &mut builder.arena.metadata;
+    let (Node { kind: NodeKind::Tuple, .. }, [only]) = metadata.get(argument.node()?) else {
+        return None;
+    };
+    let slot = match only.value() {
+        NodeValue::Constant(id) => Slot::Constant(id),
+        NodeValue::Null => Slot::Node(metadata.add_loose(Node::new(NodeKind::Tuple), &[])),
+        _ => return None,
+    };
+    Some(slot.pack())
+}
+
 impl<'b> Rewriter<'_, '_, 'b> {
     /// The slots of the argument at this position, if it is metadata.
     pub(super) fn metadata_argument(&self, at: usize) -> Option<&'b [PackedSlot]> {
@@ -80,6 +94,10 @@ impl<'b> Rewriter<'_, '_, 'b> {
         if let Some(expression) = &expression {
             operands[2] = Some(expression);
         }
+        // The value, and the address of an assignment.
+        let values = [0, 4].map(|at| (at, operands.get(at).copied().flatten()));
+        let values = values.map(|(at, it)| Some((at, [unwrapped(self.builder, it?[0])?])));
+        values.iter().flatten().for_each(|(at, value)| operands[*at] = Some(value));
         let is_whole = !operands.contains(&None);
         let missing =
             [if is_whole { PackedSlot::NOTHING } else { self.builder.empty_expression() }];

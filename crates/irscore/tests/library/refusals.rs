@@ -141,12 +141,31 @@ fn what_does_not_fit_together() {
 }
 
 #[test]
+fn damage_from_pasting() {
+    assert_refused(&[
+        ("^```llvm\n@g = global i8 0\n```", "Markdown fence"),
+        ("It crashes on this:\n^  ~~~\n@g = global i8 0\n~~~", "Markdown fence"),
+        ("define i32 @square(^int)(i32 %x) { ret i32 %x }", "demangled"),
+        ("declare void @main_loop()^()", "demangled"),
+        ("F { call void @std^::terminate()()  ret void }", "demangled"),
+        ("declare i32 @int ^twice<int>(int)(i32)", "demangled"),
+        ("declare ptr @operator ^new(unsigned long)(i64)", "demangled"),
+        ("@vtable ^for A = external global ptr", "demangled"),
+        ("$f^(int) = comdat any", "demangled"),
+        ("declare void @f(^int)", "expected a type"),
+        ("declare void @operator(^int)", "expected a type"),
+    ]);
+}
+
+#[test]
 fn broken_debug_info() {
     assert_refused(&[
         ("!0 = ^!DILocation(line: 1)", "lacks the field 'scope'"),
         ("!0 = !DIBasicType(size: 8, ^size: 16)", "is repeated"),
         ("!0 = !DIBasicType(name: ^8)", "a value that suits the field"),
         ("^!0 = !DISubprogram(spFlags: DISPFlagDefinition)", "must be 'distinct'"),
+        ("!0 = !DIBasicType(flags: DIFlagPublic | ^DIFlagZero)", "write 0"),
+        ("!0 = !DISubprogram(spFlags: ^DISPFlagZero)", "write 0"),
         ("^!0 = !DIAssignID()", "must be 'distinct'"),
     ]);
 }

@@ -43,6 +43,21 @@ fn a_word_out_of_place_is_read_the_same_however_it_is_spaced() {
     }
 }
 
+/// The scores are LLVM's. Before 23 only `llvm-as` reads the last, which adds nothing to a module.
+#[test]
+fn a_colon_may_stand_apart_unless_it_ends_a_label() {
+    for (source, score) in [
+        ("declare void @f() memory(argmem ; why\n : read)", Some(2)),
+        ("declare void @f(ptr captures(ret : address))", Some(2)),
+        ("!0 = !DIBasicType(name : \"t\")", None),
+        ("^0 = gvx: ()", None),
+        ("^0 = typeidCompatibleVTable : (name: \"T\")", Some(0)),
+    ] {
+        let report = irscore::score(source.as_bytes(), &Options::new().strict(true));
+        assert_eq!(report.ok().map(|it| it.score()), score, "{source}");
+    }
+}
+
 #[test]
 fn a_node_that_is_written_in_place_counts_once() {
     let source = "define void @f() {\n  br label %a, !a !{} ; late\n\na:\n  ret void\n}\n; padding";

@@ -224,6 +224,8 @@ impl Parser<'_> {
         if !(known.map_or_else(has_prefix, |it| it.family == family) && self.input.eat_whole(len)) {
             return self.expected(SUITABLE);
         }
+        let is_no_flag = matches!(&rest[..len], b"DIFlagZero" | b"DISPFlagZero");
+        ensure!(!is_no_flag, self.since(start), "LLVM cannot read this flag; write 0 instead");
         self.introduced(known.map_or(Later, |it| it.since), start);
         Ok(known.map(|it| it.value))
     }

@@ -14,11 +14,11 @@ use irscore_ir::tables::features;
 use irscore_ir::{Linkage, Properties, Property, Version};
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::{cut, map_opt, opt, value};
+use nom::combinator::{cut, map_opt, opt, value, verify};
 use nom::sequence::{delimited, preceded, separated_pair, terminated};
 
 use super::combinators::*;
-use crate::lex::{Cursor, Kind, text};
+use crate::lex::{Cursor, Kind, search, text};
 
 /// What precedes the type of any global.
 pub(super) struct Preamble {
@@ -98,20 +98,27 @@ pub(super) fn use_list_indices(input: Cursor<'_>) -> Parsed<'_, Vec<u32>> {
     delimited((token(","), token("{")), commas(unsigned("an index")), token("}")).parse(input)
 }
 
+/// A word and a colon. Here, unlike in a label, the colon may stand apart.
+fn any_tag(input: Cursor<'_>) -> Parsed<'_, &[u8]> {
+    let word = take(Wanted::Thing("a word"), |input| {
+        let word = &input.rest()[..search::word_run(input.rest())];
+        (!word.is_empty()).then_some((word, word.len()))
+    });
+    terminated(word, token(":")).parse(input)
+}
+
+fn tag<'a>(name: &'static str) -> impl Syntax<'a, &'a [u8]> {
+    verify(any_tag, move |word: &[u8]| word == name.as_bytes())
+}
+
 /// `^0 = gv: (...)`. When LLVM reads a module alone, it too checks only a summary's outline.
 pub(super) fn summary_entry(input: Cursor<'_>) -> Parsed<'_, ()> {
-    // Here, unlike in a label, a colon may stand apart.
-    let tag = |name: &'static str| {
-        let word = take(Wanted::Thing("a kind of summary"), move |it| {
-            it.rest().starts_with(name.as_bytes()).then_some(((), name.len()))
-        });
-        (word, token(":"))
-    };
     let number = select("a summary", |kind, _| (kind == Kind::Number).then_some(()));
     let counted = (tag("flags").or(tag("blockcount")), cut(unsigned::<u64>("a number")));
     let kind = alt((tag("gv"), tag("module"), tag("typeid"), tag("typeidCompatibleVTable")));
-    preceded((number, token("=")), counted.map(drop).or(preceded(kind, anything_in_parentheses)))
-        .parse(input)
+    let unknown = take(Wanted::Thing("a kind of summary"), |_| None);
+    let entry = alt((counted.map(drop), preceded(kind, cut(anything_in_parentheses)), unknown));
+    preceded((number, token("=")), entry).parse(input)
 }
 
 /// An integer that fits in 64 bits, signed or not.
@@ -165,7 +172,10 @@ pub(super) fn float_classes(input: Cursor<'_>) -> Parsed<'_, u64> {
 
 /// `(address, ret: provenance)`.
 pub(super) fn captures(input: Cursor<'_>) -> Parsed<'_, u64> {
-    let component = (flag("ret:"), one_of("what is captured", &CAPTURE_COMPONENTS, |it| it.0));
+    let component = (
+        opt(tag("ret")).map(|it| it.is_some()),
+        one_of("what is captured", &CAPTURE_COMPONENTS, |it| it.0),
+    );
     let pack = |components: Vec<(bool, (&str, u64))>| {
         let (other, result) = components.split_at(components.iter().take_while(|it| !it.0).count());
         let bits = |part: &[(bool, (&str, u64))]| {
@@ -185,7 +195,7 @@ pub(super) fn denormal_modes(input: Cursor<'_>) -> Parsed<'_, u64> {
         (mode(), introduced_by("|", mode()))
             .map(|(output, input)| output | input.unwrap_or(output) << 2)
     };
-    let of_float = || preceded(token("float:"), cut(pair()));
+    let of_float = || preceded(tag("float"), cut(pair()));
     let both = (pair(), introduced_by(",", of_float()))
         .map(|(all, float)| all | float.unwrap_or(all) << 4);
     parenthesised(of_float().map(|float| float << 4).or(both)).parse(input)
@@ -195,15 +205,13 @@ pub(super) fn denormal_modes(input: Cursor<'_>) -> Parsed<'_, u64> {
 pub(super) fn memory_effects(input: Cursor<'_>) -> Parsed<'_, (u64, Version)> {
     const ALL: u64 = 0x555;
     const OF_TARGET: u64 = 0x500;
-    // The lowest bit of each location that a label stands for, and its first release.
-    let location = select("a location", |kind, text| {
-        let name = text.strip_suffix(b":").filter(|_| kind == Kind::Label)?;
-        Some(match MEMORY_LOCATIONS.iter().position(|it| it.0.as_bytes() == name) {
+    // The lowest bit of each location that a tag stands for, and its first release.
+    let location =
+        any_tag.map(|name| match MEMORY_LOCATIONS.iter().position(|it| it.0.as_bytes() == name) {
             Some(at) => (1 << (2 * at), MEMORY_LOCATIONS[at].1),
             None if name == b"target_mem" => (OF_TARGET, features::JOINT_TARGET_MEMORY.first),
             None => (0, Later),
-        })
-    });
+        });
     let access = one_of("a kind of access", &[0, 1, 2, 3], |it: u64| MEMORY_ACCESSES[it as usize]);
     let pack = |effects: Vec<(Option<(u64, Version)>, u64)>| {
         let (mut bits, mut since, mut named) = (0, Version::OLDEST, 0);
