@@ -12,7 +12,7 @@ use irscore_ir::tables::attribute::{Argument, AttributeKind, Position};
 use irscore_ir::tables::features;
 
 use crate::reader::{NOWHERE, Reader};
-use crate::record::{Fields, lookup_optional, undefined, unknown_record};
+use crate::record::{Fields, unknown_record};
 
 const LIST: u64 = 2;
 const GROUP: u64 = 3;
@@ -62,10 +62,7 @@ impl<'a> Reader<'a> {
             }
             sets.clear();
             sets.push(AttributeSetId::EMPTY);
-            for &number in &record.operands {
-                let Some(&(position, set)) = groups.get(&number) else {
-                    return undefined("attribute group", number);
-                };
+            for &(position, set) in record.operands.iter().filter_map(|it| groups.get(it)) {
                 let at = position.wrapping_add(1) as usize;
                 reader.spend(at.saturating_sub(sets.len()))?;
                 sets.resize(sets.len().max(at + 1), AttributeSetId::EMPTY);
@@ -77,11 +74,11 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// The list that a record gives by `number`.
+    /// The list that a record gives by `number`, from 1. To LLVM an unknown one is empty.
     #[inline]
-    pub fn attribute_list(&self, number: u64) -> Result<AttributeListId> {
-        let list = lookup_optional(&self.tables.attribute_lists, number, "attribute list")?;
-        Ok(list.unwrap_or(AttributeListId::EMPTY))
+    pub fn attribute_list(&self, number: u64) -> AttributeListId {
+        let list = self.tables.attribute_lists.get((number as u32).wrapping_sub(1) as usize);
+        list.copied().unwrap_or(AttributeListId::EMPTY)
     }
 
     fn union(&mut self, first: AttributeSetId, second: AttributeSetId) -> Result<AttributeSetId> {

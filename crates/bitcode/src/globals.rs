@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
         let mut global = self.declare(GlobalKind::Variable, name, ty, flags >> 2)?;
         global.properties = (global.properties.with(Property::Constant, flags & 1 != 0))
             .with(Property::ExternallyInitialized, is_external != 0);
-        let list = self.attribute_list(attributes)?;
+        let list = self.attribute_list(attributes);
         let attributes = &mut self.builder.interned().attributes;
         if attributes[list].function != AttributeSetId::EMPTY {
             global.attributes = attributes.list(attributes[list].function, &[]);
@@ -156,7 +156,7 @@ impl<'a> Reader<'a> {
         self.spend(parameters.len())?;
 
         let mut global = self.declare(GlobalKind::Function, name, ty, space)?;
-        global.attributes = self.suited(self.attribute_list(attributes)?, ty)?;
+        global.attributes = self.suited(self.attribute_list(attributes), ty)?;
         let at = self.builder.arena.functions.len();
         use Property::{Personality, Prefix, Prologue};
         for (property, number) in

@@ -68,7 +68,7 @@ impl<'a> Reader<'a> {
         }
         let (mut globals, mut groups) = (Globals::new(blocks), Groups::default());
         let mut bodies = Vec::new();
-        self.each_entry(
+        let entries = self.each_entry(
             blocks.module,
             |reader, record| reader.module_record(record.code, &record.operands, &mut globals),
             |reader, block| match block.id() {
@@ -78,7 +78,13 @@ impl<'a> Reader<'a> {
                 }
                 _ => reader.module_block(block, &mut groups),
             },
-        )?;
+        );
+        if self.tables.types.is_empty() && self.is_only_summary(blocks.module) {
+            return unreadable!(
+                "this is only a ThinLTO summary, with no IR; name the module itself"
+            );
+        }
+        entries?;
         self.give_operands(&globals)?;
         self.bodies(&globals.definitions, &bodies, options)?;
 
@@ -87,11 +93,24 @@ impl<'a> Reader<'a> {
         self.find_addressed_blocks()
     }
 
+    /// An index, or what `-fthin-link-bitcode` writes, has a summary and no table of types.
+    fn is_only_summary(&mut self, module: Block<'a>) -> bool {
+        let (bit, mut ids) = (self.bit, Vec::new());
+        let note_id = |_: &mut Self, block: Block<'a>| {
+            ids.push(block.id());
+            Ok(())
+        };
+        let is_whole = self.each_entry(module, |_, _| Ok(()), note_id).is_ok();
+        self.bit = bit;
+        is_whole && ids.contains(&blocks::THIN_LTO_SUMMARY) && !ids.contains(&blocks::TYPES)
+    }
+
     /// Gives the module without what LLVM would not print, since nothing uses it any more.
     fn finish(&mut self, check: TagCheck) -> Result<Module<'a>> {
         self.upgrade_module(check)?;
-        // With typed pointers, some structs were only ever pointed to.
-        let has_typed_pointers = !self.tables.pointer_parts.is_empty();
+        // With typed pointers, some structs were only ever pointed to. Other writers list them all.
+        let may_have_unused_structs =
+            !self.tables.pointer_parts.is_empty() || self.tables.producer.major().is_none();
         let has_debug_info =
             self.builder.arena.metadata.iter().any(|it| it.1.kind != NodeKind::Tuple);
         let may_be_upgraded = self.has_orphans
@@ -112,7 +131,7 @@ impl<'a> Reader<'a> {
             }
         }
         arena.directives.sort_by_key(|directive| directive.kind());
-        if has_typed_pointers {
+        if may_have_unused_structs {
             let unused = arena.unused_structs();
             unused.iter().for_each(|&at| arena.interned.types.named[at].is_removed = true);
             let first = arena.directives.partition_point(|it| it.kind() < DirectiveKind::Type);
@@ -123,6 +142,15 @@ impl<'a> Reader<'a> {
 
     fn module_block(&mut self, block: Block<'a>, groups: &mut Groups) -> Result<()> {
         use blocks::*;
+        let is_repeated = match block.id() {
+            TYPES => !self.tables.types.is_empty(),
+            ATTRIBUTE_GROUPS => !groups.is_empty(),
+            ATTRIBUTE_LISTS => !self.tables.attribute_lists.is_empty(),
+            BUNDLE_TAGS => !self.tables.bundle_tags.is_empty(),
+            SYNC_SCOPES => !self.tables.sync_scopes.is_empty(),
+            _ => false,
+        };
+        require!(!is_repeated, "a module cannot have block {} twice", block.id());
         match block.id() {
             BlockInfo::ID => {
                 self.tables.abbreviations =
@@ -157,11 +185,15 @@ impl<'a> Reader<'a> {
         globals: &mut Globals<'a>,
     ) -> Result<()> {
         use globals::{ALIAS, FUNCTION, IFUNC, VARIABLE};
+        let has_functions = !self.builder.arena.functions.is_empty();
         let header = &mut self.builder.arena.header;
         match code {
             // Before this version, which came with LLVM 5, globals had their names elsewhere.
-            VERSION if fields == [2] => globals.has_version = true,
+            VERSION if fields.starts_with(&[2]) => globals.has_version = true,
             VERSION => return unreadable!("only version 2 of a module's layout can be read"),
+            TRIPLE | DATA_LAYOUT if has_functions => {
+                return corrupt!("the target is named after the first function");
+            }
             TRIPLE | DATA_LAYOUT | SOURCE_FILENAME if fields.is_empty() => {}
             TRIPLE => {
                 header.triple = Some(bytes(fields).into());

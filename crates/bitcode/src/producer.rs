@@ -5,7 +5,7 @@ use irscore_builder::Result;
 use irscore_ir::{Error, ErrorKind, Quoted, Span};
 
 use crate::reader::Reader;
-use crate::record::bytes;
+use crate::record::{Fields, bytes};
 
 const NAME: u64 = 1;
 const EPOCH: u64 = 2;
@@ -71,6 +71,22 @@ impl<'a> Reader<'a> {
             self.builder.note(Span::default(), doubt);
         }
         Ok(())
+    }
+
+    /// The numbers of a record that LLVM refuses if it has more.
+    #[inline(always)]
+    pub fn exactly<const N: usize>(&mut self, numbers: &[u64]) -> Result<[u64; N]> {
+        if numbers.len() > N {
+            self.note_long_record();
+        }
+        Fields(numbers).array()
+    }
+
+    #[cold]
+    pub fn note_long_record(&mut self) {
+        let (version, credit) = (self.builder.version(), self.tables.producer.credit());
+        let message = format!("a record is longer than LLVM {version} allows; {credit}");
+        self.builder.note(Span::default(), message);
     }
 
     /// Notes something that we step over for not knowing it.

@@ -6,8 +6,8 @@ use std::mem;
 use foldhash::HashMap;
 use irscore_bitstream::{Block, BlockInfo, Cursor, Entry, Record};
 use irscore_builder::{Builder, Operand, Result};
-use irscore_ir::Span;
 use irscore_ir::raw::{AttributeListId, ConstantId, PackedSlot, Slot, StringId, TypeId};
+use irscore_ir::{KnownLayouts, Span};
 
 use crate::constants::Compounds;
 use crate::function::OpenFunction;
@@ -78,6 +78,7 @@ pub(crate) struct Reader<'a> {
     pub float_atomics: Vec<(usize, u32)>,
     /// The same for each `musttail` call, in a release that lets no cast follow one.
     pub must_tail_calls: Vec<(usize, u32)>,
+    pub layouts: KnownLayouts,
     spare_records: Vec<Record<'a>>,
 }
 

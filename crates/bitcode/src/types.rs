@@ -97,7 +97,7 @@ impl<'a> Reader<'a> {
                 self.builder.only_in(features::BYTE_TYPES, NOWHERE, "a byte type");
                 TypeData::Byte(width as u32)
             }
-            POINTER => return self.pointer_type(fields.next()?),
+            POINTER => return self.exactly(fields.0).and_then(|[it]| self.pointer_type(it)),
             TYPED_POINTER => {
                 self.tables.pointer_parts.insert(number, vec![fields.next()?]);
                 return self.pointer_type(fields.or_zero());
@@ -118,7 +118,9 @@ impl<'a> Reader<'a> {
                 let body = self.literal_struct(fields, open)?;
                 return self.named_struct(Some(body), open);
             }
-            OPAQUE_STRUCT => return self.named_struct(None, open),
+            OPAQUE_STRUCT => {
+                return self.exactly(fields.0).and_then(|[_]| self.named_struct(None, open));
+            }
             FUNCTION => return self.function_type(fields, open),
             TARGET => {
                 let parameters = self.parts(fields.counted()?, open)?;

@@ -4,7 +4,7 @@ use crate::{Bits, Error, Record};
 
 /// Literal operands take no bits, so without a limit a short record could take long to read.
 /// LLVM's longest abbreviation has about twenty.
-const MAX_OPERANDS: u64 = 128;
+const MAX_OPERANDS: usize = 128;
 
 const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 
@@ -23,6 +23,8 @@ enum Tail {
     None,
     Array(Scalar),
     Blob,
+    /// Why no record can be read. Writers define such abbreviations, and never use them.
+    Unusable(&'static str),
 }
 
 /// An entry in the definition of an abbreviation.
@@ -43,21 +45,35 @@ impl Abbreviation {
     /// Reads a definition.
     pub fn define(bits: &mut Bits) -> Result<Self, Error> {
         let len = bits.variable(5);
-        if len > MAX_OPERANDS {
-            return Err(bits.error("an abbreviation has too many operands"));
+        if !(1..=bits.remaining()).contains(&len) {
+            return Err(
+                bits.error("an abbreviation has no operands, or more than there is room for")
+            );
         }
         let operands = (0..len).map(|_| Operand::define(bits)).collect::<Result<Vec<_>, _>>()?;
         bits.check()?;
-        let (head, tail) = match &operands[..] {
+        Ok(Self::of(&operands).unwrap_or_else(|why| Self {
+            code: Scalar::Literal(0),
+            scalars: [].into(),
+            tail: Tail::Unusable(why),
+        }))
+    }
+
+    fn of(operands: &[Operand]) -> Result<Self, &'static str> {
+        let (head, tail) = match operands {
+            _ if operands.len() > MAX_OPERANDS => return Err("an abbreviation is too long"),
+            _ if operands.iter().any(|it| matches!(it, Operand::Scalar(Scalar::Variable(1)))) => {
+                return Err("a number's chunks have no room for it");
+            }
             [head @ .., Operand::Array, Operand::Scalar(element)] => (head, Tail::Array(*element)),
             [head @ .., Operand::Blob] => (head, Tail::Blob),
             head => (head, Tail::None),
         };
         let mut scalars = head.iter().map(|operand| match operand {
             Operand::Scalar(scalar) => Ok(*scalar),
-            _ => Err(bits.error("an array or a blob is not last in its abbreviation")),
+            _ => Err("an array or a blob is not last in its abbreviation"),
         });
-        let code = scalars.next().ok_or_else(|| bits.error("an abbreviation has no code"))??;
+        let code = scalars.next().ok_or("an abbreviation has no code")??;
         Ok(Self { code, scalars: scalars.collect::<Result<_, _>>()?, tail })
     }
 
@@ -76,6 +92,7 @@ impl Abbreviation {
                 let len = bits.variable(6);
                 record.blob = Some(bits.take_aligned(len)?.bytes());
             }
+            Tail::Unusable(why) => return Err(bits.error(why)),
         }
         Ok(())
     }
@@ -97,7 +114,6 @@ impl Operand {
             encoding @ (1 | 2) => Self::Scalar(match (encoding, bits.width(5)?) {
                 (_, 0) => Scalar::Literal(0),
                 (1, width) => Scalar::Fixed(width),
-                (_, 1) => return Err(bits.error("a number's chunks have no room for it")),
                 (_, width) => Scalar::Variable(width),
             }),
             3 => Self::Array,

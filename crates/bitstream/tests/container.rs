@@ -128,9 +128,15 @@ fn faults_are_named() {
     assert_eq!(wide, "a number is wider than 64 bits");
     let free = message(|w| w.define(1, 2).encoding(3).encoding(1).variable(0, 5).fixed(4, ID));
     assert_eq!(free, "an array's elements take no bits");
-    let early = message(|w| w.define(1, 2).encoding(5).encoding(4));
+    let early = message(|w| w.define(1, 2).encoding(5).encoding(4).fixed(4, ID));
     assert_eq!(early, "an array or a blob is not last in its abbreviation");
     assert_eq!(message(|w| w.fixed(0, 40)), "a block ends before its stated length");
+}
+
+#[test]
+fn an_abbreviation_is_judged_only_when_it_is_used() {
+    let stream = one_block(|w| w.define(1, 3).encoding(3).encoding(4).encoding(4).record(2, &[3]));
+    assert_eq!(dump(&stream).unwrap(), "<8 2[3]>");
 }
 
 #[test]

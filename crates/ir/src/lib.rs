@@ -37,7 +37,7 @@ pub use view::{
     NamedMetadata, Node, NodeOperand, Operand, Parameter, Type, TypeKind, Value,
 };
 #[doc(hidden)]
-pub use view::{AttributeSet, Attributes, DataLayout, TypeLayout};
+pub use view::{AttributeSet, Attributes, DataLayout, KnownLayouts, TypeLayout};
 pub use vocabulary::{
     Directive, DirectiveKind, FloatKind, Form, GlobalKind, Level, Linkage, NodeKind, Properties,
     Property,

@@ -79,31 +79,32 @@ impl Reader<'_> {
                 let flags = operation::flags(opcode, Fields(flags).or_zero());
                 (Form::Operation(Expression { flags, ..Expression::new(opcode) }), &[left, right])
             }
-            (CAST, &[opcode, _, value]) => {
+            (CAST, &[opcode, _, value, ..]) => {
                 let cast = Expression::new(operation::cast(opcode)?);
                 (Form::Operation(Expression { ty, ..cast }), &[value])
             }
-            (COMPARE, &[_, left, right, condition]) => {
+            (COMPARE, &[_, left, right, condition, ..]) => {
                 let (opcode, predicate) = operation::comparison(condition)?;
                 let it = Expression { predicate: Some(predicate), ..Expression::new(opcode) };
                 (Form::Operation(it), &[left, right])
             }
-            (NEGATE, &[0, value]) => (plain(Opcode::FNeg), &[value]),
-            (SELECT, all @ [_, _, _]) => (plain(Opcode::Select), all),
+            (NEGATE, &[0, value, ..]) => (plain(Opcode::FNeg), &[value]),
+            (SELECT, &[condition, yes, no, ..]) => (plain(Opcode::Select), &[condition, yes, no]),
             (EXTRACT_ELEMENT, &[_, vector, _, at]) => {
                 (plain(Opcode::ExtractElement), &[vector, at])
             }
             (INSERT_ELEMENT, &[vector, element, _, at]) => {
                 (plain(Opcode::InsertElement), &[vector, element, at])
             }
-            (SHUFFLE, all @ [_, _, _]) | (RESIZING_SHUFFLE, [_, all @ ..]) if all.len() == 3 => {
-                (plain(Opcode::ShuffleVector), all)
+            (SHUFFLE, &[first, second, mask, ..])
+            | (RESIZING_SHUFFLE, &[_, first, second, mask, ..]) => {
+                (plain(Opcode::ShuffleVector), &[first, second, mask])
             }
-            (BLOCK_ADDRESS, &[_, function, block]) => {
+            (BLOCK_ADDRESS, &[_, function, block, ..]) => {
                 (Form::BlockAddress(block as u32), &[function])
             }
-            (DSO_LOCAL_EQUIVALENT, &[_, global]) => (Form::DsoLocalEquivalent, &[global]),
-            (NO_CFI, &[_, global]) => (Form::NoCfi, &[global]),
+            (DSO_LOCAL_EQUIVALENT, &[_, global, ..]) => (Form::DsoLocalEquivalent, &[global]),
+            (NO_CFI, &[_, global, ..]) => (Form::NoCfi, &[global]),
             (PTRAUTH | LONG_PTRAUTH, all) => (Form::PtrAuth, all),
             (PLAIN_ADDRESS | INBOUNDS_ADDRESS | ADDRESS, _)
             | (ADDRESS_WITH_INRANGE | ADDRESS_WITH_INRANGE_INDEX, _) => {

@@ -75,7 +75,7 @@ impl Reader<'_> {
         require!(self.builder.types().is_pointer(callee.ty), "a callee is no pointer");
         self.with_operands(|reader, operands| {
             let actual = reader.arguments(head.opcode, ty, fields, operands)?;
-            let attributes = match reader.attribute_list(attributes)? {
+            let attributes = match reader.attribute_list(attributes) {
                 list if list == AttributeListId::EMPTY => list,
                 list => reader.suited(list, actual)?,
             };

@@ -53,6 +53,13 @@ pub(super) fn plain(opcode: Opcode) -> Head {
     Head { opcode, flags: Flags::EMPTY, span: NOWHERE }
 }
 
+/// Whether LLVM refuses a record that has numbers left over. In the others it ignores them.
+pub(super) fn has_fixed_length(code: u64) -> bool {
+    matches!(code, LOAD | STORE | ALLOCA | COMPARE | FREEZE | BRANCH)
+        || matches!(code, FENCE | ATOMIC_LOAD | ATOMIC_STORE | ATOMIC_UPDATE | COMPARE_EXCHANGE)
+        || matches!(code, CATCH_PAD | CLEANUP_PAD | CATCH_SWITCH)
+}
+
 impl Reader<'_> {
     /// Adds an instruction, and gives the type of its result.
     #[inline(always)]

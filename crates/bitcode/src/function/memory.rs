@@ -1,8 +1,10 @@
 //! Instructions that address, read or write memory.
 
 use irscore_builder::Result;
-use irscore_ir::Opcode;
-use irscore_ir::raw::{AtomicOperation, Detail, Marker, Markers, Ordering, TypeId};
+use irscore_ir::raw::{
+    Align, AtomicOperation, Detail, Marker, Markers, Ordering, StringId, TypeId,
+};
+use irscore_ir::{Opcode, TypeLayout};
 
 use super::instruction::plain;
 use crate::globals::alignment;
@@ -11,34 +13,59 @@ use crate::record::{Fields, lookup, lookup_optional};
 
 /// A bit beside the operation of an `atomicrmw`.
 const ELEMENTWISE: u64 = 1 << 5;
+/// Picks a number of bytes.
+type Pick = fn(&TypeLayout) -> u64;
 
 impl Reader<'_> {
     #[inline(always)]
     pub(super) fn load(&mut self, fields: &mut Fields, is_atomic: bool) -> Result<TypeId> {
         let (pointer, ty) = (self.operand(fields)?, self.ty(fields.next()?)?);
-        let detail = self.access(fields, is_atomic)?;
+        let detail = self.access(ty, fields, is_atomic)?;
         self.builder.load(plain(Opcode::Load), ty, pointer, &detail)
     }
 
     #[inline(always)]
     pub(super) fn store(&mut self, fields: &mut Fields, is_atomic: bool) -> Result<TypeId> {
         let (pointer, value) = (self.operand(fields)?, self.operand(fields)?);
-        let detail = self.access(fields, is_atomic)?;
+        let detail = self.access(value.ty, fields, is_atomic)?;
         self.builder.store(plain(Opcode::Store), value, pointer, &detail)
     }
 
     #[inline(always)]
-    fn access(&self, fields: &mut Fields, is_atomic: bool) -> Result<Detail> {
+    fn access(&mut self, ty: TypeId, fields: &mut Fields, is_atomic: bool) -> Result<Detail> {
         let [align, is_volatile] = fields.array()?;
-        let rest = if is_atomic { self.atomic(fields)? } else { Detail::default() };
-        Ok(Detail { align: alignment(align)?, markers: volatile(is_volatile), ..rest })
+        let (align, rest) = match is_atomic {
+            true => (alignment(align)?, self.atomic(fields)?),
+            false => (self.alignment_or(align, ty, |it| it.align)?, Detail::default()),
+        };
+        Ok(Detail { align, markers: volatile(is_volatile), ..rest })
+    }
+
+    /// LLVM always stores an alignment. Where another writer does not, `default` picks it for `ty`.
+    #[inline(always)]
+    fn alignment_or(&mut self, stored: u64, ty: TypeId, default: Pick) -> Result<Option<Align>> {
+        if stored == 0 { Ok(self.default_alignment(ty, default)) } else { alignment(stored) }
+    }
+
+    #[cold]
+    fn default_alignment(&mut self, ty: TypeId, pick: Pick) -> Option<Align> {
+        Align::from_bytes(pick(&self.layouts.of(&self.builder.arena, ty)?))
     }
 
     /// An ordering and a scope.
-    fn atomic(&self, fields: &mut Fields) -> Result<Detail> {
+    fn atomic(&mut self, fields: &mut Fields) -> Result<Detail> {
         let [number, scope] = fields.array()?;
-        let scope = lookup(&self.tables.sync_scopes, scope, "synchronization scope")?;
+        let scope = self.sync_scope(scope);
         Ok(Detail { ordering: Some(ordering(number)?), scope, ..Detail::default() })
+    }
+
+    /// The first two scopes need not be listed, and an unknown one is the default.
+    fn sync_scope(&mut self, number: u64) -> Option<StringId> {
+        match number {
+            0 => Some(self.intern(b"singlethread")),
+            1 => None,
+            _ => *self.tables.sync_scopes.get(usize::try_from(number).ok()?)?,
+        }
     }
 
     #[inline(always)]
@@ -56,15 +83,16 @@ impl Reader<'_> {
         let [ty, size_type, size, packed] = fields.array()?;
         let bit = |at: u32| packed >> at & 1 != 0;
         require!(bit(6), "an 'alloca' does not state its type");
+        let (ty, align) = (self.ty(ty)?, (packed & 0x1F) | (packed >> 8 & 0x7) << 5);
         let detail = Detail {
-            align: alignment((packed & 0x1F) | (packed >> 8 & 0x7) << 5)?,
+            align: self.alignment_or(align, ty, |it| it.preferred_align)?,
             markers: Markers::EMPTY.with(Marker::InAlloca, bit(5)).with(Marker::SwiftError, bit(7)),
             ..Detail::default()
         };
         let space =
             fields.optional().unwrap_or(self.builder.arena.header.layout.alloca_space.into());
         let (size, pointer) = (self.value(size, self.ty(size_type)?)?, self.pointer_type(space)?);
-        self.builder.alloca(plain(Opcode::Alloca), self.ty(ty)?, Some(size), pointer, &detail)
+        self.builder.alloca(plain(Opcode::Alloca), ty, Some(size), pointer, &detail)
     }
 
     pub(super) fn fence(&mut self, fields: &mut Fields) -> Result<TypeId> {
@@ -79,7 +107,7 @@ impl Reader<'_> {
         let detail = Detail {
             markers: volatile(is_volatile).with(Marker::Weak, is_weak != 0),
             failure_ordering: Some(ordering(failure)?),
-            align: alignment(fields.or_zero())?,
+            align: self.alignment_or(fields.or_zero(), new.ty, |it| it.store_size)?,
             ..success
         };
         self.builder.compare_exchange(plain(Opcode::AtomicCmpXchg), [pointer, old, new], &detail)
@@ -95,7 +123,7 @@ impl Reader<'_> {
                 operation & !ELEMENTWISE,
                 "atomic operation",
             )?),
-            align: alignment(fields.or_zero())?,
+            align: self.alignment_or(fields.or_zero(), value.ty, |it| it.store_size)?,
             ..ordered
         };
         if detail.operation != Some(AtomicOperation::Exchange)

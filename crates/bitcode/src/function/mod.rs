@@ -114,6 +114,9 @@ impl<'a> Reader<'a> {
             BUNDLE => self.bundle(fields)?,
             _ => {
                 let ty = self.instruction(code, &mut fields)?;
+                if !fields.is_empty() && instruction::has_fixed_length(code) {
+                    self.note_long_record();
+                }
                 require!(self.function.bundles.is_empty(), "a bundle belongs to no call");
                 let instructions = &self.builder.body().instructions;
                 let position = instructions.len() - 1;

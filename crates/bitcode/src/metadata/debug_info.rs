@@ -7,8 +7,9 @@ use irscore_ir::raw::{Entry, Node, NodeId, NodeValue, Text};
 use irscore_ir::tables::debug_fields::{Field, Holds};
 use num_bigint::BigInt;
 
-use super::Item;
 use super::layouts::{Column, LOCATION, Layout, Printed, UNPACKED, layout_of};
+use super::older::{self, zigzag};
+use super::{Item, lengths};
 use crate::reader::{NOWHERE, Reader};
 use crate::record::{Fields, unknown_record, wide};
 
@@ -25,6 +26,9 @@ const LOCAL_VARIABLE: u64 = 28;
 
 const SUBPROGRAM_IS_VIRTUAL: u64 = 0b11;
 const SUBPROGRAM_IS_DEFINITION: u64 = 8;
+const SUBPROGRAM_IS_MAIN: u64 = 0x100;
+/// Where that was among the flags that all nodes share.
+const ONCE_MAIN: u64 = 1 << 21;
 const FIXED_POINT_IS_RATIONAL: u64 = 2;
 const ENCODING_SIGNED_FIXED: u64 = 0x0D;
 
@@ -96,10 +100,15 @@ impl Reader<'_> {
         numbers: &mut WideNumbers,
     ) -> Result<()> {
         let len = record.len();
+        self.check_length(kind, len)?;
         row[..len.min(UNPACKED)].copy_from_slice(&record[..len.min(UNPACKED)]);
+        older::rearrange(kind, row, len);
         let flags = row[0];
         let unpacked: &[u64] = match kind {
-            NodeKind::Subprogram if flags & 4 != 0 => {
+            NodeKind::Subprogram if flags & 2 != 0 => {
+                if row[11] & ONCE_MAIN != 0 {
+                    (row[9], row[11]) = (row[9] | SUBPROGRAM_IS_MAIN, row[11] & !ONCE_MAIN);
+                }
                 row[0] |= u64::from(row[9] & SUBPROGRAM_IS_DEFINITION != 0);
                 &[row[9] & SUBPROGRAM_IS_VIRTUAL | row[10]]
             }
@@ -119,9 +128,21 @@ impl Reader<'_> {
                 ]
             }
             NodeKind::CompositeType => &[(len > 24 && row[24] != u32::MAX.into()).into()],
-            NodeKind::Enumerator if flags & 4 != 0 && len > 3 => {
-                numbers[0] = self.wide_number(row[1], &record[3..], flags & 2 == 0)?;
+            NodeKind::Enumerator => {
+                numbers[0] = match (flags & 4 != 0, flags & 2 == 0, zigzag(row[1])) {
+                    (true, is_signed, _) => self.wide_number(row[1], &record[3..], is_signed)?,
+                    (false, true, plain) => self.builder.arena.node_number(plain.into()),
+                    (false, false, plain) => self.builder.arena.node_number((plain as u64).into()),
+                };
                 &[0, flags & 2]
+            }
+            // The lower bound was a plain number until version 2, and the count until version 1.
+            NodeKind::Subrange if flags >> 1 < 2 => {
+                let has_plain_count = flags >> 1 == 0;
+                let bounds = [row[1].cast_signed(), zigzag(row[2])];
+                *numbers = bounds.map(|it| self.builder.arena.node_number(it.into()));
+                row[if has_plain_count { 1 } else { 2 }..5].fill(0);
+                &[0, 1, has_plain_count.into(), 1]
             }
             NodeKind::File => {
                 let has_text = |it| !matches!(it, Item::String(Text::EMPTY));
@@ -130,11 +151,11 @@ impl Reader<'_> {
                     source.is_some_and(|it| has_text(it) || self.builder.version() >= V21);
                 &[(row[3] != 0 && row[4] != 0).into(), has_source.into()]
             }
-            NodeKind::CompileUnit if len > 16 => {
+            NodeKind::CompileUnit => {
                 row[0] = 1;
                 &[!row[1] >> 63, row[1] >> 63]
             }
-            NodeKind::Namespace if len == 3 => &[flags & 2],
+            NodeKind::Namespace => &[flags & 2],
             NodeKind::Label => &[flags & 2, (len > 6 && row[6] != u64::MAX).into()],
             // Earlier readers mix up the getter and the setter.
             NodeKind::ObjCProperty if self.builder.version() < V22 => {
@@ -142,10 +163,6 @@ impl Reader<'_> {
                 &[]
             }
             NodeKind::Generic => &[(len > 4).into()],
-            NodeKind::StringType if len == 8 => {
-                row[5..9].rotate_right(1);
-                &[]
-            }
             NodeKind::FixedPointType => {
                 let mut fields = Fields(record.get(9..).unwrap_or_default());
                 for number in numbers {
@@ -158,24 +175,23 @@ impl Reader<'_> {
                 row[8] *= u64::from(!is_rational);
                 &[0, 1, is_rational.into(), fields.or_zero(), fields.or_zero(), fields.or_zero()]
             }
-            NodeKind::Subrange | NodeKind::GlobalVariable if flags >> 1 == 2 => &[],
-            NodeKind::LocalVariable if flags & 2 != 0 => &[],
-            NodeKind::TemplateValueParameter if len >= 6 => &[],
-            NodeKind::Module if len >= 8 => &[],
-            NodeKind::Subprogram
-            | NodeKind::Enumerator
-            | NodeKind::CompileUnit
-            | NodeKind::Namespace
-            | NodeKind::Subrange
-            | NodeKind::GlobalVariable
-            | NodeKind::LocalVariable
-            | NodeKind::TemplateValueParameter
-            | NodeKind::Module => {
+            NodeKind::Subrange if flags >> 1 == 2 => &[],
+            NodeKind::GlobalVariable if matches!(flags >> 1, 1 | 2) => &[],
+            NodeKind::Subprogram | NodeKind::Subrange | NodeKind::GlobalVariable => {
                 return unreadable!("a '!{kind}' has a layout that we do not know");
             }
             _ => &[],
         };
         row[UNPACKED..][..unpacked.len()].copy_from_slice(unpacked);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn check_length(&mut self, kind: NodeKind, len: usize) -> Result<()> {
+        let Some(since) = lengths::first_reader(kind, len) else {
+            return corrupt!("a '!{kind}' cannot have {len} numbers");
+        };
+        self.builder.introduced(since, NOWHERE, format_args!("a '!{kind}' of {len} numbers"));
         Ok(())
     }
 
@@ -202,7 +218,9 @@ impl Reader<'_> {
             Holds::String => NodeValue::String(self.string(stored)?),
             Holds::Boolean => NodeValue::Number((stored != 0).into()),
             Holds::Unsigned(..=32) | Holds::Word(_) => NodeValue::Number((stored as u32).into()),
-            Holds::Signed if column.at as usize >= UNPACKED => numbers[stored as usize],
+            Holds::Signed | Holds::Bound if column.at as usize >= UNPACKED => {
+                numbers[stored as usize]
+            }
             _ => self.rarer_value(node.kind, column, row[0], stored)?,
         };
         let is_set = match value {
@@ -292,11 +310,11 @@ impl Reader<'_> {
     fn wide_number(&mut self, width: u64, words: &[u64], is_signed: bool) -> Result<NodeValue> {
         /// Writing a number in decimal takes time quadratic in its length.
         const WIDEST: u64 = 1 << 16;
-        if !(1..=WIDEST).contains(&width) || words.len() as u64 > width.div_ceil(64) {
+        if !(1..=WIDEST).contains(&width) {
             return unreadable!("a number in debug info cannot be {width} bits wide");
         }
         self.spend(width as usize / 64)?;
-        let mut number = wide(words);
+        let mut number = wide(words) % (BigInt::from(1) << width);
         if is_signed && number.bit(width - 1) {
             number -= BigInt::from(1) << width;
         }

@@ -1,5 +1,7 @@
 //! `DIExpression`, which is stored as bare numbers.
 
+use std::borrow::Cow;
+
 use irscore_builder::Result;
 use irscore_ir::NodeKind;
 use irscore_ir::raw::{Entry, Id, Leaf, Node, NodeId, NodeValue};
@@ -9,7 +11,13 @@ use super::Item;
 use crate::reader::Reader;
 use crate::record::Fields;
 
+const DEREF: u64 = 0x06;
+const CONSTU: u64 = 0x10;
 const CONSTS: u64 = 0x11;
+const MINUS: u64 = 0x1C;
+const PLUS: u64 = 0x22;
+const PLUS_UCONST: u64 = 0x23;
+const BIT_PIECE: u64 = 0x9D;
 const STACK_VALUE: u64 = 0x9F;
 const FRAGMENT: u64 = 0x1000;
 
@@ -19,16 +27,49 @@ fn operands_of(operation: u64) -> &'static [Field] {
     match operation {
         0x1001 => &[Element, Encoding],
         FRAGMENT | 0x92 | 0x1006 | 0x1007 => &[Element, Element],
-        0x10 | CONSTS | 0x23 | 0x70..=0x90 | 0x94 | 0x1002 | 0x1003 | 0x1005 => &[Element],
+        CONSTU | CONSTS | PLUS_UCONST | 0x70..=0x90 | 0x94 | 0x1002 | 0x1003 | 0x1005 => &[Element],
         _ => &[],
     }
 }
 
+fn has_early_meaning(numbers: &[u64]) -> bool {
+    matches!(numbers, [DEREF, ..] | [.., BIT_PIECE, _, _])
+}
+
+/// Before version 3, `DW_OP_plus` and `DW_OP_minus` were followed by their operand.
+#[cold]
+fn without_old_arithmetic(mut numbers: &[u64]) -> Vec<u64> {
+    let mut upgraded = Vec::new();
+    while let Some(&operation) = numbers.split_off_first() {
+        let count = match operation {
+            CONSTU | MINUS | PLUS => 1,
+            FRAGMENT => 2,
+            _ => 0,
+        };
+        let operands = numbers.split_off(..count.min(numbers.len())).unwrap_or_default();
+        upgraded.push(match operation {
+            PLUS => PLUS_UCONST,
+            MINUS => CONSTU,
+            other => other,
+        });
+        upgraded.extend(operands);
+        upgraded.extend((operation == MINUS).then_some(MINUS));
+    }
+    upgraded
+}
+
 impl Reader<'_> {
     pub(super) fn expression(&mut self, mut fields: Fields) -> Result<Item> {
-        require!(fields.next()? >> 1 == 3, "an expression is of another version");
+        let numbers: Cow<[u64]> = match fields.next()? >> 1 {
+            3 => fields.0.into(),
+            // Before version 2, what a leading `DW_OP_deref` meant depended on the instruction.
+            version @ 0..=2 if version == 2 || !has_early_meaning(fields.0) => {
+                without_old_arithmetic(fields.0).into()
+            }
+            version => return unreadable!("this expression of version {version} cannot be read"),
+        };
         let (first, mut awaited): (_, &[Field]) = (self.builder.entries().len(), &[]);
-        for &number in fields.0 {
+        for &number in &*numbers {
             let field = awaited.split_off_first().copied().unwrap_or_else(|| {
                 awaited = operands_of(number);
                 Field::Operation

@@ -86,7 +86,9 @@ const TAG_TEMPLATE_VALUE: u32 = 0x30;
 
 layouts! {
     12 => Generic { Tag 1 Always, Header 3, Operands 4 With(27), }
-    13 => Subrange { Count 1, LowerBound 2, UpperBound 3, Stride 4, }
+    13 => Subrange {
+        Count 1, Count 27 With(29), LowerBound 2, LowerBound 28 With(30), UpperBound 3, Stride 4,
+    }
     14 => Enumerator { Name 2 Always, Value 27 Always, IsUnsigned 28, }
     15 => BasicType {
         Tag 1 Unless(TAG_BASE_TYPE), Name 2, Scope 11, File 9, Line 10, Size 3, Align 4, DataSize 8, Encoding 5,

@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 use irscore_builder::Result;
+use irscore_ir::NodeKind;
 use irscore_ir::raw::NodeId;
 
 use crate::reader::Reader;
@@ -57,6 +58,7 @@ impl Reader<'_> {
     /// A location that is a record of metadata.
     #[inline]
     pub(super) fn location_node(&mut self, mut fields: Fields) -> Result<NodeId> {
+        self.check_length(NodeKind::Location, fields.0.len())?;
         let [distinct, line, column, scope, inlined_at] = fields.array()?;
         let [is_implicit, group, rank] = fields.padded();
         let scope = scope.saturating_add(1);

@@ -3,7 +3,9 @@
 mod debug_info;
 mod expression;
 mod layouts;
+mod lengths;
 mod location;
+mod older;
 
 use std::mem;
 use std::sync::Arc;
@@ -113,7 +115,7 @@ impl<'a> Reader<'a> {
                 TUPLE => reader.tuple(false, &record.operands)?,
                 DISTINCT_TUPLE => reader.tuple(true, &record.operands)?,
                 LOCATION => Item::Node(reader.location_node(Fields(&record.operands))?),
-                VALUE => reader.value_as_metadata(Fields(&record.operands))?,
+                VALUE => reader.value_as_metadata(&record.operands)?,
                 EXPRESSION => reader.expression(Fields(&record.operands))?,
                 VALUE_LIST => {
                     let values = &mut reader.tables.metadata.listed_values;
@@ -157,7 +159,7 @@ impl<'a> Reader<'a> {
 
     /// All the strings of a block: their lengths in six-bit chunks, and then their bytes.
     fn strings(&mut self, record: &Record<'a>) -> Result<()> {
-        let [count, offset] = Fields(&record.operands).array()?;
+        let [count, offset] = self.exactly(&record.operands)?;
         let parts = record.blob.and_then(|it| it.split_at_checked(offset.try_into().ok()?));
         let Some((lengths, mut rest)) = parts else { return corrupt!("the strings are missing") };
         let mut lengths = Bits::new(lengths, 0);
@@ -190,8 +192,8 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn value_as_metadata(&mut self, mut fields: Fields) -> Result<Item> {
-        let [ty, number] = fields.array()?;
+    fn value_as_metadata(&mut self, fields: &[u64]) -> Result<Item> {
+        let [ty, number] = self.exactly(fields)?;
         let (ty, number) = (self.ty(ty)?, u32::try_from(number).unwrap_or(u32::MAX));
         let value = self.tables.values.get(number as usize).filter(|it| it.ty == ty);
         Ok(value.and_then(|it| it.slot.constant()).map_or(Item::Local(number, ty), Item::Constant))

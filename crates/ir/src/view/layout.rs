@@ -1,7 +1,7 @@
 //! The sizes, alignments and offsets of types. Not a stable interface.
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -26,7 +26,7 @@ pub struct TypeLayout {
     /// The alignment of a variable that gives none.
     pub preferred_align: u64,
     /// Where each field of a struct starts.
-    pub offsets: Rc<[u64]>,
+    pub offsets: Arc<[u64]>,
 }
 
 impl Module<'_> {
@@ -34,6 +34,20 @@ impl Module<'_> {
     #[doc(hidden)]
     pub fn data_layout(&self) -> DataLayout<'_> {
         DataLayout::new(self.arena())
+    }
+}
+
+/// The layouts that have been worked out for a module that is still being read.
+#[derive(Default)]
+pub struct KnownLayouts(HashMap<TypeId, Option<TypeLayout>>);
+
+impl KnownLayouts {
+    /// As [`DataLayout::of`], for a type of `arena`.
+    pub fn of(&mut self, arena: &Arena<'_>, ty: TypeId) -> Option<TypeLayout> {
+        let layout = DataLayout { arena, known: std::mem::take(&mut self.0).into() };
+        let found = layout.remembered(ty, 0);
+        self.0 = layout.known.into_inner();
+        found
     }
 }
 
@@ -95,7 +109,7 @@ impl<'m> DataLayout<'m> {
             TypeData::Array { len, element } => {
                 let element = self.remembered(element, depth)?;
                 let size = element.size.checked_mul(len)?;
-                Some(TypeLayout { size, store_size: size, offsets: Rc::default(), ..element })
+                Some(TypeLayout { size, store_size: size, offsets: Arc::default(), ..element })
             }
             TypeData::Vector { scalable: true, .. } => None,
             _ => {
@@ -109,7 +123,7 @@ impl<'m> DataLayout<'m> {
                     store_size,
                     align,
                     preferred_align,
-                    offsets: Rc::default(),
+                    offsets: Arc::default(),
                 })
             }
         }

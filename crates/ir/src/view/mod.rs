@@ -51,7 +51,7 @@ pub use function::{Block, Function, Parameter};
 pub use global::Global;
 pub use instruction::{Instruction, Operand, Value};
 #[doc(hidden)]
-pub use layout::{DataLayout, TypeLayout};
+pub use layout::{DataLayout, KnownLayouts, TypeLayout};
 pub use metadata::{Attachment, NamedMetadata, Node, NodeOperand};
 pub use module::Module;
 pub use ty::{Type, TypeKind};

@@ -137,6 +137,22 @@ fn a_container_without_bitcode_is_named() {
 }
 
 #[test]
+fn a_summary_without_its_module_is_named() {
+    let error = irscore::score(&file("files/summary.bc"), &Options::new()).unwrap_err();
+    assert!(error.kind() == ErrorKind::Unsupported && error.message().contains("ThinLTO summary"));
+}
+
+/// LLVM 16 refuses it, though the file names no newer producer and sets no newer field.
+#[test]
+fn a_record_that_is_longer_than_the_release_allows_is_not_exact() {
+    let (bitcode, options) =
+        (file("files/long-record.bc"), Options::new().release(Release::Llvm16));
+    let report = irscore::score(&bitcode, &options).unwrap();
+    assert!(report.notes()[0].message().contains("'!DIBasicType' of 9 numbers"));
+    assert!(irscore::score(&bitcode, &options.release(Release::Llvm22)).unwrap().is_exact());
+}
+
+#[test]
 fn newer_bitcode_is_not_exact_and_its_producer_is_named() {
     let (bitcode, options) =
         (file("files/constants-22.bc"), Options::new().release(Release::Llvm21));
