@@ -82,12 +82,22 @@ fn loops_and_machine_code_are_counted() {
 }
 
 #[test]
+fn a_region_is_named_and_machine_code_alone_gets_advice_that_works() {
+    let region = "*** IR Dump After Structurize control flow (structurizecfg) ***\n  ret void\n";
+    assert!(passes("", region).stderr.contains("passed over 1 dump of a region"));
+    let run = passes("", "*** IR Dump After Select on f ***\n# Machine code for function f:\n");
+    assert!(run.code == 3 && run.stderr.contains("as -print-changed leaves them out"), "{run}");
+}
+
+#[test]
 fn other_output_and_the_way_it_is_saved_change_nothing() {
     let whole = fixture("whole.txt");
     let noisy = whole.replace("\n; *** IR", "\na.c:1:2: warning: unused\n; *** IR");
     for dump in [
         format!("clang version 22\n{noisy}; ModuleID = 'output'\n@calls = global i8 0\n"),
         whole.replace("\ndeclare", "\n%cpu is busy\n\ndeclare"),
+        whole.replace("IR Dump After", "IR\u{A0}Dump\u{A0}After"),
+        whole.lines().map(|line| format!("> {line}\n")).collect(),
         format!("\u{FEFF}{}", whole.replace('\n', "\r\n").trim_end()),
     ] {
         assert_eq!(column(&passes("", &dump), "score"), scores());

@@ -16,6 +16,7 @@ mod commands;
 mod demangle;
 mod diagnostic;
 mod escape;
+mod flag;
 mod input;
 mod log;
 mod output;

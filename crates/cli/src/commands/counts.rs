@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::escape;
 use crate::input::{self, Globs};
-use crate::output::measures::Measures;
+use crate::output::measures::{Measures, Numbers};
 use crate::output::{Format, Output, json};
 use crate::selection::Selection;
 use crate::status::Stop;
@@ -53,25 +53,19 @@ impl Args {
         let lone_file = inputs.lone_file();
         for outcome in self.reading.each(inputs.list, |it| Ok(self.count(it.path, it.ir()?))) {
             let Some(counted) = out.accept(outcome, self.format)? else { continue };
-            match self.format {
-                Format::Text => self.text(out, &counted, lone_file.as_ref() == Some(&counted.path)),
-                Format::Json => counted.json(out, json),
-                Format::Csv => {
-                    let none = InstructionCounter::new();
-                    let names = columns(&none).map(|(name, _)| name);
-                    counted.csv(out, names, |counter| columns(counter).map(|(_, count)| count))
-                }
-            }?;
+            let is_lone_file = lone_file.as_ref() == Some(&counted.path);
+            out.print(self.format, &counted, |out| self.text(out, &counted, is_lone_file))?;
         }
         super::check_matched(&self.selection.naming, out)
     }
 
     /// The counts of each chosen function, or if none is asked for, those of the module.
     fn count(&self, path: &Path, module: &Module<'_>) -> Measures<InstructionCounter> {
+        let columns = InstructionCounter::new().named().map(|(name, _)| name).collect();
         if !self.selection.is_given() {
             let mut counter = InstructionCounter::new();
             counter.add_module(module);
-            return Measures::new(path, module, vec![(None, counter)]);
+            return Measures::new(path, module, columns, vec![(None, counter)]);
         }
         let row = |function: Function<'_>| {
             let mut counter = InstructionCounter::new();
@@ -79,7 +73,7 @@ impl Args {
             (Some(function.name().clone().into_owned()), counter)
         };
         let chosen = self.selection.of_ir(module.functions());
-        Measures::new(path, module, chosen.into_iter().map(row).collect())
+        Measures::new(path, module, columns, chosen.into_iter().map(row).collect())
     }
 
     fn text(
@@ -100,18 +94,24 @@ impl Args {
     }
 }
 
-fn json(counter: &InstructionCounter) -> impl Serialize {
-    #[derive(Serialize)]
-    struct Numbers<T, C, O> {
-        #[serde(flatten)]
-        totals: T,
-        categories: C,
-        opcodes: O,
+impl Numbers for InstructionCounter {
+    fn object(&self) -> impl Serialize {
+        #[derive(Serialize)]
+        struct Row<T, C, O> {
+            #[serde(flatten)]
+            totals: T,
+            categories: C,
+            opcodes: O,
+        }
+        Row {
+            totals: json::Object(|| totals(self)),
+            categories: json::Object(|| categories(self)),
+            opcodes: json::Object(|| opcodes(self).filter(|&(_, count)| count > 0)),
+        }
     }
-    Numbers {
-        totals: json::Object(|| totals(counter)),
-        categories: json::Object(|| categories(counter)),
-        opcodes: json::Object(|| opcodes(counter).filter(|&(_, count)| count > 0)),
+
+    fn named(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        totals(self).into_iter().chain(categories(self)).chain(opcodes(self))
     }
 }
 
@@ -129,8 +129,4 @@ fn categories(counter: &InstructionCounter) -> impl Iterator<Item = (&'static st
 
 fn opcodes(counter: &InstructionCounter) -> impl Iterator<Item = (&'static str, u64)> {
     counter.opcodes().map(|(opcode, count)| (opcode.name(), count))
-}
-
-fn columns(counter: &InstructionCounter) -> impl Iterator<Item = (&'static str, u64)> {
-    totals(counter).into_iter().chain(categories(counter)).chain(opcodes(counter))
 }

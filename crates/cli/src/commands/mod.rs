@@ -23,6 +23,7 @@ mod verify;
 
 use std::path::PathBuf;
 
+use crate::flag::Flag;
 use crate::input::{Endings, Globs, Inputs};
 use crate::output::Output;
 use crate::selection::Naming;
@@ -90,7 +91,7 @@ fn expand(
 ) -> Result<Inputs, Stop> {
     let inputs = Inputs::expand(paths, globs, endings)?;
     if !inputs.has_directory {
-        out.ignore("--glob", "without a directory")?;
+        out.ignore(&[Flag::Glob], "without a directory")?;
     }
     Ok(inputs)
 }

@@ -9,9 +9,10 @@ use irscore::ir::Function;
 
 use crate::diagnostic::Failure;
 use crate::escape;
+use crate::flag::Flag;
 use crate::input::{self, Globs};
-use crate::output::measures::Measures;
-use crate::output::{Format, Output, json};
+use crate::output::measures::{Measures, Numbers};
+use crate::output::{Format, Output};
 use crate::selection::Selection;
 use crate::status::Stop;
 use crate::work::{self, Loaded, Reading};
@@ -86,35 +87,39 @@ pub struct Args {
     reading: Reading,
 }
 
-/// A definition's name, and its values in the order of [`Set::names`].
-type Row = (Option<Name<'static>>, Vec<u64>);
+/// The values of a set's fields, in the order of their names.
+struct Values(Set, Vec<u64>);
+
+impl Numbers for Values {
+    fn named(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        self.0.names().iter().copied().zip(self.1.iter().copied())
+    }
+}
+
+type Row = (Option<Name<'static>>, Values);
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<(), Stop> {
         match self.set {
             Set::Detailed => {}
-            Set::Basic => {
-                out.ignore("--big-block --medium-block --many-arguments", "on the basic set")?
-            }
-            Set::Proposal => out.ignore("--many-arguments", "on the proposal's set")?,
+            Set::Basic => out.ignore(
+                &[Flag::BigBlock, Flag::MediumBlock, Flag::ManyArguments],
+                "on the basic set",
+            )?,
+            Set::Proposal => out.ignore(&[Flag::ManyArguments], "on the proposal's set")?,
         }
         let inputs = super::expand(&self.paths, &self.globs, input::MODULES, out)?;
-        let (names, is_terminal) = (self.set.names(), io::stdout().is_terminal());
+        let is_terminal = io::stdout().is_terminal();
         let lone_file = inputs.lone_file();
         for outcome in self.reading.each(inputs.list, |it| self.measure(&it)) {
             let Some(measured) = out.accept(outcome, self.format)? else { continue };
-            // A program that reads the text gets LLVM's bytes and no others.
-            if self.format == Format::Text
-                && is_terminal
-                && lone_file.as_ref() != Some(&measured.path)
-            {
-                writeln!(out, "==> {} <==", escape::path(&measured.path))?;
-            }
-            match self.format {
-                Format::Text => text(out, self.set, &measured.rows, is_terminal),
-                Format::Json => measured.json(out, |it| json::Object(move || names.iter().zip(it))),
-                Format::Csv => measured.csv(out, names.iter().copied(), |it| it.iter().copied()),
-            }?;
+            out.print(self.format, &measured, |out| {
+                // A program that reads the text gets LLVM's bytes and no others.
+                if is_terminal && lone_file.as_ref() != Some(&measured.path) {
+                    writeln!(out, "==> {} <==", escape::path(&measured.path))?;
+                }
+                text(out, &measured.rows, is_terminal)
+            })?;
         }
         super::check_matched(&self.selection.naming, out)
     }
@@ -126,7 +131,7 @@ impl Args {
         self.many_arguments.map_or(it, |limit| it.many_arguments(limit))
     }
 
-    fn measure<'m>(&self, loaded: &Loaded<'m>) -> Result<Measures<Vec<u64>>, Failure> {
+    fn measure<'m>(&self, loaded: &Loaded<'m>) -> Result<Measures<Values>, Failure> {
         let module = loaded.ir()?;
         let (thresholds, field_count) = (self.thresholds(), self.set.names().len());
         let analysis =
@@ -140,15 +145,22 @@ impl Args {
         let shown = self.selection.of_ir(module.functions().filter(|it| !it.is_declaration()));
         let instructions: usize = shown.iter().map(|it| it.instructions().len()).sum();
         let threads = if instructions < LITTLE { 1 } else { loaded.threads };
-        let row = |&it: &Function<'m>| (Some(it.name().clone().into_owned()), values(it));
-        Ok(Measures::new(loaded.path, module, work::map(&shown, threads, row)))
+        let row = |&it: &Function<'m>| {
+            (Some(it.name().clone().into_owned()), Values(self.set, values(it)))
+        };
+        Ok(Measures::new(
+            loaded.path,
+            module,
+            self.set.names().into(),
+            work::map(&shown, threads, row),
+        ))
     }
 }
 
 /// Writes what LLVM does, except that a name is escaped for a terminal.
 ///
 /// The text can be longer than the IR, so it is put together without `write!`.
-fn text(out: &mut impl Write, set: Set, rows: &[Row], is_terminal: bool) -> io::Result<()> {
+fn text(out: &mut impl Write, rows: &[Row], is_terminal: bool) -> io::Result<()> {
     let mut digits = itoa::Buffer::new();
     let mut text = Vec::new();
     for (name, values) in rows {
@@ -159,13 +171,13 @@ fn text(out: &mut impl Write, set: Set, rows: &[Row], is_terminal: bool) -> io::
             name => text.extend(name.unwrap_or_default()),
         }
         text.extend(b"':\n");
-        for (field, &value) in set.names().iter().zip(values) {
+        for (field, value) in values.named() {
             text.extend(field.as_bytes());
             text.extend(b": ");
             text.extend(digits.format(value).as_bytes());
             text.push(b'\n');
         }
-        if set != Set::Proposal {
+        if values.0 != Set::Proposal {
             text.push(b'\n');
         }
         out.write_all(&text)?;
@@ -182,7 +194,7 @@ mod tests {
         let module = irscore::parse(br#"declare void @"\1B[2J"()"#, &irscore::Options::new());
         let name = module.unwrap().functions().next().unwrap().name().clone().into_owned();
         let mut out = Vec::new();
-        text(&mut out, Set::Proposal, &[(Some(name), vec![])], true).unwrap();
+        text(&mut out, &[(Some(name), Values(Set::Proposal, vec![]))], true).unwrap();
         assert_eq!(out, b"Printing analysis results of CFA for function '\\x1b[2J':\n");
     }
 }

@@ -1,14 +1,17 @@
 //! `irscore score`: each function's score, the module-level remainder and the total.
 
 use std::io::{self, Write};
+use std::iter;
 use std::path::PathBuf;
+
+use serde::Serialize;
 
 use crate::diagnostic::{Failure, Kind};
 use crate::escape;
+use crate::flag::Flag;
 use crate::input::{self, Globs};
-use crate::output::csv::{self, Field, fields};
 use crate::output::table::{Cell, Label, Table};
-use crate::output::{Format, Output, json, style, words};
+use crate::output::{Format, Output, Record, Report, record, style, words};
 use crate::rows::{Language, Scores, Totals};
 use crate::selection::Selection;
 use crate::status::Stop;
@@ -50,36 +53,28 @@ impl Args {
         let inputs = super::expand(&self.paths, &self.globs, input::MODULES, out)?;
         let lone_file = inputs.lone_file();
         if self.total {
-            out.ignore("--function --top --sort --no-demangle", "with --total")?;
+            out.ignore(&[Flag::Function, Flag::Top, Flag::Sort, Flag::NoDemangle], "with --total")?;
             let mut columns = None;
             for outcome in self.reading.each(inputs.list, |it| Ok(Totals::of(&it))) {
                 let Some(totals) = out.accept(outcome, self.format)? else { continue };
-                match self.format {
-                    Format::Text if lone_file.as_ref() == Some(&totals.path) => {
-                        writeln!(out, "{}", totals.score)
-                    }
-                    Format::Text => {
-                        writeln!(out, "{}\t{}", totals.score, escape::path(&totals.path))
-                    }
-                    Format::Json => json::row(out, &totals),
-                    Format::Csv if *columns.get_or_insert(totals.input) != totals.input => {
-                        let message =
-                            "IR and MIR have different columns; use --format json for both";
-                        out.fail(&totals.path, &Failure::new(Kind::Io, message), self.format)
-                    }
-                    Format::Csv => csv_total(out, &totals),
-                }?;
+                if self.format == Format::Csv
+                    && *columns.get_or_insert(totals.input) != totals.input
+                {
+                    let message = "IR and MIR have different columns; use --format json for both";
+                    out.fail(&totals.path, &Failure::new(Kind::Io, message), self.format)?;
+                    continue;
+                }
+                out.print(self.format, &totals, |out| match &lone_file {
+                    Some(path) if *path == totals.path => writeln!(out, "{}", totals.score),
+                    _ => writeln!(out, "{}\t{}", totals.score, escape::path(&totals.path)),
+                })?;
             }
             return Ok(());
         }
         for outcome in self.reading.each(inputs.list, |it| Ok(Scores::of(&it))) {
             let Some(mut scores) = out.accept(outcome, self.format)? else { continue };
             let hidden = self.choose(&mut scores);
-            match self.format {
-                Format::Text => self.text(out, &scores, hidden),
-                Format::Json => json::row(out, &scores),
-                Format::Csv => csv(out, &scores),
-            }?;
+            out.print(self.format, &scores, |out| self.text(out, &scores, hidden))?;
         }
         super::check_matched(&self.selection.naming, out)
     }
@@ -119,24 +114,43 @@ impl Args {
     }
 }
 
-fn csv(out: &mut Output, Scores { totals, functions }: &Scores) -> io::Result<()> {
-    out.csv_header(["path", "llvm", "exact", "kind", "name", "score"])?;
-    let mut row = |kind: &str, name: Option<String>, score: u64| {
-        let path = totals.path.to_string_lossy();
-        csv::row(out, fields![path, &*totals.llvm, totals.exact, kind, name, score])
-    };
-    for function in functions {
-        let kind = if function.declaration { "declaration" } else { "definition" };
-        row(kind, Some(function.name.to_string()), function.score)?;
+impl Report for Scores {
+    fn objects(&self) -> impl IntoIterator<Item = impl Serialize> {
+        [self]
     }
-    row("module_level", None, totals.module_level)?;
-    row("total", None, totals.score)
+
+    fn columns(&self) -> impl IntoIterator<Item = &str> {
+        ["path", "llvm", "exact", "kind", "name", "score"]
+    }
+
+    fn records(&self) -> impl Iterator<Item = Record> {
+        let Totals { path, llvm, exact, module_level, score, .. } = &self.totals;
+        let functions = self.functions.iter().map(|it| {
+            let kind = if it.declaration { "declaration" } else { "definition" };
+            (kind, Some(it.name.to_string()), it.score)
+        });
+        let rows =
+            functions.chain([("module_level", None, *module_level), ("total", None, *score)]);
+        rows.map(move |(kind, name, score)| {
+            record![path.to_string_lossy(), llvm, exact, kind, name, score]
+        })
+    }
 }
 
-fn csv_total(out: &mut Output, it: &Totals) -> io::Result<()> {
-    let columns = ["path", "llvm", "score", "exact", "residual", "bytes"];
-    out.csv_header(columns.into_iter().chain(it.parts.iter().map(|(name, _)| name)))?;
-    let keys =
-        fields![it.path.to_string_lossy(), &*it.llvm, it.score, it.exact, it.residual, it.bytes];
-    csv::row(out, keys.into_iter().chain(it.parts.iter().map(|(_, n)| Field::from(n))))
+impl Report for Totals {
+    fn objects(&self) -> impl IntoIterator<Item = impl Serialize> {
+        [self]
+    }
+
+    fn columns(&self) -> impl IntoIterator<Item = &str> {
+        let totals = ["path", "llvm", "score", "exact", "residual", "bytes"];
+        totals.into_iter().chain(self.parts.iter().map(|(name, _)| name))
+    }
+
+    fn records(&self) -> impl Iterator<Item = Record> {
+        let Self { path, llvm, score, exact, residual, bytes, .. } = self;
+        let mut record = record![path.to_string_lossy(), llvm, score, exact, residual, bytes];
+        record.extend(self.parts.iter().map(|(_, amount)| amount.into()));
+        iter::once(record)
+    }
 }

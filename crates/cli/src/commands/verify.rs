@@ -8,8 +8,7 @@ use serde::Serialize;
 
 use crate::diagnostic::{Diagnostic, Failure, Kind};
 use crate::input::{self, Globs};
-use crate::output::csv::{self, fields};
-use crate::output::{Format, Output, json};
+use crate::output::{Format, Output, Record, Report, record};
 use crate::status::Stop;
 use crate::work::{Findings, Loaded, Reading};
 
@@ -82,34 +81,41 @@ impl Args {
     }
 
     fn row(&self, out: &mut Output, path: &Path, failures: &[Failure]) -> io::Result<()> {
-        #[derive(Serialize)]
-        struct Row<'a> {
-            path: &'a str,
-            valid: Option<bool>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            error: Option<&'a Failure>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            errors: Option<&'a [Failure]>,
-        }
         let (path, error) = (&*path.to_string_lossy(), failures.first());
         let valid = match error.map(|it| it.kind) {
             None => Some(true),
             Some(Kind::Malformed | Kind::Invalid) => Some(false),
             Some(_) => None,
         };
-        match self.format {
-            Format::Text => Ok(()),
-            Format::Json => {
-                json::row(out, &Row { path, valid, error, errors: self.all.then_some(failures) })
-            }
-            Format::Csv => {
-                out.csv_header(["path", "valid", "line", "column", "message"])?;
-                let none = Diagnostic::default();
-                let each = failures.iter().map(|it| &*it.diagnostic);
-                each.chain(error.is_none().then_some(&none)).try_for_each(|it| {
-                    csv::row(out, fields![path, valid, it.line, it.column, &*it.message])
-                })
-            }
-        }
+        let row = Row { path, valid, error, errors: self.all.then_some(failures) };
+        out.print(self.format, &row, |_| Ok(()))
+    }
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    path: &'a str,
+    valid: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<&'a Failure>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    errors: Option<&'a [Failure]>,
+}
+
+impl Report for Row<'_> {
+    fn objects(&self) -> impl IntoIterator<Item = impl Serialize> {
+        [self]
+    }
+
+    fn columns(&self) -> impl IntoIterator<Item = &str> {
+        ["path", "valid", "line", "column", "message"]
+    }
+
+    fn records(&self) -> impl Iterator<Item = Record> {
+        let record =
+            |it: &Diagnostic| record![self.path, self.valid, it.line, it.column, it.message];
+        let others = self.errors.into_iter().flatten().skip(1);
+        let first = record(self.error.map_or(&Diagnostic::default(), |it| &it.diagnostic));
+        [first].into_iter().chain(others.map(move |it| record(&it.diagnostic)))
     }
 }

@@ -13,15 +13,6 @@ pub fn row(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
     out.write_all(b"\n")
 }
 
-/// Writes a row with the keys of `object`, which is JSON text, and then those of `more`.
-/// Both must have a key.
-pub fn extended_row(out: &mut impl Write, object: &[u8], more: &impl Serialize) -> io::Result<()> {
-    let (object, more) = (object.trim_ascii(), serde_json::to_vec(more)?);
-    [&object[..object.len() - 1], b",", &more[1..], b"\n"]
-        .iter()
-        .try_for_each(|it| out.write_all(it))
-}
-
 /// Writes the row of a bad input.
 pub fn error_row(out: &mut impl Write, path: &Path, error: &Failure) -> io::Result<()> {
     #[derive(Serialize)]

@@ -1,40 +1,52 @@
 //! The rows of `props` and `counts`: some numbers for each function, or for a whole module.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use irscore::ir::Module;
 use irscore::{Name, Release};
 use serde::Serialize;
 
-use super::csv::{self, Field, fields};
-use super::{Output, json};
+use super::{Record, Report, json, record};
 use crate::diagnostic::Diagnostic;
 
-/// One module's rows, where `T` holds a row's numbers.
+/// The numbers of one row.
+pub trait Numbers {
+    /// Their keys in JSON.
+    fn object(&self) -> impl Serialize {
+        json::Object(|| self.named())
+    }
+
+    /// Each with the name of its column in CSV.
+    fn named(&self) -> impl Iterator<Item = (&'static str, u64)>;
+}
+
+/// One module's rows.
 pub struct Measures<T> {
     pub path: PathBuf,
     release: Release,
     notes: Vec<Diagnostic>,
+    columns: Vec<&'static str>,
     /// A row for the whole module has no name.
     pub rows: Vec<(Option<Name<'static>>, T)>,
 }
 
 impl<T> Measures<T> {
-    pub fn new(path: &Path, module: &Module<'_>, rows: Vec<(Option<Name<'static>>, T)>) -> Self {
+    pub fn new(
+        path: &Path,
+        module: &Module<'_>,
+        columns: Vec<&'static str>,
+        rows: Vec<(Option<Name<'static>>, T)>,
+    ) -> Self {
         let notes = Diagnostic::notes(module.notes(), module.source());
-        Self { path: path.into(), release: module.release(), notes, rows }
+        Self { path: path.into(), release: module.release(), notes, columns, rows }
     }
+}
 
-    /// Writes each row with the keys that `numbers` gives it.
-    pub fn json<'m, N: Serialize>(
-        &'m self,
-        out: &mut Output,
-        numbers: impl Fn(&'m T) -> N,
-    ) -> io::Result<()> {
+impl<T: Numbers> Report for Measures<T> {
+    fn objects(&self) -> impl IntoIterator<Item = impl Serialize> {
         #[derive(Serialize)]
         struct Row<'a, N> {
-            path: &'a str,
+            path: String,
             llvm: &'static str,
             exact: bool,
             #[serde(skip_serializing_if = "Option::is_none")]
@@ -44,27 +56,28 @@ impl<T> Measures<T> {
             #[serde(skip_serializing_if = "<[_]>::is_empty")]
             notes: &'a [Diagnostic],
         }
-        let (path, mut notes) = (&*self.path.to_string_lossy(), &self.notes[..]);
-        self.rows.iter().try_for_each(|(name, row)| {
-            let (llvm, exact) = (self.release.name(), self.notes.is_empty());
+        let mut notes = &self.notes[..];
+        self.rows.iter().map(move |(name, numbers)| Row {
+            path: self.path.display().to_string(),
+            llvm: self.release.name(),
+            exact: self.notes.is_empty(),
+            name: name.as_ref().map(Name::to_string),
+            numbers: numbers.object(),
             // There can be as many notes as functions, so only the first row has them.
-            let (name, notes) = (name.as_ref().map(Name::to_string), std::mem::take(&mut notes));
-            json::row(out, &Row { path, llvm, exact, name, numbers: numbers(row), notes })
+            notes: std::mem::take(&mut notes),
         })
     }
 
-    /// Writes each row with its `numbers`, which are in the order of `columns`.
-    pub fn csv<'m, N: Iterator<Item = u64>>(
-        &'m self,
-        out: &mut Output,
-        columns: impl Iterator<Item = &'static str>,
-        numbers: impl Fn(&'m T) -> N,
-    ) -> io::Result<()> {
-        out.csv_header(["path", "llvm", "exact", "name"].into_iter().chain(columns))?;
-        self.rows.iter().try_for_each(|(name, row)| {
+    fn columns(&self) -> impl IntoIterator<Item = &str> {
+        ["path", "llvm", "exact", "name"].into_iter().chain(self.columns.iter().copied())
+    }
+
+    fn records(&self) -> impl Iterator<Item = Record> {
+        self.rows.iter().map(|(name, numbers)| {
             let (path, name) = (self.path.to_string_lossy(), name.as_ref().map(Name::to_string));
-            let keys = fields![path, self.release.name(), self.notes.is_empty(), name];
-            csv::row(out, keys.into_iter().chain(numbers(row).map(Field::from)))
+            let mut record = record![path, self.release.name(), self.notes.is_empty(), name];
+            record.extend(numbers.named().map(|(_, number)| number.into()));
+            record
         })
     }
 }

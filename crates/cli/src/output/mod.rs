@@ -1,12 +1,13 @@
 //! Standard output, standard error and the exit code, and the formats written to them.
 
-pub mod csv;
+mod csv;
 pub mod file;
 pub mod json;
 pub mod measures;
 mod message;
 pub mod plot;
 mod progress;
+mod report;
 mod screen;
 pub mod table;
 pub mod words;
@@ -17,11 +18,14 @@ use std::path::Path;
 use clap::ColorChoice;
 
 use crate::diagnostic::{self, Diagnostic, Failure};
+use crate::flag::Flag;
 use crate::selection::Order;
 use crate::status::{Status, Stop};
 use crate::work::Outcome;
 use message::Severity;
 use progress::Terminal;
+pub(crate) use report::record;
+pub use report::{Record, Report};
 pub use screen::{Screen, style};
 
 /// What stands for the path in a message about no one file.
@@ -71,11 +75,6 @@ impl Output {
     /// Makes the exit code at least `status`.
     pub fn raise(&mut self, status: Status) {
         self.status = self.status.max(status);
-    }
-
-    /// Writes the first line of a CSV report, unless that is done.
-    pub fn csv_header<'c>(&mut self, columns: impl IntoIterator<Item = &'c str>) -> io::Result<()> {
-        if std::mem::replace(&mut self.has_begun, true) { Ok(()) } else { csv::row(self, columns) }
     }
 
     /// Begins a text report, after a blank line unless it is the first.
@@ -135,10 +134,9 @@ impl Output {
         self.options.iter().any(|given| given == option)
     }
 
-    /// Warns of each of `options` that was given, since it does nothing `when`, as in
-    /// `ignore("--top --sort", "with --total")`.
-    pub fn ignore(&mut self, options: &str, when: &str) -> io::Result<()> {
-        let is_ignored = |given: &mut String| options.split(' ').any(|option| option == given);
+    /// Warns of each of `flags` that was given, since it does nothing `when`, as in "with --total".
+    pub fn ignore(&mut self, flags: &[Flag], when: &str) -> io::Result<()> {
+        let is_ignored = |given: &mut String| flags.iter().any(|flag| flag.to_string() == *given);
         let given: Vec<_> = self.options.extract_if(.., is_ignored).collect();
         given.iter().try_for_each(|option| self.caution(format!("{option} has no effect {when}")))
     }

@@ -62,9 +62,6 @@ fn release() -> impl TypedValueParser<Value = Release> {
 }
 
 impl Reading {
-    /// These options, as the command line spells them.
-    pub const OPTIONS: &str = "--llvm --strict --verify --incomplete --input-format --threads";
-
     /// The library's options.
     pub fn options(&self) -> Options {
         let options =

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 
 use irscore::Change;
 
+use crate::flag::Flag;
 use crate::input::{Globs, Input};
 use crate::output::{Format, Output, words};
 use crate::rows::{Difference, FunctionChange, Matching, Pair, Scale, Scores, Sides};
@@ -57,7 +58,7 @@ impl Args {
     pub fn run(self, out: &mut Output) -> Result<(), Stop> {
         let inputs = Input::each(&[&self.before, &self.after])?;
         if !inputs.iter().any(Input::is_directory) {
-            out.ignore("--glob", "without a directory")?;
+            out.ignore(&[Flag::Glob], "without a directory")?;
         }
         let work = |it: &Loaded<'_>| Scores::with_opcodes(it, &self.selection.naming);
         let sides =
@@ -71,12 +72,14 @@ impl Args {
             if self.format == Format::Text {
                 renamed += self.renamed(&difference, &functions);
             }
-            match (self.format, name) {
-                (Format::Text, Some(name)) => files.add(&self, &name, &difference, functions),
-                (Format::Text, None) => text::write(out, &self, &difference, functions)?,
-                (Format::Json, _) => rows::json(out, &difference, &self.choose(functions))?,
-                (Format::Csv, _) => rows::csv(out, &difference, &self.choose(functions))?,
-            }
+            let rows = rows::Rows { args: &self, difference: &difference, functions: &functions };
+            out.print(self.format, &rows, |out| match name {
+                Some(name) => {
+                    files.add(&self, &name, &difference, functions.clone());
+                    Ok(())
+                }
+                None => text::write(out, &self, &difference, functions.clone()),
+            })?;
         }
         files.write(out, &self, scale.language())?;
         if renamed > 0 {

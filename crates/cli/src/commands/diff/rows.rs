@@ -1,11 +1,9 @@
 //! A diff as JSON and as CSV.
 
-use std::io;
-
 use serde::Serialize;
 
-use crate::output::csv::{self, fields};
-use crate::output::{Output, json};
+use super::Args;
+use crate::output::{Record, Report, record};
 use crate::rows::{Difference, FunctionChange, Totals, delta};
 
 #[derive(Serialize)]
@@ -41,44 +39,59 @@ impl Serialize for Deltas<'_> {
     }
 }
 
-pub fn json(out: &mut Output, it: &Difference, functions: &[FunctionChange<'_>]) -> io::Result<()> {
-    let functions = functions.iter().map(|function| {
-        let [before, after] = function.scores();
-        let renamed = function.after.filter(|after| after.name != *function.name);
-        Function {
-            name: function.name.to_string(),
-            before,
-            after,
-            delta: function.delta(),
-            change: function.change().name(),
-            after_name: renamed.map(|after| after.name.to_string()),
-            opcodes: function.opcodes().map(Deltas),
-        }
-    });
-    let [before, after] = it.sides(|side| &side.totals);
-    let row = Row {
-        before,
-        after,
-        delta: it.delta(|side| side.totals.score),
-        residual_delta: it.delta(|side| side.totals.residual),
-        parts: Deltas(it.counts(|side| &side.totals.parts)),
-        residual_parts: Deltas(it.counts(|side| &side.totals.residual_parts)),
-        functions: functions.collect(),
-    };
-    json::row(out, &row)
+/// One pair of modules, and all their functions.
+pub struct Rows<'a> {
+    pub args: &'a Args,
+    pub difference: &'a Difference,
+    pub functions: &'a [FunctionChange<'a>],
 }
 
-pub fn csv(out: &mut Output, it: &Difference, functions: &[FunctionChange<'_>]) -> io::Result<()> {
-    out.csv_header(["before_path", "after_path", "kind", "name", "before", "after", "delta"])?;
-    let mut row = |kind: &str, name: Option<String>, [before, after]: [Option<u64>; 2]| {
-        let [before_path, after_path] = it.sides(|side| side.totals.path.to_string_lossy());
-        let delta = delta(before.unwrap_or(0), after.unwrap_or(0));
-        csv::row(out, fields![before_path, after_path, kind, name, before, after, delta])
-    };
-    for function in functions {
-        row(function.change().name(), Some(function.name.to_string()), function.scores())?;
+impl Report for Rows<'_> {
+    fn objects(&self) -> impl IntoIterator<Item = impl Serialize> {
+        let it = self.difference;
+        let functions = self.args.choose(self.functions.into()).into_iter().map(|function| {
+            let [before, after] = function.scores();
+            let renamed = function.after.filter(|after| after.name != *function.name);
+            Function {
+                name: function.name.to_string(),
+                before,
+                after,
+                delta: function.delta(),
+                change: function.change().name(),
+                after_name: renamed.map(|after| after.name.to_string()),
+                opcodes: function.opcodes().map(Deltas),
+            }
+        });
+        let [before, after] = it.sides(|side| &side.totals);
+        [Row {
+            before,
+            after,
+            delta: it.delta(|side| side.totals.score),
+            residual_delta: it.delta(|side| side.totals.residual),
+            parts: Deltas(it.counts(|side| &side.totals.parts)),
+            residual_parts: Deltas(it.counts(|side| &side.totals.residual_parts)),
+            functions: functions.collect(),
+        }]
     }
-    row("module_level", None, it.sides(|side| side.totals.module_level))?;
-    row("total", None, it.sides(|side| side.totals.score))?;
-    row("residual", None, it.sides(|side| side.totals.residual))
+
+    fn columns(&self) -> impl IntoIterator<Item = &str> {
+        ["before_path", "after_path", "kind", "name", "before", "after", "delta"]
+    }
+
+    fn records(&self) -> impl Iterator<Item = Record> {
+        let it = self.difference;
+        let functions = self.args.choose(self.functions.into()).into_iter();
+        let functions =
+            functions.map(|it| (it.change().name(), Some(it.name.to_string()), it.scores()));
+        let totals = [
+            ("module_level", None, it.sides(|side| side.totals.module_level)),
+            ("total", None, it.sides(|side| side.totals.score)),
+            ("residual", None, it.sides(|side| side.totals.residual)),
+        ];
+        functions.chain(totals).map(|(kind, name, [before, after])| {
+            let [before_path, after_path] = it.sides(|side| side.totals.path.to_string_lossy());
+            let delta = delta(before.unwrap_or(0), after.unwrap_or(0));
+            record![before_path, after_path, kind, name, before, after, delta]
+        })
+    }
 }

@@ -94,12 +94,10 @@ impl Args {
 
     fn print(&self, out: &mut Output, totals: Totals, items: Items<'_>) -> io::Result<()> {
         let explanation = self.choose(totals, items);
-        match self.format {
-            Format::Text if self.top.is_some() => text::ranking(out, &explanation, &self.naming),
-            Format::Text => text::listing(out, &explanation),
-            Format::Json => rows::json(out, &explanation),
-            Format::Csv => rows::csv(out, &explanation),
-        }
+        out.print(self.format, &explanation, |out| match self.top {
+            Some(_) => text::ranking(out, &explanation, &self.naming),
+            None => text::listing(out, &explanation),
+        })
     }
 
     fn choose<'m>(&self, totals: Totals, mut items: Items<'m>) -> Explanation<'m> {

@@ -1,15 +1,14 @@
 //! An explanation as JSON and as CSV: an entry for each item, with its span in bytes.
 
 use std::borrow::Cow;
-use std::{io, slice};
+use std::slice;
 
 use irscore::{Name, Span};
 use serde::Serialize;
 
 use super::Explanation;
 use super::items::{Item, Items};
-use crate::output::csv::{self, fields};
-use crate::output::{Output, json};
+use crate::output::{Record, Report, json, record};
 use crate::rows::Totals;
 
 #[derive(Serialize)]
@@ -51,25 +50,28 @@ fn entry(items: &Items<'_>, item: &Item<'_>) -> Entry {
     }
 }
 
-pub fn json(
-    out: &mut Output,
-    Explanation { totals, items, .. }: &Explanation<'_>,
-) -> io::Result<()> {
-    #[derive(Serialize)]
-    struct Row<'a, E> {
-        #[serde(flatten)]
-        totals: &'a Totals,
-        entries: E,
+impl Report for Explanation<'_> {
+    fn objects(&self) -> impl IntoIterator<Item = impl Serialize> {
+        #[derive(Serialize)]
+        struct Row<'a, E> {
+            #[serde(flatten)]
+            totals: &'a Totals,
+            entries: E,
+        }
+        let entries = json::Array(|| self.items.list.iter().map(|item| entry(&self.items, item)));
+        [Row { totals: &self.totals, entries }]
     }
-    let entries = json::Array(|| items.list.iter().map(|item| entry(items, item)));
-    json::row(out, &Row { totals, entries })
-}
 
-pub fn csv(out: &mut Output, Explanation { items, .. }: &Explanation<'_>) -> io::Result<()> {
-    out.csv_header(["line", "start", "end", "function", "cost", "reason"])?;
-    items.list.iter().try_for_each(|item| {
-        let (span, function) = (item.span.range(), items.function_of(item).map(Name::to_string));
-        let reason = items.sum(slice::from_ref(item));
-        csv::row(out, fields![item.line, span.start, span.end, function, item.cost, reason])
-    })
+    fn columns(&self) -> impl IntoIterator<Item = &str> {
+        ["line", "start", "end", "function", "cost", "reason"]
+    }
+
+    fn records(&self) -> impl Iterator<Item = Record> {
+        self.items.list.iter().map(|item| {
+            let (span, function) =
+                (item.span.range(), self.items.function_of(item).map(Name::to_string));
+            let reason = self.items.sum(slice::from_ref(item));
+            record![item.line, span.start, span.end, function, item.cost, reason]
+        })
+    }
 }

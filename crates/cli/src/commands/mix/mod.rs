@@ -12,8 +12,9 @@ use irscore::Name;
 use irscore::remarks::{self, InstructionMix, Reader, Remark};
 
 use self::filter::Filter;
-use self::report::{Layout, Report, Source};
+use self::report::{Counted, Source};
 use crate::diagnostic::{Diagnostic, Failure};
+use crate::flag::Flag;
 use crate::input::{Input, Stream};
 use crate::output::{Format, Output, file};
 use crate::rows;
@@ -144,7 +145,7 @@ impl Args {
             |name: &Name<'_>| filter.matches(&name.to_bytes()) && self.naming.matches(name);
         let outcomes = match format {
             Some(format) => {
-                output.ignore(Reading::OPTIONS, "on remarks")?;
+                output.ignore(Flag::READING, "on remarks")?;
                 let reader = Reader::with_format(stream, format).follow_sections();
                 count_remarks(&self.path, reader, is_counted).map(|outcome| vec![outcome])
             }
@@ -161,7 +162,7 @@ impl Args {
                 Err(failure) => return Ok(self.fail(output, source, &outcome.path, &failure)?),
             }
         }
-        self.print(output, &Report { input: &input, source, mix, top: self.top })?;
+        self.print(output, &Counted { input: &input, source, mix, top: self.top })?;
         super::check_matched(&self.naming, output)
     }
 
@@ -169,15 +170,12 @@ impl Args {
         self.reading.is_mir(&self.path, stream.start())
     }
 
-    fn print(&self, output: &mut Output, report: &Report<'_>) -> io::Result<()> {
-        let layout = match (self.report_style, self.format) {
-            (Some(Style::Csv), _) => Layout::UnquotedCsv,
-            (Some(Style::Human), _) | (None, Format::Text) => Layout::Human,
-            (None, Format::Json) => Layout::Json,
-            (None, Format::Csv) => Layout::Csv,
-        };
+    fn print(&self, output: &mut Output, report: &Counted<'_>) -> io::Result<()> {
         let mut text = Vec::new();
-        report.write(&mut text, layout)?;
+        self.format.write(&mut text, report, true, |out| match self.report_style {
+            Some(Style::Csv) => report.unquoted_csv(out),
+            Some(Style::Human) | None => report.human(out),
+        })?;
         match self.destination() {
             None => output.write_all(&text),
             Some(path) => file::replace(path, &text)

@@ -8,8 +8,7 @@ use serde::Serialize;
 
 use crate::escape;
 use crate::input::Input;
-use crate::output::csv::{self, fields};
-use crate::output::json;
+use crate::output::{Record, Report, record};
 
 const NAME: &str = "Instruction";
 const COUNT: &str = "Count";
@@ -26,17 +25,7 @@ pub enum Source {
     Mir,
 }
 
-#[derive(Clone, Copy)]
-pub enum Layout {
-    /// As llvm-remarkutil's, to the byte.
-    Human,
-    /// As llvm-remarkutil's, which does not guard a name such as NVPTX's `@` from a spreadsheet.
-    UnquotedCsv,
-    Csv,
-    Json,
-}
-
-pub struct Report<'a> {
+pub struct Counted<'a> {
     pub input: &'a Input,
     pub source: Source,
     pub mix: InstructionMix,
@@ -44,28 +33,37 @@ pub struct Report<'a> {
     pub top: Option<usize>,
 }
 
-impl Report<'_> {
-    pub fn write(&self, out: &mut impl Write, layout: Layout) -> io::Result<()> {
-        let rows: Vec<_> = self.shown().map(|(name, count)| (escape::bytes(name), count)).collect();
-        match layout {
-            Layout::Human => human(out, &rows),
-            Layout::UnquotedCsv => {
-                writeln!(out, "{NAME},{COUNT}")?;
-                rows.iter().try_for_each(|(name, count)| writeln!(out, "{name},{count}"))
-            }
-            Layout::Csv => {
-                csv::row(out, [NAME, COUNT])?;
-                rows.into_iter().try_for_each(|(name, count)| csv::row(out, fields![name, count]))
-            }
-            Layout::Json => self.json(out),
-        }
+impl Counted<'_> {
+    /// As llvm-remarkutil's table, to the byte. That pads by bytes, and sets the counts one column to
+    /// the right of their heading.
+    pub fn human(&self, out: &mut impl Write) -> io::Result<()> {
+        let rows: Vec<_> = self.escaped().collect();
+        let lengths = rows.iter().map(|(name, _)| name.len()).filter(|&it| it <= WIDEST_NAME);
+        let width = lengths.fold(NAME.len(), usize::max);
+        let padded = |text: &str| format!("{text}{}", " ".repeat(width.saturating_sub(text.len())));
+        writeln!(out, "{} {COUNT}", padded(NAME))?;
+        writeln!(out, "{} {}", padded(&"-".repeat(NAME.len())), "-".repeat(COUNT.len()))?;
+        let digits = rows.first().map_or(0, |(_, largest)| largest.to_string().len());
+        rows.iter().try_for_each(|(name, count)| writeln!(out, "{}  {count:digits$}", padded(name)))
+    }
+
+    /// As llvm-remarkutil's CSV, which does not guard a name such as NVPTX's `@` from a spreadsheet.
+    pub fn unquoted_csv(&self, out: &mut impl Write) -> io::Result<()> {
+        writeln!(out, "{NAME},{COUNT}")?;
+        self.escaped().try_for_each(|(name, count)| writeln!(out, "{name},{count}"))
     }
 
     fn shown(&self) -> impl Iterator<Item = (&[u8], u64)> {
         self.mix.rows().into_iter().take(self.top.unwrap_or(usize::MAX))
     }
 
-    fn json(&self, out: &mut impl Write) -> io::Result<()> {
+    fn escaped(&self) -> impl Iterator<Item = (Cow<'_, str>, u64)> {
+        self.shown().map(|(name, count)| (escape::bytes(name), count))
+    }
+}
+
+impl Report for Counted<'_> {
+    fn objects(&self) -> impl IntoIterator<Item = impl Serialize> {
         #[derive(Serialize)]
         struct Row<'a> {
             path: Cow<'a, str>,
@@ -83,17 +81,14 @@ impl Report<'_> {
             .map(|(name, count)| Instruction { name: String::from_utf8_lossy(name), count })
             .collect();
         let total = self.mix.rows().iter().map(|row| row.1).fold(0, u64::saturating_add);
-        json::row(out, &Row { path: self.input.name(), source: self.source, total, instructions })
+        [Row { path: self.input.name(), source: self.source, total, instructions }]
     }
-}
 
-/// LLVM pads by bytes, and sets the counts one column to the right of their heading.
-fn human(out: &mut impl Write, rows: &[(Cow<'_, str>, u64)]) -> io::Result<()> {
-    let lengths = rows.iter().map(|(name, _)| name.len()).filter(|&it| it <= WIDEST_NAME);
-    let width = lengths.fold(NAME.len(), usize::max);
-    let padded = |text: &str| format!("{text}{}", " ".repeat(width.saturating_sub(text.len())));
-    writeln!(out, "{} {COUNT}", padded(NAME))?;
-    writeln!(out, "{} {}", padded(&"-".repeat(NAME.len())), "-".repeat(COUNT.len()))?;
-    let digits = rows.first().map_or(0, |(_, largest)| largest.to_string().len());
-    rows.iter().try_for_each(|(name, count)| writeln!(out, "{}  {count:digits$}", padded(name)))
+    fn columns(&self) -> impl IntoIterator<Item = &str> {
+        [NAME, COUNT]
+    }
+
+    fn records(&self) -> impl Iterator<Item = Record> {
+        self.escaped().map(|(name, count)| record![name, count])
+    }
 }

@@ -1,20 +1,16 @@
 //! `irscore passes`: the score after each pass, from the IR that a compiler dumped.
 
-mod banner;
-mod dumps;
-mod history;
 mod report;
-mod summary;
 
 use std::collections::BTreeMap;
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
-use self::dumps::{Contents, Dumps};
-use self::history::{History, Row};
-use self::report::{Curve, Printer};
-use self::summary::Summary;
+use irscore_dumps::{Contents, History, Reader, Refusal, Step, Summary};
+
+use self::report::Curve;
 use crate::diagnostic::{Diagnostic, Failure, Kind};
+use crate::flag::Flag;
 use crate::input::{Globs, Input};
 use crate::output::{Format, Output, plot, words};
 use crate::selection::Naming;
@@ -28,8 +24,11 @@ Examples:
   irscore passes dump.txt --changed           Each step that changed the score
   clang -O2 -c a.c -mllvm -print-after-all 2>&1 | irscore passes - --plot a.svg";
 
-const NO_DUMP: &str = "found no dump of a module or a function; make some with -print-after-all \
-    or -print-changed, which write to standard error";
+const NO_DUMP: &str = "found no dump of a module or a function; make some with -print-after-all, \
+    which writes to standard error";
+
+const ONLY_MACHINE_CODE: &str = "every dump is of machine code; for the code generator's passes \
+    over IR, use -print-after-all, as -print-changed leaves them out";
 
 /// How many passes the text report sums up after its rows.
 const SUMMED_UP: usize = 10;
@@ -74,7 +73,7 @@ pub struct Args {
 struct Run<'a> {
     args: &'a Args,
     history: History,
-    printer: Printer<'a>,
+    has_rows: bool,
     summary: Summary,
     curve: Curve,
     counts: BTreeMap<Contents, usize>,
@@ -84,21 +83,23 @@ struct Run<'a> {
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<(), Stop> {
         self.plot.as_deref().map(plot::check_path).transpose()?;
-        out.ignore("--input-format", "on a dump")?;
+        out.ignore(&[Flag::InputFormat], "on a dump")?;
         if self.top.is_some() {
-            out.ignore("--changed", "with --top")?;
+            out.ignore(&[Flag::Changed], "with --top")?;
         }
         if !self.prints_report() {
-            out.ignore("--changed --top --format --function --no-demangle", "with --plot -")?;
+            let flags = [Flag::Changed, Flag::Top, Flag::Format, Flag::Function, Flag::NoDemangle];
+            out.ignore(&flags, "with --plot -")?;
         }
         let paths = std::slice::from_ref(&self.path);
         let mut inputs = super::expand(paths, &self.globs, &[&[".ll"]], out)?.list;
         inputs.sort_by_cached_key(|input| place_in_pipeline(input.path()));
 
+        let history = History::new(self.reading.options());
         let mut run = Run {
             args: &self,
-            history: History::new(&self.reading),
-            printer: Printer::new(self.format, &self.naming),
+            history: if self.reading.verify { history.verifying() } else { history },
+            has_rows: false,
             summary: Summary::default(),
             curve: Curve::default(),
             counts: BTreeMap::new(),
@@ -130,56 +131,55 @@ fn place_in_pipeline(path: &Path) -> Option<(String, u64, bool)> {
 
 impl Run<'_> {
     fn read(&mut self, input: &Input, out: &mut Output) -> io::Result<()> {
-        let mut dumps = match input.stream() {
-            Ok(stream) => Dumps::new(BufReader::with_capacity(64 << 10, stream)),
-            Err(error) => return out.fail(input.path(), &error.into(), self.args.format),
+        let (path, format) = (input.path(), self.args.format);
+        let dumps = match input.stream() {
+            Ok(stream) => Reader::new(BufReader::with_capacity(64 << 10, stream)),
+            Err(error) => return out.fail(path, &error.into(), format),
         };
-        loop {
-            let dump = match dumps.next() {
-                Ok(Some(dump)) => dump,
-                Ok(None) => return Ok(()),
-                Err(error) => return out.fail(input.path(), &error.into(), self.args.format),
+        for dump in dumps {
+            let dump = match dump {
+                Ok(dump) => dump,
+                Err(error) => return out.fail(path, &error.into(), format),
             };
             *self.counts.entry(dump.contents).or_default() += 1;
-            for row in self.history.add(dump) {
-                match row {
-                    Ok(row) => self.take(&row, out)?,
-                    Err(failure) => {
-                        self.errors += 1;
-                        if self.errors <= MAX_ERRORS {
-                            out.fail(input.path(), &failure, self.args.format)?;
-                        }
-                    }
+            for step in self.history.add(&dump) {
+                self.errors += usize::from(step.is_err());
+                match step {
+                    Ok(step) => self.take(&step, out)?,
+                    Err(_) if self.errors > MAX_ERRORS => {}
+                    Err(refusal) => out.fail(path, &located(&refusal), format)?,
                 }
             }
         }
+        Ok(())
     }
 
-    fn take(&mut self, row: &Row, out: &mut Output) -> io::Result<()> {
+    fn take(&mut self, step: &Step, out: &mut Output) -> io::Result<()> {
         let args = self.args;
         if args.plot.is_some() {
-            self.curve.add(row);
+            self.curve.add(step);
         }
-        let mut is_shown = args.shows(&row.unit);
-        for change in row.changes.iter().filter(|change| args.shows(&change.function)) {
+        let mut is_shown = args.shows(&step.unit);
+        for change in step.changes.iter().filter(|change| args.shows(&change.function)) {
             self.summary.add(change);
             is_shown = true;
         }
-        let is_left_out =
-            !row.is_step || args.top.is_some() || (args.changed && row.delta == Some(0));
-        if is_shown && !is_left_out && args.prints_report() {
-            self.printer.row(out, row)
-        } else {
-            Ok(())
+        let is_flat = args.changed && step.delta == Some(0);
+        let is_left_out = step.banner.is_invalidated || args.top.is_some() || is_flat;
+        if !is_shown || is_left_out || !args.prints_report() {
+            return Ok(());
         }
+        let is_first = !std::mem::replace(&mut self.has_rows, true);
+        out.print(args.format, step, |out| report::step(out, step, &args.naming, is_first))
     }
 
     fn finish(self, out: &mut Output) -> io::Result<()> {
         let args = self.args;
-        let has_ir = self.counts.keys().any(|&contents| contents <= Contents::Functions);
+        let has_ir = self.counts.keys().any(|contents| contents.is_ir());
         let top = args.top.or((args.format == Format::Text).then_some(SUMMED_UP));
         if let Some(top) = top.filter(|_| has_ir && args.prints_report()) {
-            self.printer.sums(out, &self.summary.top(top))?;
+            let sums = self.summary.top(top);
+            out.print(args.format, &sums, |out| report::sums(out, &sums, &args.naming))?;
         }
         let unread = self.errors.checked_sub(MAX_ERRORS).filter(|&more| more > 0);
         let unread =
@@ -191,7 +191,9 @@ impl Run<'_> {
         }
         match &args.plot {
             _ if !has_ir && out.status() == Status::Done => {
-                out.fail(&args.path, &Failure::new(Kind::Malformed, NO_DUMP), args.format)
+                let is_machine = self.counts.contains_key(&Contents::MachineCode);
+                let message = if is_machine { ONLY_MACHINE_CODE } else { NO_DUMP };
+                out.fail(&args.path, &Failure::new(Kind::Malformed, message), args.format)
             }
             Some(path) if has_ir => {
                 self.curve.plot(words::release_title(args.reading.llvm.name())).write(path, out)
@@ -201,10 +203,19 @@ impl Run<'_> {
     }
 }
 
+/// A dump's error, with its line in the whole input.
+fn located(refusal: &Refusal<'_>) -> Failure {
+    let mut failure = Failure::refusal(&refusal.error, refusal.source);
+    failure.diagnostic.line = failure.diagnostic.line.map(|line| line + refusal.lines_before);
+    failure
+}
+
 fn passed_over(contents: Contents, count: usize) -> Option<String> {
     let why = match contents {
         Contents::Module | Contents::Functions | Contents::Nothing => return None,
         Contents::Loop => "of part of a function; add -print-module-scope",
+        Contents::Region => "of a region, which is only part of a function",
+        Contents::Unknown => "of something that is not IR",
         Contents::MachineCode => "of machine code",
         Contents::Difference => "of differences; use a plain -print-changed",
     };

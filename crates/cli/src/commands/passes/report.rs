@@ -1,95 +1,73 @@
 //! The rows and the sums, in each format, and the plot.
 
-use std::io;
+use std::io::{self, Write};
+use std::iter;
 
 use irscore::Name;
+use irscore_dumps::{Step, Sum, When};
 
-use super::banner::When;
-use super::history::Row;
-use super::summary::Sum;
 use crate::escape;
-use crate::output::csv::{self, fields};
 use crate::output::plot::{Panel, Plot};
 use crate::output::table::{Cell, Label, Table};
-use crate::output::{Format, Output, json, style};
+use crate::output::{Output, Record, Report, record, style};
 use crate::selection::Naming;
 
-pub struct Printer<'a> {
-    pub format: Format,
-    pub naming: &'a Naming,
-    has_rows: bool,
+impl Report for Step {
+    fn columns(&self) -> impl IntoIterator<Item = &str> {
+        ["step", "pass", "when", "unit", "score", "exact", "delta"]
+    }
+
+    fn records(&self) -> impl Iterator<Item = Record> {
+        let Self { number, banner, unit, score, is_exact, delta, .. } = self;
+        iter::once(record![number, banner.pass, banner.when.name(), unit, score, is_exact, delta])
+    }
 }
 
-impl<'a> Printer<'a> {
-    pub fn new(format: Format, naming: &'a Naming) -> Self {
-        Self { format, naming, has_rows: false }
+impl Report for Vec<Sum> {
+    fn columns(&self) -> impl IntoIterator<Item = &str> {
+        ["pass", "delta", "grew", "shrank", "unit", "unit_delta"]
     }
 
-    pub fn row(&mut self, out: &mut Output, row: &Row) -> io::Result<()> {
-        let is_before = row.when == When::Before;
-        match self.format {
-            Format::Json => json::row(out, row),
-            Format::Csv => {
-                out.csv_header(["step", "pass", "when", "unit", "score", "exact", "delta"])?;
-                let Row { step, pass, unit, score, exact, delta, .. } = row;
-                let when = if is_before { "before" } else { "after" };
-                csv::row(
-                    out,
-                    fields![*step, &**pass, when, unit.as_deref(), *score, *exact, *delta],
-                )
-            }
-            Format::Text => {
-                let mut table = Table::default().least_width(7);
-                if !std::mem::replace(&mut self.has_rows, true) {
-                    out.paragraph()?;
-                    table.section(["step", "score", "change"], "pass");
-                }
-                let score = Cell::new(format!("{}{}", if row.exact { "" } else { "~" }, row.score));
-                let change = row.delta.map_or_else(|| Cell::optional(None::<i64>), Cell::change);
-                let prefix = if is_before { "before " } else { "" };
-                let label = Label::new(prefix.to_owned() + &self.label(&row.pass, "on", &row.unit));
-                let label = if row.delta == Some(0) { label.styled(style::FAINT) } else { label };
-                table.row([Cell::new(row.step), score, change], label);
-                table.write(out)
-            }
-        }
+    fn records(&self) -> impl Iterator<Item = Record> {
+        self.iter().map(|it| record![it.pass, it.delta, it.grew, it.shrank, it.unit, it.unit_delta])
     }
+}
 
-    pub fn sums(&self, out: &mut Output, sums: &[Sum]) -> io::Result<()> {
-        match self.format {
-            Format::Json => sums.iter().try_for_each(|sum| json::row(out, sum)),
-            Format::Csv => {
-                out.csv_header(["pass", "delta", "grew", "shrank", "unit", "unit_delta"])?;
-                sums.iter().try_for_each(|Sum { pass, delta, grew, shrank, unit, unit_delta }| {
-                    csv::row(
-                        out,
-                        fields![&**pass, *delta, *grew, *shrank, unit.as_deref(), *unit_delta],
-                    )
-                })
-            }
-            Format::Text if sums.is_empty() => {
-                out.paragraph()?;
-                io::Write::write_all(out, b"No dump shows a change in score.\n")
-            }
-            Format::Text => {
-                let headings = ["net", "grew", "shrank", "most"];
-                let mut table = Table::new(headings, "pass, and where it did most").least_width(7);
-                for sum in sums {
-                    let cells = [sum.delta, sum.grew, sum.shrank, sum.unit_delta].map(Cell::change);
-                    table.row(cells, Label::new(self.label(&sum.pass, "in", &sum.unit)));
-                }
-                out.paragraph()?;
-                table.write(out)
-            }
-        }
+/// One row of the table of steps, under its headings if it `is_first`.
+pub fn step(out: &mut Output, step: &Step, naming: &Naming, is_first: bool) -> io::Result<()> {
+    let mut table = Table::default().least_width(7);
+    if is_first {
+        out.paragraph()?;
+        table.section(["step", "score", "change"], "pass");
     }
+    let score = Cell::new(format!("{}{}", if step.is_exact { "" } else { "~" }, step.score));
+    let change = step.delta.map_or_else(|| Cell::optional(None::<i64>), Cell::change);
+    let prefix = if step.banner.when == When::Before { "before " } else { "" };
+    let label = Label::new(prefix.to_owned() + &label(&step.banner.pass, "on", &step.unit, naming));
+    let label = if step.delta == Some(0) { label.styled(style::FAINT) } else { label };
+    table.row([Cell::new(step.number), score, change], label);
+    table.write(out)
+}
 
-    fn label(&self, pass: &str, preposition: &str, unit: &Option<String>) -> String {
-        let pass = escape::bytes(pass.as_bytes());
-        match unit {
-            Some(unit) => format!("{pass} {preposition} {}", self.naming.label(&name(unit))),
-            None => pass.into(),
-        }
+pub fn sums(out: &mut Output, sums: &[Sum], naming: &Naming) -> io::Result<()> {
+    out.paragraph()?;
+    if sums.is_empty() {
+        return writeln!(out, "No dump shows a change in score.");
+    }
+    let headings = ["net", "grew", "shrank", "most"];
+    let mut table = Table::new(headings, "pass, and where it did most").least_width(7);
+    for sum in sums {
+        let cells = [sum.delta, sum.grew, sum.shrank, sum.unit_delta].map(Cell::change);
+        table.row(cells, Label::new(label(&sum.pass, "in", &sum.unit, naming)));
+    }
+    table.write(out)
+}
+
+fn label(pass: &str, preposition: &str, unit: &Option<String>, naming: &Naming) -> String {
+    let pass = escape::bytes(pass.as_bytes());
+    match unit {
+        Some(unit) => format!("{pass} {preposition} {}", naming.label(&name(unit))),
+        None => pass.into(),
     }
 }
 
@@ -111,20 +89,20 @@ struct Extreme {
 }
 
 impl Curve {
-    pub fn add(&mut self, row: &Row) {
-        let point = (row.step as f64, row.total);
+    pub fn add(&mut self, step: &Step) {
+        let point = (step.number as f64, step.total);
         // A flat stretch needs only its ends.
         if let [.., first, last] = &mut self.points[..]
-            && [first.1, last.1] == [row.total; 2]
+            && [first.1, last.1] == [step.total; 2]
         {
             *last = point;
         } else {
             self.points.push(point);
         }
-        let Some(largest) = row.changes.iter().max_by_key(|it| (it.delta.abs(), &it.cause)) else {
+        let Some(largest) = step.changes.iter().max_by_key(|it| (it.delta.abs(), &it.cause)) else {
             return;
         };
-        let delta: i64 = row.changes.iter().map(|it| it.delta).sum();
+        let delta: i64 = step.changes.iter().map(|it| it.delta).sum();
         let extreme = &mut self.extremes[usize::from(delta > 0)];
         if delta.abs() > extreme.as_ref().map_or(0, |it| it.size) {
             let label = format!("{delta:+} {}", escape::bytes(largest.cause.as_bytes()));

@@ -14,6 +14,7 @@ use super::session::Session;
 use super::stats::Stats;
 use super::{halt, tell};
 use crate::commands::diff;
+use crate::flag::Flag;
 use crate::output::plot::{Panel, Plot};
 use crate::output::{Format, Output, json, words};
 use crate::rows::{Scores, Totals};
@@ -62,7 +63,7 @@ impl Session<'_> {
             self.plot().write(path, out)?;
         }
         let Some(result) = keeper.files.result.file() else {
-            out.ignore("--stats --format", "unless the result goes to a file")?;
+            out.ignore(&[Flag::Stats, Flag::Format], "unless the result goes to a file")?;
             return keeper.files.result.deliver(keeper.contents(), out);
         };
         let llvm = self.start.llvm;

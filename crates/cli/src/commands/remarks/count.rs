@@ -4,14 +4,12 @@ use std::collections::HashMap;
 use std::io;
 
 use irscore::remarks::Remark;
-use serde::Serialize;
 
 use super::filter::kind_word;
 use super::symbols::Symbols;
 use crate::escape;
-use crate::output::csv::{self, fields};
 use crate::output::table::{Cell, Label, Table};
-use crate::output::{Format, Output, json, style};
+use crate::output::{Format, Output, Record, Report, record, style};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Group {
@@ -70,18 +68,7 @@ impl Counts {
         let mut rows: Vec<_> = self.by_key.iter().map(|(key, &count)| (&key[..], count)).collect();
         rows.sort_unstable_by(|a, b| b.1.cmp(&a.1).then(a.0.cmp(b.0)));
         rows.truncate(top);
-        let word = self.group.word();
-        let mut texts = rows.iter().map(|&(key, count)| (String::from_utf8_lossy(key), count));
-        match format {
-            Format::Text => self.table(out, &rows, symbols),
-            Format::Json => texts.try_for_each(|(key, count)| {
-                json::row(out, &JsonRow { key: json::Object(|| [(word, &key)]), count })
-            }),
-            Format::Csv => {
-                csv::row(out, [word, "count"])?;
-                texts.try_for_each(|(key, count)| csv::row(out, fields![key, count]))
-            }
-        }
+        out.print(format, &(self.group, &rows[..]), |out| self.table(out, &rows, symbols))
     }
 
     fn table(
@@ -106,9 +93,12 @@ impl Counts {
     }
 }
 
-#[derive(Serialize)]
-struct JsonRow<K> {
-    #[serde(flatten)]
-    key: K,
-    count: u64,
+impl Report for (Group, &[(&[u8], u64)]) {
+    fn columns(&self) -> impl IntoIterator<Item = &str> {
+        [self.0.word(), "count"]
+    }
+
+    fn records(&self) -> impl Iterator<Item = Record> {
+        self.1.iter().map(|(key, count)| record![String::from_utf8_lossy(key), count])
+    }
 }

@@ -10,44 +10,30 @@ use super::filter::kind_word;
 use super::symbols::Symbols;
 use crate::escape;
 use crate::input::Input;
-use crate::output::csv::{self, fields};
-use crate::output::{Format, Screen, json, style};
-
-const COLUMNS: [&str; 10] =
-    ["path", "type", "pass", "name", "function", "file", "line", "column", "hotness", "message"];
+use crate::output::{Format, Output, Record, Report, Screen, record, style};
 
 pub struct Listing<'a> {
     format: Format,
     screen: Screen,
     symbols: &'a Symbols<'a>,
     lines_left: usize,
-    owes_header: bool,
 }
 
 impl<'a> Listing<'a> {
     /// A list that stops after `top` remarks.
     pub fn new(format: Format, screen: Screen, symbols: &'a Symbols<'a>, top: usize) -> Self {
-        Self { format, screen, symbols, lines_left: top, owes_header: format == Format::Csv }
+        Self { format, screen, symbols, lines_left: top }
     }
 
-    pub fn ensure_header(&mut self, out: &mut impl Write) -> io::Result<()> {
-        if std::mem::take(&mut self.owes_header) { csv::row(out, COLUMNS) } else { Ok(()) }
+    /// CSV has its header even if no remark was listed.
+    pub fn finish(self, out: &mut Output) -> io::Result<()> {
+        out.print(self.format, &Listed(None), |_| Ok(()))
     }
 
-    pub fn write(
-        &mut self,
-        out: &mut impl Write,
-        input: &Input,
-        remark: &Remark,
-    ) -> io::Result<()> {
+    pub fn write(&mut self, out: &mut Output, input: &Input, remark: &Remark) -> io::Result<()> {
         let Some(left) = self.lines_left.checked_sub(1) else { return Ok(()) };
         self.lines_left = left;
-        self.ensure_header(out)?;
-        match self.format {
-            Format::Text => self.text(out, remark),
-            Format::Json => json_row(out, input, remark),
-            Format::Csv => csv_row(out, input, remark),
-        }
+        out.print(self.format, &Listed(Some((input, remark))), |out| self.text(out, remark))
     }
 
     fn text(&self, out: &mut impl Write, remark: &Remark) -> io::Result<()> {
@@ -96,21 +82,36 @@ fn one_line(message: &[u8]) -> String {
     lines.filter(|line| !line.is_empty()).map(escape::source).collect::<Vec<_>>().join("; ")
 }
 
-fn csv_row(out: &mut impl Write, input: &Input, remark: &Remark) -> io::Result<()> {
+struct Listed<'a>(Option<(&'a Input, &'a Remark)>);
+
+impl Report for Listed<'_> {
+    fn objects(&self) -> impl IntoIterator<Item = impl Serialize> {
+        self.0.map(object)
+    }
+
+    fn columns(&self) -> impl IntoIterator<Item = &str> {
+        "path,type,pass,name,function,file,line,column,hotness,message".split(',')
+    }
+
+    fn records(&self) -> impl Iterator<Item = Record> {
+        self.0.into_iter().map(flat)
+    }
+}
+
+fn flat((input, remark): (&Input, &Remark)) -> Record {
     let at = remark.location();
-    let row = fields![
+    record![
         input.name(),
         kind_word(remark.kind()),
         remark.pass().to_string_lossy(),
         remark.name().to_string_lossy(),
         remark.function().to_string_lossy(),
         at.map(|at| at.file().to_string_lossy()),
-        at.map(|at| u64::from(at.line())),
-        at.map(|at| u64::from(at.column())),
+        at.map(|at| at.line()),
+        at.map(|at| at.column()),
         remark.hotness(),
         one_line(&remark.message()),
-    ];
-    csv::row(out, row)
+    ]
 }
 
 #[derive(Serialize)]
@@ -122,7 +123,7 @@ struct Row<'a> {
     function: Cow<'a, str>,
     location: Option<Place<'a>>,
     hotness: Option<u64>,
-    message: Cow<'a, str>,
+    message: String,
     args: Vec<Argument<'a>>,
 }
 
@@ -147,14 +148,13 @@ impl<'a> From<Location<'a>> for Place<'a> {
     }
 }
 
-fn json_row(out: &mut impl Write, input: &Input, remark: &Remark) -> io::Result<()> {
-    let message = remark.message();
+fn object<'a>((input, remark): (&'a Input, &'a Remark)) -> Row<'a> {
     let args = remark.arguments().map(|argument| Argument {
         key: argument.key().to_string_lossy(),
         value: argument.value().to_string_lossy(),
         location: argument.location().map(Place::from),
     });
-    let row = Row {
+    Row {
         path: input.name(),
         r#type: kind_word(remark.kind()),
         pass: remark.pass().to_string_lossy(),
@@ -162,8 +162,7 @@ fn json_row(out: &mut impl Write, input: &Input, remark: &Remark) -> io::Result<
         function: remark.function().to_string_lossy(),
         location: remark.location().map(Place::from),
         hotness: remark.hotness(),
-        message: String::from_utf8_lossy(&message),
+        message: String::from_utf8_lossy(&remark.message()).into(),
         args: args.collect(),
-    };
-    json::row(out, &row)
+    }
 }

@@ -111,7 +111,7 @@ impl Args {
             }
         };
         if any_read {
-            listing.ensure_header(output)?;
+            listing.finish(output)?;
         }
         Ok(())
     }

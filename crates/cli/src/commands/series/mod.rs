@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use irscore::Key;
 
 use crate::diagnostic::{Failure, Kind};
+use crate::flag::Flag;
 use crate::input::{self, Globs, Input};
 use crate::output::file::Destination;
 use crate::output::plot::{self, Panel, Plot};
@@ -86,11 +87,11 @@ impl Args {
             return Err(Stop::Usage("'--axis time' needs --log, as files have no times".into()));
         }
         if self.plots_only() {
-            out.ignore("--best --changed --format", "with '--plot -'")?;
+            out.ignore(&[Flag::Best, Flag::Changed, Flag::Format], "with '--plot -'")?;
         }
         let mut history = History::new(self.format);
         if let Some(log) = &self.log {
-            out.ignore(&format!("{} --glob", Reading::OPTIONS), "with --log")?;
+            out.ignore(&[Flag::READING, &[Flag::Glob]].concat(), "with --log")?;
             self.check_plot(&[Input::new(log)])?;
             if self.follow {
                 return follow::run(&self, log, out);
@@ -130,13 +131,13 @@ impl Args {
     /// Prints the steps from number `first` on.
     fn rows(&self, out: &mut Output, history: &History, first: usize) -> io::Result<()> {
         let is_shown = |row: &Row<'_>| row.is_best || !(self.best || self.changed && row.is_flat());
-        let rows = history.rows(first).filter(is_shown);
         let failures = history.failures().iter().filter(|bad| bad.number >= first && !self.best);
-        match self.format {
-            Format::Text => text::table(out, history, rows, self.follow),
-            Format::Json => rows::json(out, rows, failures),
-            Format::Csv => rows::csv(out, rows),
+        let good = history.rows(first).filter(is_shown).collect();
+        let rows = rows::Rows { good, bad: failures.collect() };
+        if rows.good.is_empty() && self.format == Format::Csv {
+            return Ok(());
         }
+        out.print(self.format, &rows, |out| text::table(out, history, &rows.good, self.follow))
     }
 
     fn draw(&self, history: &History, out: &mut Output) -> io::Result<()> {

@@ -1,44 +1,48 @@
 //! A history as JSON and as CSV.
 
-use std::io;
-
 use serde::Serialize;
+use serde_json::{Map, Value, json};
 
 use super::history::{BadStep, Row};
-use crate::output::csv::{self, fields};
-use crate::output::{Output, json};
+use crate::output::{Record, Report, record};
 
-/// Writes the good steps and the bad ones, in the order of their numbers.
-pub fn json<'h>(
-    out: &mut Output,
-    rows: impl Iterator<Item = Row<'h>>,
-    failures: impl Iterator<Item = &'h BadStep>,
-) -> io::Result<()> {
-    #[derive(Serialize)]
-    struct Standing {
-        step: usize,
-        delta: Option<i64>,
-        best: bool,
-    }
-    let mut failures = failures.peekable();
-    for row @ Row { step, is_best, .. } in rows {
-        while let Some(bad) = failures.next_if(|bad| bad.number < step.number) {
-            json::error_row(out, &bad.path, &bad.failure)?;
-        }
-        let standing = Standing { step: step.number, delta: row.delta(), best: is_best };
-        json::extended_row(out, &step.json, &standing)?;
-    }
-    failures.try_for_each(|bad| json::error_row(out, &bad.path, &bad.failure))
+/// The steps to show. Only JSON has rows for the bad ones.
+pub struct Rows<'h> {
+    pub good: Vec<Row<'h>>,
+    pub bad: Vec<&'h BadStep>,
 }
 
-pub fn csv<'h>(out: &mut Output, rows: impl Iterator<Item = Row<'h>>) -> io::Result<()> {
-    for row @ Row { step, is_best, .. } in rows {
-        out.csv_header("step,path,llvm,score,delta,exact,residual,bytes,best,time".split(','))?;
-        let (key, path) = (step.key, step.path.to_string_lossy());
-        let time = step.time.map(|time| humantime::format_rfc3339_millis(time).to_string());
-        let scored = fields![step.number, path, &*step.release, key.score(), row.delta()];
-        let rest = fields![step.is_exact, key.residual(), key.bytes(), is_best, time];
-        csv::row(out, scored.into_iter().chain(rest))?;
+impl Report for Rows<'_> {
+    fn objects(&self) -> impl IntoIterator<Item = impl Serialize> {
+        let (mut good, mut bad) = (self.good.iter().peekable(), self.bad.iter().peekable());
+        std::iter::from_fn(move || {
+            let next = good.peek().map_or(usize::MAX, |row| row.step.number);
+            match bad.next_if(|it| it.number < next) {
+                Some(it) => Some(json!({ "path": it.path.to_string_lossy(), "error": it.failure })),
+                None => good.next().map(object),
+            }
+        })
     }
-    Ok(())
+
+    fn columns(&self) -> impl IntoIterator<Item = &str> {
+        "step,path,llvm,score,delta,exact,residual,bytes,best,time".split(',')
+    }
+
+    fn records(&self) -> impl Iterator<Item = Record> {
+        self.good.iter().map(|row @ Row { step, is_best, .. }| {
+            let (key, path) = (step.key, step.path.to_string_lossy());
+            let time = step.time.map(|time| humantime::format_rfc3339_millis(time).to_string());
+            let scored = record![step.number, path, step.release, key.score(), row.delta()];
+            [scored, record![step.is_exact, key.residual(), key.bytes(), is_best, time]].concat()
+        })
+    }
+}
+
+/// The step's own row, and how it stands to the others.
+fn object(row: &Row<'_>) -> Value {
+    let text = String::from_utf8_lossy(&row.step.json);
+    let mut object: Map<_, _> = serde_json::from_str(&text).unwrap_or_default();
+    let standing = record![row.step.number, row.delta(), row.is_best];
+    object.extend(["step", "delta", "best"].map(String::from).into_iter().zip(standing));
+    object.into()
 }

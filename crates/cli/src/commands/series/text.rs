@@ -13,14 +13,14 @@ use crate::output::{Output, style, words};
 const SPARKLINE_WIDTH: usize = 68;
 
 /// A row for each step. If it `continues`, more rows may be written under these.
-pub fn table<'h>(
+pub fn table(
     out: &mut Output,
     history: &History,
-    rows: impl Iterator<Item = Row<'h>>,
+    rows: &[Row<'_>],
     continues: bool,
 ) -> io::Result<()> {
     let mut table = Table::default().least_width(if continues { 9 } else { 0 });
-    for row @ Row { step, is_best, previous } in rows {
+    for &row @ Row { step, is_best, previous } in rows {
         if previous.is_none() {
             table
                 .section(["step", "score", "change", "residual", "bytes"], history.release_title());

@@ -12,6 +12,7 @@ use irscore::Key;
 
 use self::culprits::Culprit;
 use crate::escape;
+use crate::flag::Flag;
 use crate::input::{Globs, Input};
 use crate::output::{Format, Output};
 use crate::rows::{Pair, Scale, Scores, Sides, Totals};
@@ -145,7 +146,7 @@ impl Args {
         let number = number(&self.b);
         let inputs = Input::each(&[&self.a, &self.b][..if number.is_some() { 1 } else { 2 }])?;
         if !inputs.iter().any(Input::is_directory) {
-            out.ignore("--glob", "without a directory")?;
+            out.ignore(&[Flag::Glob], "without a directory")?;
         }
         let work = |it: &Loaded<'_>| Scores::of(it);
         let sides =
@@ -157,7 +158,7 @@ impl Args {
         let pairs = match b {
             Some(b) => sides.pairs(b, a)?,
             None => {
-                out.ignore("--fine", "with a number")?;
+                out.ignore(&[Flag::Fine], "with a number")?;
                 Box::new(sides.modules(a).map(|it| Pair {
                     name: None,
                     before: None,

@@ -3,26 +3,32 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use serde::Serialize;
+use crate::history::Change;
 
-use super::history::Change;
-
-#[derive(Default, Serialize)]
+/// The changes that were charged to one pass.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Sum {
+    /// The [cause](Change::cause) of the changes.
     pub pass: String,
     /// The sum of `grew` and `shrank`.
     pub delta: i64,
+    /// The sum of the changes that raised a score.
     pub grew: i64,
+    /// The sum of those that lowered one, so at most 0.
     pub shrank: i64,
     /// The function of its largest single change, or none if that was outside them all.
     pub unit: Option<String>,
+    /// That largest change.
     pub unit_delta: i64,
 }
 
-#[derive(Default)]
+/// A [`Sum`] for each pass.
+#[derive(Clone, Debug, Default)]
 pub struct Summary(HashMap<String, Sum>);
 
 impl Summary {
+    /// Counts a change in the sum of its pass.
     pub fn add(&mut self, change: &Change) {
         let new = || Sum { pass: change.cause.clone(), ..Sum::default() };
         let sum = self.0.entry(change.cause.clone()).or_insert_with(new);

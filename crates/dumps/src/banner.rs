@@ -1,41 +1,75 @@
 //! The line that announces a dump: `*** IR Dump After SROAPass on main ***`.
 
-use serde::Serialize;
-
 /// When a dump was made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum When {
+    /// Before its pass ran.
     Before,
+    /// After its pass ran, or at the start.
     After,
 }
 
-#[derive(Clone)]
+impl When {
+    /// `before` or `after`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Before => "before",
+            Self::After => "after",
+        }
+    }
+}
+
+/// What the line above a dump says.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Banner {
+    /// Whether the pass has run.
     pub when: When,
+    /// The pass, as LLVM spells it.
     pub pass: String,
     /// What the pass ran on, if that may be one function or a loop in it. Up to LLVM 18 a loop is
     /// named by its header alone, which looks the same.
     pub function: Option<String>,
-    /// Whether the pass did away with what it ran on, such as a loop.
+    /// Whether the pass removed what it ran on, such as a loop.
     pub is_invalidated: bool,
 }
 
-/// What `line` says between its stars, and after them, if it is one of LLVM's announcements.
-pub fn announcement(line: &[u8]) -> Option<(String, String)> {
-    let line = line.strip_prefix(b"; ").or(line.strip_prefix(b"# ")).unwrap_or(line);
-    let text = String::from_utf8_lossy(line.strip_prefix(b"*** IR ")?);
-    text.rsplit_once(" ***").map(|(text, suffix)| (text.into(), suffix.into()))
+/// What follows `IR` in `line`, with single spaces, if that is one of LLVM's announcements.
+///
+/// A banner that is missed gets the wrong pass charged. So one counts even if it has lost its
+/// stars, or follows other output on its line.
+pub(crate) fn announcement(line: &[u8]) -> Option<String> {
+    let words = |at: usize| line[at..].split(u8::is_ascii_whitespace).filter(|it| !it.is_empty());
+    let is_opening = |&at: &usize| {
+        let mut words = words(at);
+        match [words.next(), words.next(), words.next()].map(Option::unwrap_or_default) {
+            [b"IR", b"Dump", b"Before" | b"After" | b"At"] => true,
+            [b"IR", b"Pass" | b"Deleted", _] => line[..at].trim_ascii_end().ends_with(b"*"),
+            _ => false,
+        }
+    };
+    let starts_word = |&at: &usize| matches!(line[at..], [b'I', b'R', b' ' | b'\t', ..]);
+    let at = memchr::memchr_iter(b'I', line).filter(starts_word).find(is_opening)?;
+    // The same words may stand in one of the module's strings.
+    let is_quoted = line[..at].contains(&b'"');
+    (!is_quoted).then(|| Vec::from_iter(words(at).skip(1).map(String::from_utf8_lossy)).join(" "))
 }
 
 impl Banner {
     /// Reads an announcement, unless it is of a pass that changed nothing or is not to be shown.
-    pub fn parse(text: &str, suffix: &str) -> Option<Self> {
+    pub(crate) fn parse(announcement: &str) -> Option<Self> {
+        let (text, after_stars) = announcement
+            .rsplit_once(" ***")
+            .unwrap_or_else(|| (announcement.trim_end_matches([' ', '*']), ""));
         if let Some(pass) = between(text, "Pass ", " invalidated") {
-            let banner =
-                Self { when: When::After, pass: pass.into(), function: None, is_invalidated: true };
-            return Some(banner)
-                .filter(|_| !pass.contains("PassManager") && !pass.contains("Adaptor"));
+            let is_manager = pass.contains("PassManager") || pass.contains("Adaptor");
+            let (when, pass) = (When::After, pass.into());
+            return (!is_manager).then_some(Self {
+                when,
+                pass,
+                function: None,
+                is_invalidated: true,
+            });
         }
         let (when, text) = match text.strip_prefix("Dump ")?.split_once(' ')? {
             ("At", "Start") => (When::After, "At Start"),
@@ -57,7 +91,7 @@ impl Banner {
             Some((pass, unit)) if !unit.ends_with(')') => {
                 (pass, Some(unit.split_once(" in function ").map_or(unit, |(_, name)| name)))
             }
-            _ => (text, between(suffix, " (function: ", ")")),
+            _ => (text, between(after_stars, " (function: ", ")")),
         };
         Some(Self { when, pass: pass.into(), function: function.map(String::from), is_invalidated })
     }
@@ -72,8 +106,7 @@ mod tests {
     use super::*;
 
     fn parse(line: &str) -> Option<(String, Option<String>)> {
-        let (text, suffix) = announcement(line.as_bytes())?;
-        Banner::parse(&text, &suffix).map(|banner| (banner.pass, banner.function))
+        Banner::parse(&announcement(line.as_bytes())?).map(|banner| (banner.pass, banner.function))
     }
 
     #[test]
@@ -81,11 +114,14 @@ mod tests {
         for (line, pass, function) in [
             ("; *** IR Dump After A<B, C> on [module] ***", "A<B, C>", None),
             ("*** IR Dump Before A on f on g ***", "A", Some("f on g")),
+            ("*** IR Dump After A<const B *> on f ***", "A<const B *>", Some("f")),
             ("*** IR Dump After A on (f) ***", "A", Some("f")),
             ("*** IR Dump After A on (f, g) ***", "A", None),
             ("*** IR Dump After A on loop %l in function f ***", "A", Some("f")),
             ("*** IR Dump After Act on it (act) *** (function: f)", "Act on it (act)", Some("f")),
             ("# *** IR Dump After Act (act) ***:", "Act (act)", None),
+            ("* IR  Dump\tAfter A on f *", "A", Some("f")),
+            ("IR Dump After A on f", "A", Some("f")),
         ] {
             assert_eq!(parse(line), Some((pass.into(), function.map(String::from))), "{line}");
         }
