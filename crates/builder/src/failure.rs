@@ -9,19 +9,39 @@ pub type Result<T> = std::result::Result<T, Failure>;
 
 /// An [`Error`] without its line and column, which only the last one needs. One pointer wide.
 #[derive(Debug)]
-pub struct Failure(Box<(ErrorKind, Span, String)>);
+pub struct Failure(Box<Cause>);
+
+#[derive(Debug)]
+struct Cause {
+    kind: ErrorKind,
+    span: Span,
+    message: String,
+    needs_full_level: bool,
+}
 
 impl Failure {
     /// A refusal of what is at `span`.
     #[cold]
     #[inline(never)]
     pub fn new(kind: ErrorKind, span: Span, message: fmt::Arguments<'_>) -> Self {
-        Self(Box::new((kind, span, message.to_string())))
+        Self(Box::new(Cause { kind, span, message: message.to_string(), needs_full_level: false }))
+    }
+
+    /// Gives up on a summary that lacks something which the score depends on.
+    pub(crate) fn of_summary() -> Self {
+        let mut failure = Self::new(ErrorKind::Unsupported, Span::default(), format_args!(""));
+        failure.0.needs_full_level = true;
+        failure
+    }
+
+    /// Whether the input is not at fault, and is to be read again with everything kept.
+    pub fn needs_full_level(&self) -> bool {
+        self.0.needs_full_level
     }
 
     /// Finds its line and column.
     pub fn locate(self, source: &[u8]) -> Error {
-        let (kind, span, message) = *self.0;
+        let Cause { kind, span, message, .. } = *self.0;
         Error::new(kind, span, message, source)
     }
 }

@@ -4,10 +4,10 @@ use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 use irscore_debug_info::{DebugFault, Effect, strip_unless_usable};
-use irscore_ir::{Location, Module, Note, Span};
+use irscore_ir::{Form, Location, Module, Note, Span};
 
 use crate::limits::{MAX_IDS, MAX_LOOSE_NODES, MAX_NOTES};
-use crate::{Builder, Result, upgrade, use_orders};
+use crate::{Builder, Failure, Result, upgrade, use_orders};
 
 impl<'a> Builder<'a> {
     /// Gives the module as the release's reader leaves it.
@@ -26,6 +26,9 @@ impl<'a> Builder<'a> {
             strip_unless_usable(&mut self.arena, self.has_foreign_syntax)
         {
             ensure!(effect != Effect::Refuses, span, "{message}");
+            if !self.is_full() && self.arena.form == Form::Text {
+                return Err(Failure::of_summary());
+            }
             self.note(
                 span,
                 format!("{message}, so what LLVM does with the debug info is not known"),

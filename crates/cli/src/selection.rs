@@ -56,7 +56,6 @@ impl Naming {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Order {
-    #[value(alias = "size")]
     Score,
     Name,
     Module,

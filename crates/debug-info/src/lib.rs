@@ -2,7 +2,7 @@
 //!
 //! Broken is what that release's verifier rejects. Its rules for nodes are in the field table and
 //! in `scopes`, `types`, `variables` and `expression`; those for their uses are in `globals`,
-//! `code` and `statements`. They read only what a summary keeps.
+//! `code` and `statements`. They read only what a summary keeps, except in `uniquing`.
 //!
 //! This crate is a part of `irscore`, and has no stable interface.
 

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use irscore_ir::raw::{NodeId, NodeValue, deeper};
 use irscore_ir::tables::debug_classes::Class;
 use irscore_ir::tables::debug_fields::{Field, Holds, fields_of};
-use irscore_ir::{Form, NodeKind};
+use irscore_ir::{Form, Level, NodeKind};
 
 use crate::dwarf::DW_TAG_member;
 use crate::index::Index;
@@ -14,7 +14,7 @@ use crate::item::Item;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Sameness {
     Same,
-    /// What a summary keeps is the same, but the rest is not written alike.
+    /// They may differ in what a summary lacks, or in what one has by default.
     Unknown,
     Different,
 }
@@ -40,10 +40,7 @@ impl Uniquing {
         if !self.met.insert((a.id, b.id)) || self.met.len() > a.index.arena.metadata.rank_limit() {
             return Sameness::Unknown;
         }
-        let answer = match definition(a) == definition(b) {
-            true => Sameness::Same,
-            false => deeper(depth, || self.compare_entries(a, b, depth + 1)),
-        };
+        let answer = deeper(depth, || self.compare_entries(a, b, depth + 1));
         if answer == Sameness::Same {
             self.same.insert((a.id, b.id));
         }
@@ -60,11 +57,13 @@ impl Uniquing {
             let pairs = a.entries.iter().zip(b.entries).map(|(a, b)| (a.value(), b.value()));
             return pairs.map(compare).max().unwrap_or(answer);
         }
+        let is_full = a.index.arena.level == Level::Full;
         for rule in fields_of(a.node.kind) {
             let field = rule.field;
             answer = answer.max(match (a.is_set(field), b.is_set(field)) {
                 (false, false) => Sameness::Same,
-                (true, true) if rule.is_checked || rule.holds == Holds::Metadata => {
+                (true, true) if rule.holds == Holds::List => Sameness::Unknown,
+                (true, true) if is_full || rule.is_checked || rule.holds == Holds::Metadata => {
                     compare((a.get(field), b.get(field)))
                 }
                 (true, true) => Sameness::Unknown,
@@ -98,27 +97,28 @@ impl Uniquing {
     }
 }
 
-/// A node's text without its number. One that an edit made has none, and equals no other.
-fn definition<'a>(it: Item<'a>) -> Result<&'a [u8], NodeId> {
-    let text = &it.index.arena.source[it.node.span.range()];
-    text.iter().position(|byte| b"({".contains(byte)).map(|open| &text[open..]).ok_or(it.id)
-}
-
 /// The members that LLVM may replace by another, which it does whatever else they say if they have
 /// one name and belong to a type with an `identifier`. What LLVM has written has none.
+///
+/// A summary keeps no names, so there any two members of a type may be namesakes.
 pub(crate) fn namesakes(index: &Index<'_>) -> Vec<NodeId> {
     let mut members = Vec::new();
+    if index.arena.form != Form::Text {
+        return Vec::new();
+    }
     for (id, node, entries) in index.arena.metadata.iter() {
         let it = Item { index, id, node, entries };
-        let is_member = match node.kind {
-            NodeKind::DerivedType => it.number(Field::Tag) == Some(DW_TAG_member),
-            _ => index.class(id) == Class::DECLARATION && it.is_set(Field::LinkageName),
+        let key = match node.kind {
+            NodeKind::DerivedType if it.number(Field::Tag) == Some(DW_TAG_member) => Field::Name,
+            _ if index.class(id) == Class::DECLARATION => Field::LinkageName,
+            _ => continue,
         };
-        // A summary does not keep the name. It is the last string that the node spells out.
-        if is_member
+        let name = match it.get(key) {
+            NodeValue::String(text) => index.arena.bytes(text),
+            _ => &[],
+        };
+        if it.is_set(key)
             && let Some(scope) = it.follow(Field::Scope).filter(|it| it.is_set(Field::Identifier))
-            && let Some(name) =
-                definition(it).ok().and_then(|it| it.rsplit(|&it| it == b'"').nth(1))
         {
             members.push((scope.id, name, id));
         }

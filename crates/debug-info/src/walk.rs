@@ -6,7 +6,7 @@
 use irscore_ir::raw::{Function, Global, NodeId, PackedSlot, RecordKind, Slot};
 use irscore_ir::tables::debug_fields::position_of;
 use irscore_ir::tables::intrinsic::Intrinsic;
-use irscore_ir::{Form, GlobalKind, NodeKind};
+use irscore_ir::{Form, GlobalKind, Level, NodeKind};
 
 use crate::code::{At, Context, Place};
 use crate::fault::{Check, Effect, Subject};
@@ -37,7 +37,12 @@ pub(crate) fn check(context: &Context<'_>) -> Check {
     let Err(mut fault) = check_all_but(context, &[]) else { return Ok(()) };
     let namesakes = uniquing::namesakes(&context.index);
     if !namesakes.is_empty() {
-        check_all_but(context, &namesakes)?;
+        // A summary has only guessed at the namesakes, so there another fault may hide this one.
+        let is_full = context.index.arena.level == Level::Full;
+        match check_all_but(context, &namesakes) {
+            Err(other) if is_full || other.message == fault.message => return Err(other),
+            _ => {}
+        }
         fault.effect = Effect::Unknown;
         fault.message += ", unless another member of the same name takes its place";
     }

@@ -29,7 +29,7 @@ pub use irscore_builder::Options;
 use irscore_builder::limits::MAX_SOURCE_BYTES;
 use irscore_builder::{Builder, LaterGlobals, Result};
 pub use irscore_ir::{Error, ErrorKind};
-use irscore_ir::{Form, Module, Span};
+use irscore_ir::{Form, Level, Module, Span};
 
 use grammar::Parser;
 
@@ -67,7 +67,10 @@ fn read<'a>(source: &'a [u8], options: &Options) -> Result<Module<'a>> {
         parser = read_head(source, options, later)?;
         parser.entities_before(source.len() as u32)?;
     }
-    parser.finish()
+    parser.finish().or_else(|failure| match failure.needs_full_level() {
+        true => read(source, &options.clone().level(Level::Full)),
+        false => Err(failure),
+    })
 }
 
 fn read_head<'a>(

@@ -55,9 +55,6 @@ impl<'a> Builder<'a> {
         self.arena.functions.append(&mut fork.arena.functions);
         self.arena.data.append(&mut fork.arena.data);
         self.arena.directives.append(&mut fork.arena.directives);
-        self.arena
-            .spellings
-            .extend(fork.arena.spellings.iter().map(|(&id, &at)| (map.string(id), at)));
 
         let (mine, theirs) = (&mut self.arena.metadata, &mut fork.arena.metadata);
         mine.adopt_numbered(theirs);

@@ -25,7 +25,7 @@ mod work;
 
 use std::borrow::Cow;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 pub use attributes::*;
 pub use body::*;
@@ -44,7 +44,7 @@ pub use text::*;
 pub use types::*;
 pub use work::*;
 
-use crate::{Directive, Form, Level, Name, Note, Release, Span};
+use crate::{Directive, Form, Level, Name, Note, Release};
 
 /// An interned type.
 pub type TypeId = Id<TypeData>;
@@ -124,8 +124,6 @@ pub struct Arena<'a> {
     pub type_aliases: Vec<(Name<'a>, TypeId)>,
     /// The `uselistorder` directives outside functions.
     pub use_orders: Vec<UseOrder>,
-    /// Where a stored string of metadata is written with escapes, without its quotes.
-    pub spellings: HashMap<StringId, Span>,
     /// One for each line of `header`, named type, comdat and attribute group, in source order.
     pub directives: Vec<Directive>,
     /// Why LLVM might have read the module otherwise, in source order.

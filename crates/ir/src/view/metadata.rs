@@ -1,7 +1,7 @@
 //! Metadata.
 
 use super::Constant;
-use crate::raw::{self, Arena, NodeValue, Text};
+use crate::raw::{self, Arena, NodeValue};
 use crate::tables::debug_fields::{self, Field, Holds};
 use crate::{NodeKind, Span};
 
@@ -25,7 +25,7 @@ pub enum NodeOperand<'m> {
     Node(Node<'m>),
     /// A constant.
     Constant(Constant<'m>),
-    /// The text between a string's quotes, with its escapes left in. Bitcode has no escapes.
+    /// A string's plain bytes.
     String(&'m [u8]),
 }
 
@@ -74,7 +74,7 @@ impl<'m> Node<'m> {
             }
             NodeValue::Constant(id) => Some(NodeOperand::Constant(Constant::new(arena, id))),
             NodeValue::String(text) if !self.holds_string(entry.field) => {
-                Some(NodeOperand::String(self.as_written(text)))
+                Some(NodeOperand::String(arena.bytes(text)))
             }
             _ => None,
         });
@@ -92,15 +92,6 @@ impl<'m> Node<'m> {
     fn holds_string(self, field: Field) -> bool {
         let mut rules = debug_fields::fields_of(self.kind()).iter();
         rules.any(|rule| rule.field == field && rule.holds == Holds::String)
-    }
-
-    fn as_written(self, text: Text) -> &'m [u8] {
-        match text {
-            Text::Stored(id) if let Some(span) = self.arena.spellings.get(&id) => {
-                &self.arena.source[span.range()]
-            }
-            _ => self.arena.bytes(text),
-        }
     }
 }
 

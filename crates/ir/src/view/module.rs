@@ -32,7 +32,7 @@ impl<'a> Module<'a> {
         &mut self.arena
     }
 
-    /// How much of it was kept.
+    /// How much of it was kept. That is more than was asked for if its debug info needed it.
     pub fn level(&self) -> Level {
         self.arena.level
     }

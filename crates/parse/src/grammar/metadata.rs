@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use irscore_builder::Result;
 use irscore_ir::raw::{
     Attachment, Entry, Leaf, NamedMetadata, Node, NodeId, NodeValue, PackedSlot, RecordKind, Slot,
-    StringId, Text,
+    StringId,
 };
 use irscore_ir::tables::debug_fields::Field;
 use irscore_ir::tables::features;
@@ -109,12 +109,7 @@ impl<'a> Parser<'a> {
             return Ok(NodeValue::Null);
         }
         if let Some(written) = self.metadata_string() {
-            let text = self.builder.arena.text(text::unescape(written));
-            if let Text::Stored(id) = text {
-                let end = self.since(0).end() - 1;
-                self.builder.arena.spellings.insert(id, Span::new(end - written.len() as u32, end));
-            }
-            return Ok(NodeValue::String(text));
+            return Ok(NodeValue::String(self.builder.arena.text(text::unescape(written))));
         }
         if self.at("!") {
             self.node().map(NodeValue::Node)
