@@ -120,8 +120,7 @@ impl<'a> Reader<'a> {
             }
         }
         // The index of a module's metadata is one record, with an operand for each node.
-        record.operands.clear();
-        record.operands.shrink_to(1024);
+        record.operands.release(1024);
         self.spare_records.push(mem::take(&mut record));
         Ok(())
     }

@@ -1,8 +1,12 @@
 //! Numbers of any width, packed least significant bit first.
 
 use crate::Error;
+use crate::encoding::Encoding;
 
 const CUT_SHORT: &str = "the data is cut short";
+
+/// The position after a number that is too wide. It lies past the end of any stream.
+const OVERFLOWED: u64 = 1 << 62;
 
 /// Reads the numbers in a run of bits.
 ///
@@ -14,20 +18,16 @@ pub struct Bits<'a> {
     stream: &'a [u8],
     position: u64,
     end: u64,
-    overflowed: bool,
 }
 
 impl<'a> Bits<'a> {
     /// The widest field that the format allows.
     pub const MAX_WIDTH: u32 = 32;
 
-    /// What is left of a word that starts at the last bit of a byte.
-    const PEEKED_WIDTH: u32 = 57;
-
     /// Reads `stream` from the byte at `offset`.
     pub fn new(stream: &'a [u8], offset: usize) -> Self {
         let (position, end) = (offset as u64 * 8, stream.len() as u64 * 8);
-        Self { stream, position, end, overflowed: false }
+        Self { stream, position, end }
     }
 
     /// The offset of the next bit from the start of the stream.
@@ -45,13 +45,7 @@ impl<'a> Bits<'a> {
     /// Fails unless everything read so far was there, and fitted in 64 bits.
     #[inline(always)]
     pub fn check(&self) -> Result<(), Error> {
-        if self.position > self.end {
-            Err(self.error(CUT_SHORT))
-        } else if self.overflowed {
-            Err(self.error("a number is wider than 64 bits"))
-        } else {
-            Ok(())
-        }
+        if self.position > self.end { Err(self.error(CUT_SHORT)) } else { Ok(()) }
     }
 
     /// Reads `width` bits, at most [`MAX_WIDTH`](Self::MAX_WIDTH).
@@ -63,7 +57,7 @@ impl<'a> Bits<'a> {
         value
     }
 
-    /// The next [`PEEKED_WIDTH`](Self::PEEKED_WIDTH) bits or more.
+    /// The next 57 bits or more.
     #[inline(always)]
     fn peek(&self) -> u64 {
         let offset = (self.position / 8) as usize;
@@ -77,41 +71,40 @@ impl<'a> Bits<'a> {
     /// Reads chunks of `width` bits, two or more, whose top bit says that another follows.
     #[inline(always)]
     pub fn variable(&mut self, width: u32) -> u64 {
-        // How many chunks a number has is hard to predict, so up to four are read without a branch.
-        if width <= Self::PEEKED_WIDTH / 4 {
-            let (word, top, payload) = (self.peek(), 1 << (width - 1), (1 << (width - 1)) - 1);
-            let tops = top | top << width;
-            let last_tops = !word & (tops | tops << (2 * width));
-            if last_tops != 0 {
-                self.position += u64::from(last_tops.trailing_zeros() + 1);
-                let chunks = word & (last_tops ^ (last_tops - 1));
-                // Close the gaps within each pair of chunks, and then the one between the pairs.
-                let evens = payload | payload << (2 * width);
-                let pairs = chunks & evens | chunks >> 1 & evens << (width - 1);
-                let low = (1 << (2 * width - 2)) - 1;
-                return pairs & low | pairs >> 2 & !low;
-            }
-        }
-        std::hint::cold_path();
-        self.long_variable(width)
+        self.read(&Encoding::variable(width))
     }
 
     #[inline(always)]
-    fn long_variable(&mut self, width: u32) -> u64 {
-        let more = 1 << (width - 1);
-        let mut chunk = self.fixed(width);
-        let (mut value, mut shift) = (chunk & !more, 0);
-        while chunk & more != 0 {
-            chunk = self.fixed(width);
-            shift += width - 1;
-            let payload = chunk & !more;
-            if shift >= u64::BITS || payload << shift >> shift != payload {
-                self.overflowed = true;
-                break;
-            }
-            value |= payload << shift;
+    pub(crate) fn read(&mut self, encoding: &Encoding) -> u64 {
+        let word = self.peek();
+        if word & encoding.more == 0 {
+            self.position += u64::from(encoding.width);
+            return word & encoding.payload | encoding.literal;
         }
+        // How many more chunks follow is hard to predict, so up to three are read without a branch.
+        let last_tops = !word & encoding.tops;
+        if last_tops != 0 {
+            self.position += u64::from(last_tops.trailing_zeros() + 1);
+            return encoding.join(word & (last_tops ^ (last_tops - 1)));
+        }
+        let (value, position) = long_variable(self.stream, self.position, encoding.width);
+        self.position = position;
         value
+    }
+
+    /// Fills `values` with numbers in these encodings.
+    #[inline(always)]
+    pub(crate) fn fill<'e>(
+        &mut self,
+        values: &mut [u64],
+        encodings: impl IntoIterator<Item = &'e Encoding>,
+    ) {
+        // A copy can stay in registers.
+        let mut bits = *self;
+        for (value, encoding) in values.iter_mut().zip(encodings) {
+            *value = bits.read(encoding);
+        }
+        self.position = bits.position;
     }
 
     /// Reads how many items follow, each of `least_width` bits or more, if there is room for them.
@@ -157,9 +150,32 @@ impl<'a> Bits<'a> {
     /// An error here. Running past the end makes nonsense of what is read, so that comes first.
     #[inline(always)]
     pub(crate) fn error(&self, message: &'static str) -> Error {
-        let message = if self.position > self.end { CUT_SHORT } else { message };
-        Error { bit: self.position.min(self.end), message }
+        let message = match self.position {
+            OVERFLOWED.. => "a number is wider than 64 bits",
+            position if position > self.end => CUT_SHORT,
+            _ => message,
+        };
+        Error { bit: (self.position % OVERFLOWED).min(self.end), message }
     }
+}
+
+/// A number of any length at `position`, and the position after it.
+#[cold]
+fn long_variable(stream: &[u8], position: u64, width: u32) -> (u64, u64) {
+    let (mut bits, more) = (Bits { stream, position, end: 0 }, 1 << (width - 1));
+    let mut value = 0;
+    for shift in (0..u64::BITS).step_by(width as usize - 1) {
+        let chunk = bits.fixed(width);
+        let payload = chunk & !more;
+        if payload << shift >> shift != payload {
+            break;
+        }
+        value |= payload << shift;
+        if chunk & more == 0 {
+            return (value, bits.position);
+        }
+    }
+    (0, OVERFLOWED | position)
 }
 
 /// The fewer than eight bytes from `offset`, and then zeros.

@@ -48,7 +48,7 @@ impl<'a> Block<'a> {
 
     /// Starts to read it, with the abbreviations that `info` has for blocks of its sort.
     pub fn enter(self, info: &BlockInfo) -> Cursor<'a> {
-        Cursor::new(self, info.0.get(&self.id).cloned())
+        Cursor::new(self, info.0.get(&self.id).cloned().unwrap_or_default())
     }
 }
 

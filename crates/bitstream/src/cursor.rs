@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::abbreviation::{Abbreviation, read_unabbreviated};
-use crate::{Bits, Block, Error};
+use crate::{Bits, Block, Error, Operands};
 
 pub(crate) const END_BLOCK: u64 = 0;
 pub(crate) const ENTER_BLOCK: u64 = 1;
@@ -12,14 +12,14 @@ pub(crate) const UNABBREVIATED: u64 = 3;
 const FIRST_ABBREVIATION: u64 = 4;
 
 /// A record. One is filled again and again, so that reading does not allocate.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Record<'a> {
     /// Where it starts, in bits from the start of the stream.
     pub bit: u64,
     /// What sort of record it is, among those of its block.
     pub code: u64,
     /// Its numbers, then those of any array. Six-bit characters have become ASCII.
-    pub operands: Vec<u64>,
+    pub operands: Operands,
     /// The bytes that end it, if its abbreviation has a blob.
     pub blob: Option<&'a [u8]>,
 }
@@ -40,12 +40,12 @@ pub struct Cursor<'a> {
     bits: Bits<'a>,
     id_width: u32,
     /// From the [`BlockInfo`](crate::BlockInfo). The block's own are numbered after these.
-    inherited: Option<Arc<[Abbreviation]>>,
+    inherited: Arc<[Abbreviation]>,
     own: Vec<Abbreviation>,
 }
 
 impl<'a> Cursor<'a> {
-    pub(crate) fn new(block: Block<'a>, inherited: Option<Arc<[Abbreviation]>>) -> Self {
+    pub(crate) fn new(block: Block<'a>, inherited: Arc<[Abbreviation]>) -> Self {
         Self { bits: block.contents, id_width: block.id_width, inherited, own: Vec::new() }
     }
 
@@ -58,12 +58,17 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn next(&mut self, record: &mut Record<'a>) -> Result<Entry<'a>, Error> {
         loop {
-            record.bit = self.bits.position();
+            (record.bit, record.blob) = (self.bits.position(), None);
             match self.bits.fixed(self.id_width) {
-                END_BLOCK => return self.end().map(|()| Entry::End),
-                ENTER_BLOCK => return Block::read(&mut self.bits).map(Entry::Block),
+                id @ FIRST_ABBREVIATION.. => {
+                    return self.abbreviated(id, record).map(|()| Entry::Record);
+                }
+                UNABBREVIATED => {
+                    return read_unabbreviated(&mut self.bits, record).map(|()| Entry::Record);
+                }
                 DEFINE_ABBREVIATION => self.define()?,
-                id => return self.record(id, record).map(|()| Entry::Record),
+                ENTER_BLOCK => return Block::read(&mut self.bits).map(Entry::Block),
+                END_BLOCK => return self.end().map(|()| Entry::End),
             }
         }
     }
@@ -74,21 +79,11 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline(never)]
-    fn record(&mut self, id: u64, record: &mut Record<'a>) -> Result<(), Error> {
-        record.operands.clear();
-        record.blob = None;
-        // A copy can stay in registers.
-        let mut bits = self.bits;
-        if id == UNABBREVIATED {
-            read_unabbreviated(&mut bits, record)?;
-        } else {
-            let index = (id - FIRST_ABBREVIATION) as usize;
-            let inherited = self.inherited.as_deref().unwrap_or_default();
-            let found = inherited.get(index).or_else(|| self.own.get(index - inherited.len()));
-            found.ok_or_else(|| bits.error("undefined abbreviation"))?.read(&mut bits, record)?;
-        }
-        self.bits = bits;
-        bits.check()
+    fn abbreviated(&mut self, id: u64, record: &mut Record<'a>) -> Result<(), Error> {
+        let index = (id - FIRST_ABBREVIATION) as usize;
+        let found =
+            self.inherited.get(index).or_else(|| self.own.get(index - self.inherited.len()));
+        found.ok_or_else(|| self.bits.error("undefined abbreviation"))?.read(&mut self.bits, record)
     }
 
     fn end(&mut self) -> Result<(), Error> {

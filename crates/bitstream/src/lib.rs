@@ -27,9 +27,12 @@ mod abbreviation;
 mod bits;
 mod block;
 mod cursor;
+mod encoding;
 mod error;
+mod operands;
 
 pub use bits::Bits;
 pub use block::{Block, BlockInfo, Blocks};
 pub use cursor::{Cursor, Entry, Record};
 pub use error::Error;
+pub use operands::Operands;

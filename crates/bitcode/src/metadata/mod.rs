@@ -120,7 +120,7 @@ impl<'a> Reader<'a> {
                 VALUE_LIST => {
                     let values = &mut reader.tables.metadata.listed_values;
                     let (first, len) = (values.len() as u32, record.operands.len() as u32);
-                    values.extend(&record.operands);
+                    values.extend(record.operands.iter());
                     Item::Values { first, len }
                 }
                 ONE_STRING => {

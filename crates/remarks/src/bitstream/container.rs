@@ -1,6 +1,6 @@
 //! The blocks of a remark file, none of which holds another.
 
-use irscore_bitstream::{Block, BlockInfo, Blocks, Entry, Record};
+use irscore_bitstream::{Block, BlockInfo, Blocks, Entry, Operands, Record};
 
 use super::{MAGIC, malformed};
 use crate::Error;
@@ -11,12 +11,12 @@ pub(super) struct Container {
     pub offset: usize,
     info: BlockInfo,
     /// Kept for its memory.
-    operands: Vec<u64>,
+    operands: Operands,
 }
 
 impl Container {
     pub fn new() -> Self {
-        Self { offset: MAGIC.len(), info: BlockInfo::default(), operands: Vec::new() }
+        Self { offset: MAGIC.len(), info: BlockInfo::default(), operands: Operands::default() }
     }
 
     pub fn next_block<'a>(&mut self, file: &'a [u8]) -> Result<Option<Block<'a>>, Error> {
