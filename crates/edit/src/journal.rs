@@ -139,7 +139,8 @@ impl<'a> Editor<'a> {
                     touched.interfaces.extend(self.has_another_interface(&old.global));
                 }
                 Change::Datum(_, old) => {
-                    touched.interfaces.extend(self.has_another_interface(old));
+                    // Some intrinsics have rules about the initializers that they are given.
+                    touched.interfaces.push(old.symbol);
                     touched.has_data = true;
                 }
                 Change::TakeOut(added) => {
@@ -164,8 +165,7 @@ impl<'a> Editor<'a> {
         let interface = |it: &Global| (it.value_type, it.linkage, it.properties, it.attributes);
         // Other functions can reach the slots that a function's body lets escape.
         let escape = Name::from_text(b"llvm.localescape".into());
-        let escape = self.arena().interned.names.find(&escape);
-        let has_escapes = escape.is_some_and(|it| self.references.users_of(it).next().is_some());
+        let has_escapes = self.arena().interned.names.find(&escape).is_some();
         (has_escapes || interface(old) != interface(new)).then_some(old.symbol)
     }
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 use irscore_edit::{Editor, Extra, ExtraKind, Handle, Owner, Replacement};
-use irscore_ir::{Constant, Function, Global, Instruction, Module, Operand, Type, Value};
+use irscore_ir::Opcode::*;
+use irscore_ir::{Constant, Function, Global, Instruction, Module, Operand, Type, TypeKind, Value};
 use irscore_search::Key;
 
 use crate::plan::Item;
@@ -95,13 +96,20 @@ impl<'s, 'a> Survey<'s, 'a> {
     /// The types of values, variables and memory, and all their parts.
     pub fn types(&self) -> Vec<Type<'s>> {
         let of_code = self.instructions().flat_map(|it| {
-            let stored = it.operand(0).filter(|_| it.opcode() == irscore_ir::Opcode::Store);
-            [Some(it.ty()), it.type_argument(), stored.and_then(|it| it.value().ty())]
+            let types = it.operands().filter_map(|it| it.value().ty());
+            // The type of an index or a count says nothing of the program.
+            let has_indices = matches!(
+                it.opcode(),
+                GetElementPtr | Alloca | Call | ExtractElement | InsertElement
+            );
+            let types =
+                types.filter(move |it| !has_indices || !matches!(it.kind(), TypeKind::Integer(_)));
+            types.chain([it.ty()]).chain(it.type_argument())
         });
         let of_globals =
             globals(self.module()).filter(|it| !it.is_reserved()).map(Global::value_type);
         let (mut pending, mut all) = (Vec::new(), BTreeMap::new());
-        for root in of_globals.chain(of_code.flatten()) {
+        for root in of_globals.chain(of_code) {
             pending.push(root);
             while let Some(ty) = pending.pop() {
                 if all.insert(ty.id(), ty).is_none() {

@@ -35,8 +35,15 @@ impl Editor<'_> {
         }
 
         all.extend((global.linkage != Linkage::External).then_some(What::Linkage));
-        let is_needed =
-            |it| it == Property::Personality && function.is_some_and(handles_exceptions);
+        let is_of_gc = |&it: &SymbolId| {
+            let name = constants::reserved_name(interned, it).unwrap_or_default();
+            name.starts_with(b"gc") || name.starts_with(b"experimental.gc.")
+        };
+        let is_needed = |it| match it {
+            Property::Personality => function.is_some_and(handles_exceptions),
+            Property::Gc => self.references.named_by(symbol).iter().any(is_of_gc),
+            _ => false,
+        };
         all.extend(global.properties.iter().filter(|&it| !is_needed(it)).map(What::Property));
         all.extend(attributes::list(
             interned,

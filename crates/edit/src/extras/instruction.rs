@@ -29,7 +29,11 @@ impl Editor<'_> {
             let layout = self.serials(self.id(it.function())).layout(it.index());
             all.extend(attributes::list(interned, call.attributes, layout));
             let detail = self.arena().detail(body, it.index());
-            all.extend(interned.details.bundles_of(&detail).iter().map(|it| What::Bundle(it.tag)));
+            let tags = interned.details.bundles_of(&detail).iter().map(|it| it.tag);
+            let is_intrinsic = intrinsic_name(interned, call.callee).is_some();
+            let is_optional =
+                |&tag: &StringId| !is_intrinsic || *interned.strings[tag] != *b"deopt";
+            all.extend(tags.filter(is_optional).map(What::Bundle));
         }
         let kinds = PackedSlot::attachments(body.slots_of(it.index())).map(|it| it.kind);
         let is_optional =

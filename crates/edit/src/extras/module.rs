@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 use irscore_ir::raw::{Arena, Entry, Layout, ModuleAsm, NamedMetadata, Node, NodeId, StringId};
 use irscore_ir::tables::debug_fields::{self, Field, Holds};
-use irscore_ir::{DirectiveKind, NodeKind};
+use irscore_ir::{DirectiveKind, NodeKind, Version};
 
 use super::What;
 use crate::debug_info::{DEBUG_FLAGS, flag_name};
@@ -33,7 +33,7 @@ fn asm_text<'a>(line: &ModuleAsm<'a>) -> Cow<'a, [u8]> {
 }
 
 /// Whether debug info is sound without this field, and without those that [`go_with`] it.
-fn is_optional(node: &Node, entries: &[Entry], field: Field) -> bool {
+fn is_optional(node: &Node, entries: &[Entry], field: Field, version: Version) -> bool {
     use Field::*;
     let Some(position) = debug_fields::position_of(node.kind, field) else { return false };
     let rule = &debug_fields::fields_of(node.kind)[position];
@@ -42,9 +42,8 @@ fn is_optional(node: &Node, entries: &[Entry], field: Field) -> bool {
     let is_needed = match (node.kind, field) {
         (NodeKind::Subrange | NodeKind::GenericSubrange, _) | (_, InlinedAt | Checksumkind) => true,
         (NodeKind::CompileUnit, Language | SourceLanguageName) => true,
-        (NodeKind::Subprogram, Unit | SpFlags | IsDefinition) => {
-            node.distinct || field == IsDefinition
-        }
+        (NodeKind::Subprogram, Unit | SpFlags | IsDefinition) => true,
+        (NodeKind::Subprogram, Type) => version >= Version::V23,
         (NodeKind::GlobalVariable, Name | Type) | (NodeKind::Macro, Name | Type) => true,
         (NodeKind::CompositeType, BaseType) => is_array,
         (NodeKind::CompositeType, Elements) => is_array && number(Flags) & DI_FLAG_VECTOR != 0,
@@ -57,7 +56,9 @@ fn is_optional(node: &Node, entries: &[Entry], field: Field) -> bool {
 fn go_with(kind: NodeKind, field: Field) -> &'static [Field] {
     match (kind, field) {
         (_, Field::Checksum) => &[Field::Checksumkind],
-        (NodeKind::Subprogram, Field::File) => &[Field::Line],
+        (NodeKind::Subprogram | NodeKind::CompositeType | NodeKind::DerivedType, Field::File) => {
+            &[Field::Line]
+        }
         (NodeKind::LexicalBlock, Field::Line) => &[Field::Column],
         _ => &[],
     }
@@ -84,7 +85,9 @@ impl<'a> Editor<'a> {
             all.extend(list.nodes.iter().map(|&node| What::NamedEntry(name, node)));
         }
         for (id, node, entries) in arena.metadata.iter() {
-            let fields = entries.iter().filter(|it| is_optional(node, entries, it.field));
+            let fields = entries
+                .iter()
+                .filter(|it| is_optional(node, entries, it.field, arena.release.version()));
             all.extend(fields.map(|it| What::DebugField(id, it.field)));
         }
         if arena.interned.types.named.iter().any(|it| !it.is_removed && names::is_long(&it.name)) {
@@ -152,14 +155,17 @@ impl<'a> Editor<'a> {
             let name = self.string_id(list.name.clone());
             let stays = !lost.contains(&What::NamedMetadata(name));
             let was_empty = list.nodes.is_empty();
-            let goes = |node: &mut NodeId| !stays || lost.contains(&What::NamedEntry(name, *node));
-            for node in list.nodes.extract_if(.., goes) {
-                loses_debug_info |= match &*list.name {
+            list.nodes.retain(|&node| {
+                let goes = !stays || lost.contains(&What::NamedEntry(name, node));
+                // These go with all debug info, or else not at all.
+                let is_debug_root = match &*list.name {
                     b"llvm.module.flags" => flag_name(arena, node) == Some(DEBUG_FLAGS[0]),
                     name => name == b"llvm.dbg.cu",
                 };
-            }
-            stays && (was_empty || !list.nodes.is_empty())
+                loses_debug_info |= goes && is_debug_root;
+                !goes || is_debug_root
+            });
+            (stays && was_empty) || !list.nodes.is_empty()
         });
         let size =
             |lists: &[NamedMetadata<'_>]| lists.iter().map(|it| 1 + it.nodes.len()).sum::<usize>();

@@ -1,6 +1,6 @@
 //! A return keeps a value alive at less cost than the stores and calls that did.
 
-use irscore_ir::{Opcode, TypeKind};
+use irscore_ir::{Function, Opcode, TypeKind};
 
 use super::prelude::*;
 
@@ -18,7 +18,8 @@ pub(super) const PASS: Pass = Pass {
 };
 
 fn plan(survey: &Survey<'_, '_>) -> Plan {
-    let functions = survey.definitions().filter(|&it| is_uncalled(survey.editor, it));
+    let functions =
+        survey.definitions().filter(|&it| is_uncalled(survey.editor, it) && may_return(it));
     let values = functions.flat_map(|it| it.instructions().rev()).filter(|it| {
         !matches!(it.ty().kind(), TypeKind::Void | TypeKind::Token)
             && it.opcode() != Opcode::Alloca
@@ -29,4 +30,10 @@ fn plan(survey: &Survey<'_, '_>) -> Plan {
         let mut functions = values.chunk_by(|a, b| a.function() == b.function());
         functions.try_for_each(|own| editor.make_result(own[own.len() - 1]))
     })
+}
+
+/// A kernel and an interrupt handler have no result.
+fn may_return(function: Function<'_>) -> bool {
+    let name = function.convention().name().unwrap_or_default();
+    !["_kernel", "_cs_chain", "_intrcc"].iter().any(|it| name.contains(it))
 }

@@ -2,7 +2,8 @@
 
 use irscore_analysis::LocalUses;
 use irscore_edit::{InstructionId, Replacement};
-use irscore_ir::Value;
+use irscore_ir::tables::attribute::AttributeKind;
+use irscore_ir::{Function, Value};
 
 use super::prelude::*;
 use crate::liveness::is_pure;
@@ -29,7 +30,8 @@ fn plan(survey: &Survey<'_, '_>) -> Plan {
 pub(super) fn cut(editor: &mut Editor<'_>, instructions: &[InstructionId]) -> Edit {
     let mut pairs = Vec::new();
     for own in instructions.chunk_by(|a, b| a.function() == b.function()) {
-        let free = editor.get(own[0].function()).filter(|&it| is_uncalled(editor, it));
+        let free =
+            editor.get(own[0].function()).filter(|&it| is_uncalled(editor, it) && takes_more(it));
         let uses = free.map(LocalUses::new);
         let is_used = |id| Some(!uses.as_ref()?.of(Value::Instruction(editor.get(id)?)).is_empty());
         let new = |id| {
@@ -38,4 +40,9 @@ pub(super) fn cut(editor: &mut Editor<'_>, instructions: &[InstructionId]) -> Ed
         pairs.extend(own.iter().map(|&id| (id, new(id))));
     }
     editor.forward_instructions(&pairs)
+}
+
+/// No parameter may follow one that is `inalloca`.
+fn takes_more(function: Function<'_>) -> bool {
+    !function.as_global().attributes().sets().any(|it| it.has(AttributeKind::InAlloca))
 }
