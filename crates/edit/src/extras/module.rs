@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 use irscore_ir::raw::{Arena, Entry, Layout, ModuleAsm, NamedMetadata, Node, NodeId, StringId};
 use irscore_ir::tables::debug_fields::{self, Field, Holds};
+use irscore_ir::tables::features;
 use irscore_ir::{DirectiveKind, NodeKind, Version};
 
 use super::What;
@@ -43,7 +44,7 @@ fn is_optional(node: &Node, entries: &[Entry], field: Field, version: Version) -
         (NodeKind::Subrange | NodeKind::GenericSubrange, _) | (_, InlinedAt | Checksumkind) => true,
         (NodeKind::CompileUnit, Language | SourceLanguageName) => true,
         (NodeKind::Subprogram, Unit | SpFlags | IsDefinition) => true,
-        (NodeKind::Subprogram, Type) => version >= Version::V23,
+        (NodeKind::Subprogram, Type) => !version.has(features::UNTYPED_SUBPROGRAMS),
         (NodeKind::GlobalVariable, Name | Type) | (NodeKind::Macro, Name | Type) => true,
         (NodeKind::CompositeType, BaseType) => is_array,
         (NodeKind::CompositeType, Elements) => is_array && number(Flags) & DI_FLAG_VECTOR != 0,
