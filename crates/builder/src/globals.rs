@@ -102,6 +102,6 @@ impl<'a> Builder<'a> {
 
     /// What follows `llvm.` in a symbol's name.
     pub(crate) fn intrinsic_name(&self, symbol: SymbolId) -> Option<&[u8]> {
-        self.arena.interned.names[symbol].text()?.strip_prefix(b"llvm.")
+        self.arena.interned.names[symbol].reserved()
     }
 }

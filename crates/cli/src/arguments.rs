@@ -18,6 +18,7 @@ irscore [OPTIONS] FILE            (score)
 
 const EXAMPLES: &str = "\
 Examples:
+  irscore reduce crash.ll -- llc -O2  Shrink a module while llc fails on it
   irscore before.ll after.ll          What a reduction removed
   irscore crash.ll --top 10           The ten most complex functions
   irscore score --total crash.ll      The bare number

@@ -52,7 +52,7 @@ impl<'a> Context<'a> {
     pub(crate) fn intrinsic_called(&self, function: &Function, at: usize) -> Option<&'a [u8]> {
         let interned = &self.index.arena.interned;
         let Slot::Constant(callee) = function.body.call(at)?.callee else { return None };
-        interned.names[interned.constants.symbol(callee)?].text()?.strip_prefix(b"llvm.")
+        interned.names[interned.constants.symbol(callee)?].reserved()
     }
 }
 

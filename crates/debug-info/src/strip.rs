@@ -18,7 +18,7 @@ pub fn strip_debug_info(arena: &mut Arena<'_>) {
     let (location, of_loop) = (kind("dbg"), kind("llvm.loop"));
     let debug_kinds = [location, kind("DIAssignID"), kind("heapallocsite")];
     let is_debug_call = |name: &Name<'_>| {
-        name.text().and_then(|it| it.strip_prefix(b"llvm.")).is_some_and(intrinsic::is_debug_call)
+        name.reserved().is_some_and(intrinsic::is_debug_call)
     };
     let symbols = functions.iter().map(|it| it.global.symbol);
     let debug_calls: Vec<_> = (symbols.filter(|&it| is_debug_call(&interned.names[it])))

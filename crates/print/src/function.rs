@@ -127,8 +127,7 @@ impl<'m> Writer<'m> {
             if self.out.len() == bare { self.out.truncate(line) } else { put!(self, "\n") }
         }
         if self.version >= V21
-            && let Some(name) = self.arena.interned.names[function.global.symbol].text()
-            && let Some(name) = name.strip_prefix(b"llvm.")
+            && let Some(name) = self.arena.interned.names[function.global.symbol].reserved()
             && Intrinsic::lookup(name, self.version).is_none()
         {
             put!(self, "; Unknown intrinsic\n");

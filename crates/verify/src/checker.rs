@@ -139,6 +139,11 @@ impl<'m> Checker<'m> {
         self.arena.interned.names[global.symbol].text().unwrap_or_default()
     }
 
+    /// What follows `llvm.` in its name.
+    pub fn reserved_name(&self, global: &Global) -> Option<&'m [u8]> {
+        self.arena.interned.names[global.symbol].reserved()
+    }
+
     /// The global that is called `name`.
     pub fn global_named(&self, name: &'m [u8]) -> Option<&'m Global> {
         let interned = &self.arena.interned;

@@ -49,7 +49,7 @@ impl<'m> Checker<'m> {
     }
 
     fn check_use(&self, global: &Global) -> Check {
-        let Some(name) = self.name(global).strip_prefix(b"llvm.") else { return Ok(()) };
+        let Some(name) = self.reserved_name(global) else { return Ok(()) };
         match (global.kind, name) {
             (GlobalKind::Function, _) => {
                 refuse!("the intrinsic {} can only be called", self.quote_global(global))

@@ -51,7 +51,7 @@ enum Role {
 
 impl Role {
     fn of(function: Function<'_>) -> Self {
-        match function.name().text().and_then(|name| name.strip_prefix(b"llvm.")) {
+        match function.name().reserved() {
             Some(b"dbg.addr" | b"dbg.assign" | b"dbg.declare" | b"dbg.label" | b"dbg.value")
             | Some(b"pseudoprobe") => Self::Marker,
             Some(_) => Self::Intrinsic,

@@ -61,7 +61,7 @@ impl<'m> Call<'_, 'm> {
 
 /// The name of the intrinsic that `function` is in its release, without `llvm.` or suffixes.
 pub fn intrinsic_name(function: Function<'_>) -> Option<&'static [u8]> {
-    let name = function.name().text()?.strip_prefix(b"llvm.")?;
+    let name = function.name().reserved()?;
     Some(Intrinsic::lookup(name, function.release().version())?.name)
 }
 

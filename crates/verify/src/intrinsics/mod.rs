@@ -40,7 +40,7 @@ impl Checker<'_> {
     pub fn identify(&self, function: &Function) -> Check<Option<&'static str>> {
         let global = &function.global;
         self.memos.intrinsics.get(global.symbol, || {
-            let Some(name) = self.name(global).strip_prefix(b"llvm.") else { return Ok(Some("")) };
+            let Some(name) = self.reserved_name(global) else { return Ok(Some("")) };
             let intrinsic = Intrinsic::lookup(name, self.version);
             let suited =
                 intrinsic.filter(|it| it.overloads(self.types, global.value_type).is_some());

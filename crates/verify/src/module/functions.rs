@@ -29,7 +29,7 @@ impl<'m> Checker<'m> {
     /// Whether a function has a name that is reserved for intrinsics.
     #[inline]
     pub fn is_intrinsic(&self, function: &Global) -> bool {
-        self.name(function).starts_with(b"llvm.")
+        self.reserved_name(function).is_some()
     }
 
     fn check_header(&self, function: &Function) -> Check {
