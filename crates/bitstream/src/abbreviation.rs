@@ -113,7 +113,7 @@ impl Abbreviation {
 }
 
 /// Reads a record that has no abbreviation.
-#[inline(never)]
+#[inline(always)]
 pub(crate) fn read_unabbreviated(bits: &mut Bits, record: &mut Record) -> Result<(), Error> {
     record.code = bits.variable(6);
     let count = bits.count(6)?;

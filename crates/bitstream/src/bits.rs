@@ -148,7 +148,7 @@ impl<'a> Bits<'a> {
     }
 
     /// An error here. Running past the end makes nonsense of what is read, so that comes first.
-    #[inline(always)]
+    #[cold]
     pub(crate) fn error(&self, message: &'static str) -> Error {
         let message = match self.position {
             OVERFLOWED.. => "a number is wider than 64 bits",

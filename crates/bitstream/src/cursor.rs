@@ -78,7 +78,7 @@ impl<'a> Cursor<'a> {
         Abbreviation::define(&mut self.bits).map(|it| self.own.push(it))
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn abbreviated(&mut self, id: u64, record: &mut Record<'a>) -> Result<(), Error> {
         let index = (id - FIRST_ABBREVIATION) as usize;
         let found =

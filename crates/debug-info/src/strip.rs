@@ -17,9 +17,7 @@ pub fn strip_debug_info(arena: &mut Arena<'_>) {
     let kind = |name: &'static str| interned.strings.find(&name.as_bytes().into());
     let (location, of_loop) = (kind("dbg"), kind("llvm.loop"));
     let debug_kinds = [location, kind("DIAssignID"), kind("heapallocsite")];
-    let is_debug_call = |name: &Name<'_>| {
-        name.reserved().is_some_and(intrinsic::is_debug_call)
-    };
+    let is_debug_call = |name: &Name<'_>| name.reserved().is_some_and(intrinsic::is_debug_call);
     let symbols = functions.iter().map(|it| it.global.symbol);
     let debug_calls: Vec<_> = (symbols.filter(|&it| is_debug_call(&interned.names[it])))
         .map(|symbol| Slot::Constant(interned.symbols[symbol.index()].address))

@@ -191,7 +191,9 @@ impl Reader<'_> {
         let Some(since) = lengths::first_reader(kind, len) else {
             return corrupt!("a '!{kind}' cannot have {len} numbers");
         };
-        self.builder.introduced(since, NOWHERE, format_args!("a '!{kind}' of {len} numbers"));
+        if since > self.builder.version() {
+            self.builder.introduced(since, NOWHERE, format_args!("a '!{kind}' of {len} numbers"));
+        }
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! Locations. An instruction spells its own out, and LLVM makes one node of all that are equal.
 
+use std::collections::hash_map::Entry;
+
 use foldhash::HashMap;
 use irscore_builder::Result;
 use irscore_ir::NodeKind;
@@ -87,12 +89,16 @@ impl Reader<'_> {
             references: scope << 32 | (inlined_at & 0xFFFF_FFFF),
             group,
         };
-        let Locations { kept, recent } = &self.tables.metadata.locations;
-        if let Some(&node) = recent.get(&key).or_else(|| kept.get(&key)) {
-            return Ok(node);
+        let next = NodeId::new(self.tables.metadata.node_count as usize);
+        let Locations { kept, recent } = &mut self.tables.metadata.locations;
+        // An entry is hashed once, whether it is found or added.
+        match recent.entry(key) {
+            Entry::Occupied(known) => Ok(*known.get()),
+            Entry::Vacant(_) if let Some(&node) = kept.get(&key) => Ok(node),
+            Entry::Vacant(new) => {
+                new.insert(next);
+                self.new_location(&stored)
+            }
         }
-        let node = self.new_location(&stored)?;
-        self.tables.metadata.locations.recent.insert(key, node);
-        Ok(node)
     }
 }

@@ -1,6 +1,5 @@
 //! Strips all `!tbaa` if the verifier would refuse any.
 
-use foldhash::HashSet;
 use irscore_builder::detach_all;
 use irscore_ir::Opcode::{self, AtomicCmpXchg, AtomicRMW, Call, Load, Store, VAArg};
 use irscore_ir::raw::{Arena, NodeId};
@@ -13,7 +12,8 @@ pub type TagCheck = fn(&Arena<'_>, &[NodeId]) -> bool;
 /// The nodes that are attached as `!tbaa`.
 #[derive(Default)]
 pub(crate) struct AccessTags {
-    nodes: HashSet<NodeId>,
+    /// By the number of each node.
+    is_tag: Vec<bool>,
     is_misused: bool,
 }
 
@@ -22,24 +22,35 @@ impl AccessTags {
     pub fn add(&mut self, node: NodeId, on: Opcode) {
         let is_access = matches!(on, Load | Store | Call | VAArg | AtomicRMW | AtomicCmpXchg);
         match node.loose_position() {
-            None if is_access => _ = self.nodes.insert(node),
+            None if is_access => self.mark(node.index()),
             _ => self.is_misused = true,
         }
+    }
+
+    #[inline]
+    fn mark(&mut self, number: usize) {
+        if self.is_tag.len() <= number {
+            self.is_tag.resize(number + 1, false);
+        }
+        self.is_tag[number] = true;
+    }
+
+    fn numbers(&self) -> impl Iterator<Item = usize> {
+        (0..self.is_tag.len()).filter(|&number| self.is_tag[number])
     }
 
     /// Takes in those of another thread, whose own nodes are numbered from `first` and move by
     /// `shift`.
     pub fn absorb(&mut self, other: Self, first: u32, shift: u32) {
-        let moved = |at: u32| NodeId::new(if at < first { at } else { at + shift } as usize);
-        self.nodes.extend(other.nodes.iter().map(|node| moved(node.index() as u32)));
+        let moved = |at: usize| if at < first as usize { at } else { at + shift as usize };
+        other.numbers().for_each(|number| self.mark(moved(number)));
         self.is_misused |= other.is_misused;
     }
 }
 
 impl Reader<'_> {
     pub(super) fn strip_unsound_tags(&mut self, are_sound: TagCheck) {
-        let mut tags: Vec<_> = self.access_tags.nodes.drain().collect();
-        tags.sort_unstable();
+        let tags: Vec<_> = self.access_tags.numbers().map(NodeId::new).collect();
         if self.access_tags.is_misused
             || !(tags.is_empty() || are_sound(&self.builder.arena, &tags))
         {
