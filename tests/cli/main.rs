@@ -27,3 +27,4 @@ mod test;
 mod track;
 mod usage;
 mod verify;
+mod wrong_code;

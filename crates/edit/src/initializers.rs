@@ -29,6 +29,11 @@ impl Editor<'_> {
         self.set_initializer(variable, new)
     }
 
+    /// The struct, array or vector of these elements.
+    pub fn aggregate(&mut self, ty: TypeId, elements: &[ConstantId]) -> ConstantId {
+        aggregate(self.module.arena_mut(), ty, elements)
+    }
+
     /// Gives a variable another initializer, and that one's type.
     pub fn set_initializer(&mut self, variable: GlobalId, new: ConstantId) -> Result {
         let (position, _) = self.initializer(variable)?;

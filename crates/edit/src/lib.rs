@@ -9,6 +9,7 @@
 //!
 //! This crate knows no syntax. Depend on the `irscore` crate, which re-exports it.
 
+mod additions;
 mod asm;
 mod constants;
 mod control;
@@ -29,6 +30,7 @@ mod names;
 mod nodes;
 mod pads;
 mod prepare;
+mod promote;
 mod references;
 mod replaceable;
 mod reshape;

@@ -266,7 +266,7 @@ impl Editor<'_> {
     }
 
     /// The position of the function that a value is local to, and the value as an operand.
-    fn value_slot(&self, value: ValueId) -> Result<(Option<usize>, Slot)> {
+    pub(crate) fn value_slot(&self, value: ValueId) -> Result<(Option<usize>, Slot)> {
         Ok(match value {
             ValueId::Instruction(id) => {
                 let it = self.find(id)?;

@@ -17,7 +17,7 @@ mod trace;
 mod unchecked;
 mod value;
 
-use irscore_ir::{Function, Module};
+use irscore_ir::{Global, Module};
 
 use crate::machine::Machine;
 pub use crate::outcome::{Ending, Fault, FaultKind, Position, Run};
@@ -25,7 +25,7 @@ use crate::sites::Sites;
 use crate::stop::Reason;
 use crate::trace::Recorder;
 pub use crate::trace::{Seen, Trace};
-pub use crate::unchecked::unchecked_promises;
+pub use crate::unchecked::{is_unchecked, unchecked_promises};
 use crate::value::doubt::Site;
 
 /// The most instructions in the backtrace of a fault.
@@ -53,12 +53,24 @@ pub fn run(module: &Module<'_>, limits: Limits) -> Run {
 }
 
 /// The same, and notes what each instruction did.
-pub fn trace<'m>(module: &'m Module<'_>, limits: Limits) -> (Run, Trace<'m>) {
+pub fn trace(module: &Module<'_>, limits: Limits) -> (Run, Trace) {
     let sites = Sites::new(module);
     let (run, recorder) = execute(module, limits, Some(Recorder::new(&sites)));
     let recorder = recorder.unwrap_or_else(|| Recorder::new(&sites));
-    let globals = module.functions().map(Function::as_global).chain(module.globals()).collect();
-    (run, Trace { module, sites, globals, recorder })
+    (run, Trace { sites, globals: trace::addresses(module), recorder })
+}
+
+/// Runs a program as far as its limits, and gives each variable that has changed with its lanes.
+pub fn variables_after<'m>(module: &'m Module<'_>, limits: Limits) -> Vec<(Global<'m>, Vec<Seen>)> {
+    let Ok(mut machine) = Machine::new(module, limits) else { return Vec::new() };
+    let before: Vec<_> = module.globals().map(|variable| machine.content(variable)).collect();
+    machine.run();
+    let addresses = trace::addresses(module);
+    let changed = |(variable, before)| {
+        let lanes = machine.content(variable).filter(|now| Some(now) != Option::as_ref(&before))?;
+        Some((variable, lanes.iter().map(|lane| trace::seen(lane, &addresses)).collect()))
+    };
+    module.globals().zip(before).filter_map(changed).collect()
 }
 
 fn execute(

@@ -18,6 +18,20 @@ pub struct Run {
     pub memory: u64,
 }
 
+impl Run {
+    /// Whether the program, once compiled, is wrong to print `stdout` and end with `status`, which
+    /// is as a shell reports it. A program that is not defined is never wrong.
+    pub fn rules_out(&self, stdout: &[u8], status: u8) -> bool {
+        match self.ending {
+            Ok(ending @ Ending::Abort) => {
+                status != ending.status() || !self.stdout.starts_with(stdout)
+            }
+            Ok(ending) => status != ending.status() || stdout != self.stdout,
+            Err(_) => false,
+        }
+    }
+}
+
 /// How a program with defined behaviour ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ending {

@@ -1,6 +1,7 @@
 //! What a run shows of each instruction, for the reducer.
 
-use irscore_ir::{Block, Global, Instruction, Module, Value};
+use irscore_ir::raw::ConstantId;
+use irscore_ir::{Block, Function, Instruction, Module, Value};
 use num_bigint::BigInt;
 
 use crate::sites::Sites;
@@ -15,6 +16,9 @@ struct Record {
     count: u64,
     last: Lanes,
     has_varied: bool,
+    has_printed: bool,
+    /// The steps of the whole run when it gave the last.
+    time: u64,
 }
 
 pub(crate) struct Recorder {
@@ -33,7 +37,12 @@ impl Recorder {
         self.records[site.get() as usize].is_reached = true;
     }
 
-    pub fn record(&mut self, site: Site, lanes: &[Lane]) {
+    /// Notes that the program printed during a call.
+    pub fn print(&mut self, call: Site) {
+        self.records[call.get() as usize].has_printed = true;
+    }
+
+    pub fn record(&mut self, site: Site, lanes: &[Lane], time: u64) {
         let record = &mut self.records[site.get() as usize];
         if record.count == 0 {
             self.order.push(site);
@@ -42,17 +51,17 @@ impl Recorder {
             record.has_varied = true;
             record.last.clone_from_slice(lanes);
         }
-        record.count += 1;
+        (record.count, record.time) = (record.count + 1, time);
     }
 }
 
 /// One lane of a value that a run has seen.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Seen<'m> {
+pub enum Seen {
     /// The bits of an integer or a float, or a pointer to no object.
     Number(BigInt),
-    /// An address this many bytes into a global.
-    Address(Global<'m>, i64),
+    /// An address this many bytes past that of a global.
+    Address(ConstantId, i64),
     /// An address on the stack or the heap.
     Local,
     /// Poison, or bits that are not all known.
@@ -60,14 +69,14 @@ pub enum Seen<'m> {
 }
 
 /// Which code of a module ran, and what values it gave.
-pub struct Trace<'m> {
-    pub(crate) module: &'m Module<'m>,
+pub struct Trace {
     pub(crate) sites: Sites,
-    pub(crate) globals: Vec<Global<'m>>,
+    /// The address of each global, by its object.
+    pub(crate) globals: Vec<ConstantId>,
     pub(crate) recorder: Recorder,
 }
 
-impl<'m> Trace<'m> {
+impl Trace {
     fn record(&self, value: Value<'_>) -> Option<&Record> {
         let site = match value {
             Value::Instruction(instruction) => self.sites.of_instruction(instruction),
@@ -88,24 +97,42 @@ impl<'m> Trace<'m> {
         self.record(value).map_or(0, |record| record.count)
     }
 
+    /// Whether the program printed anything during this call.
+    pub fn has_printed(&self, call: Instruction<'_>) -> bool {
+        self.record(Value::Instruction(call)).is_some_and(|record| record.has_printed)
+    }
+
+    /// The steps that had been run when `instruction` was last completed.
+    pub fn time(&self, instruction: Instruction<'_>) -> u64 {
+        self.record(Value::Instruction(instruction)).map_or(0, |record| record.time)
+    }
+
     /// The instructions, in the order in which each was first completed.
-    pub fn instructions(&self) -> impl Iterator<Item = Instruction<'m>> {
-        self.recorder.order.iter().filter_map(|&site| self.sites.instruction(self.module, site))
+    pub fn instructions<'m>(
+        &self,
+        module: &'m Module<'_>,
+    ) -> impl Iterator<Item = Instruction<'m>> {
+        self.recorder.order.iter().filter_map(|&site| self.sites.instruction(module, site))
     }
 
     /// The lanes that an instruction or a parameter had the last time.
-    pub fn last(&self, value: Value<'_>) -> Option<Vec<Seen<'m>>> {
+    pub fn last(&self, value: Value<'_>) -> Option<Vec<Seen>> {
         let record = self.record(value).filter(|record| record.count > 0)?;
         Some(record.last.iter().map(|lane| seen(lane, &self.globals)).collect())
     }
 
     /// The same, if it never had others.
-    pub fn constant(&self, value: Value<'_>) -> Option<Vec<Seen<'m>>> {
+    pub fn constant(&self, value: Value<'_>) -> Option<Vec<Seen>> {
         self.record(value).filter(|record| !record.has_varied).and_then(|_| self.last(value))
     }
 }
 
-fn seen<'m>(lane: &Lane, globals: &[Global<'m>]) -> Seen<'m> {
+pub(crate) fn addresses(module: &Module<'_>) -> Vec<ConstantId> {
+    let globals = module.functions().map(Function::as_global).chain(module.globals());
+    globals.map(|global| global.address().id()).collect()
+}
+
+pub(crate) fn seen(lane: &Lane, globals: &[ConstantId]) -> Seen {
     match lane {
         Lane::Address(pointer) => (globals.get(pointer.object.0 as usize))
             .map_or(Seen::Local, |&global| Seen::Address(global, pointer.offset.cast_signed())),

@@ -34,6 +34,12 @@ const METADATA: [&str; 9] = [
     "captures",
 ];
 
+/// Whether the attribute, the flag or the kind of metadata with this name is taken on trust.
+pub fn is_unchecked(name: &str) -> bool {
+    let attributes = ATTRIBUTES.map(AttributeKind::name);
+    attributes.contains(&name) || METADATA.contains(&name) || name == Flag::Reassociate.name()
+}
+
 /// The promises in a module's code that a run does not check, as they are spelled: `!tbaa`,
 /// `noalias` and so on. If one of them is false, the program is undefined although it seems not.
 pub fn unchecked_promises(module: &Module<'_>) -> Vec<String> {

@@ -25,7 +25,7 @@ from ._native import (
     Operand,
     Parameter,
 )
-from ._results import Diff, FunctionDiff, FunctionScore, Note, Problem, Remark, Report
+from ._results import Diff, FunctionDiff, FunctionScore, Note, Problem, Remark, Report, Run
 
 __all__ = [
     "Block",
@@ -45,13 +45,16 @@ __all__ = [
     "Problem",
     "Remark",
     "Report",
+    "Run",
     "Source",
     "counts",
     "diff",
     "parse",
     "properties",
     "reduce",
+    "reduce_wrong_code",
     "remarks",
+    "run",
     "score",
     "verify",
 ]
@@ -120,14 +123,50 @@ def parse(source: Source, *, llvm: int | str = _NEWEST, incomplete: bool = False
 
 
 def reduce(
-    source: Source, is_interesting: Callable[[str], object], *, llvm: int | str = _NEWEST
+    source: Source,
+    is_interesting: Callable[[str], object],
+    *,
+    defined: bool = False,
+    llvm: int | str = _NEWEST,
 ) -> str:
     """Gives the text of the smallest module found that `is_interesting`. Every candidate is valid.
+
+    With `defined`, every candidate is a program that `run` accepts.
 
     An exception from the callback, or Ctrl-C, comes out as itself, with the best text so far as its
     attribute `best`.
     """
-    return _native.reduce(_read(source), is_interesting, _options(llvm))
+    return _native.reduce(_read(source), is_interesting, defined, _options(llvm))
+
+
+def reduce_wrong_code(
+    source: Source,
+    compile_and_run: Callable[[str], tuple[bytes, int] | None],
+    *,
+    llvm: int | str = _NEWEST,
+) -> str:
+    """Gives the text of the smallest defined program found that a compiler gets wrong.
+
+    The callback gives a candidate's standard output and its return code, as `subprocess` does, or
+    None if the compiler fails. Exceptions are as for `reduce`.
+    """
+
+    def with_status(candidate: str) -> tuple[bytes, int] | None:
+        if (outcome := compile_and_run(candidate)) is None:
+            return None
+        stdout, code = outcome
+        return stdout, (128 - code if code < 0 else code) % 256
+
+    return _native.reduce_wrong_code(_read(source), with_status, _options(llvm))
+
+
+def run(source: Source, *, max_steps: int | None = None, llvm: int | str = _NEWEST) -> Run:
+    """Interprets the module's `main`.
+
+    Raises an `Error` of the kind "undefined" unless the program has one defined behaviour, or of
+    the kind "unsupported" if it cannot be run.
+    """
+    return Run(*_native.interpret(_read(source), max_steps, _options(llvm)))
 
 
 def properties(source: Source, *, llvm: int | str = _NEWEST) -> list[dict[str, str | int]]:

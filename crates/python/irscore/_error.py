@@ -4,9 +4,9 @@
 class Error(ValueError):
     """Why an input or an edit was refused.
 
-    `kind` is "malformed", "unsupported", "invalid" or "uninteresting" for an input, and "stale" or
-    "refused" for an edit. A fault in text has a `line` and a `column`, both from 1; one in bitcode
-    may have a `bit`.
+    `kind` is "malformed", "unsupported", "invalid", "undefined" or "uninteresting" for an input,
+    and "stale" or "refused" for an edit. A fault in text has a `line` and a `column`, both from 1;
+    one in bitcode may have a `bit`.
     """
 
     __module__ = "irscore"

@@ -95,3 +95,12 @@ class Remark:
     hotness: int | None
     message: str
     args: list[tuple[str, str]] = field(repr=False, hash=False)
+
+
+@dataclass(frozen=True)
+class Run:
+    """What a defined program prints, its exit status, and how many instructions it takes."""
+
+    stdout: bytes
+    status: int
+    steps: int

@@ -1,6 +1,7 @@
 //! The library's errors, as `irscore.Error`.
 
 use irscore::edit::{EditError, EditErrorKind};
+use irscore::run::{Fault, FaultKind};
 use irscore::{Location, mir, remarks};
 use pyo3::prelude::*;
 
@@ -30,6 +31,16 @@ pub fn new(
 
 pub fn of_ir(error: irscore::Error, source: &[u8]) -> PyErr {
     new(error.kind().name(), error.message(), place(error.location(), source), error.bit())
+}
+
+pub fn of_fault(fault: &Fault) -> PyErr {
+    let kind = if fault.kind == FaultKind::Undefined { "undefined" } else { "unsupported" };
+    match fault.backtrace.first().and_then(|position| position.location) {
+        Some(at) => {
+            new(kind, &fault.message, (Some(at.line().into()), Some(at.column().into())), None)
+        }
+        None => new(kind, fault, NOWHERE, None),
+    }
 }
 
 pub fn of_mir(error: mir::Error, source: &[u8]) -> PyErr {

@@ -10,6 +10,7 @@ mod measures;
 mod module;
 mod options;
 mod reduce;
+mod run;
 mod scores;
 
 #[pyo3::pymodule]
@@ -27,7 +28,9 @@ mod _native {
     #[pymodule_export]
     use crate::options::Options;
     #[pymodule_export]
-    use crate::reduce::reduce;
+    use crate::reduce::{reduce, reduce_wrong_code};
+    #[pymodule_export]
+    use crate::run::interpret;
     #[pymodule_export]
     use crate::scores::{diff, score, verify};
 

@@ -70,7 +70,9 @@ impl<'a, T: Test> Problem for Candidates<'_, 'a, '_, T> {
 
     fn list(&mut self, pass: usize, has_failed: &dyn Fn(Key) -> bool) -> (Vec<Item>, Steps) {
         let mut plan = self.timed(pass, |it| {
-            let survey = Survey { editor: &it.editor, hints: &it.progress.hints, has_failed };
+            let limits = it.progress.guard.as_ref().map(|it| it.limits);
+            let survey =
+                Survey { editor: &it.editor, hints: &it.progress.hints, has_failed, limits };
             (it.progress.passes[pass].0.plan)(&survey)
         });
         (std::mem::take(&mut plan.items), Steps { plan, unused: OnceCell::new() })
@@ -83,7 +85,9 @@ impl<'a, T: Test> Problem for Candidates<'_, 'a, '_, T> {
         }
         self.test.borrow_mut().poll()?;
         Ok(self.timed(pass, |it| {
-            let unused = steps.unused.get_or_init(|| Unused::find(&mut it.editor, own.tidy).into());
+            let unused = steps.unused.get_or_init(|| {
+                Unused::find(&mut it.editor, own.tidy, it.progress.guard.is_some()).into()
+            });
             let before = score_and_residual(&it.editor);
             it.latest = Some(Latest { pass, before, unused: unused.clone() });
             it.editor.checkpoint();
@@ -114,6 +118,9 @@ impl<'a, T: Test> Problem for Candidates<'_, 'a, '_, T> {
             if must_shrink && score_and_residual(&it.editor) > before {
                 return None;
             }
+            if it.progress.guard.as_ref().is_some_and(|guard| !guard.admits(it.editor.module())) {
+                return None;
+            }
             let text = it.editor.text().ok()?;
             let size = Size::of(&it.editor, &text);
             Some((text, size))
@@ -134,6 +141,7 @@ impl<'a, T: Test> Problem for Candidates<'_, 'a, '_, T> {
 
     fn keep(&mut self, pass: usize, text: &[u8]) -> Result<ControlFlow<()>, T::Error> {
         self.editor.commit();
+        self.progress.guard.iter_mut().for_each(|guard| guard.follow(self.editor.module()));
         self.progress.passes[pass].1.gains += 1;
         self.progress.best = text.to_vec();
         self.test.borrow_mut().keep(text)?;

@@ -7,6 +7,7 @@
 //! It knows neither files nor processes. Depend on the `irscore` crate, which re-exports it.
 
 mod candidates;
+mod defined;
 mod liveness;
 mod pass;
 mod passes;

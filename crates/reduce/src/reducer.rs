@@ -7,11 +7,13 @@ use std::sync::atomic::AtomicBool;
 
 use foldhash::HashSet;
 use irscore_edit::Editor;
+use irscore_interpret::Fault;
 use irscore_ir::{Error, ErrorKind, Level, Module, Release, Span};
 use irscore_parse::Options;
 use irscore_search::{Inline, Run, Search, Threads, Workers};
 
 use crate::candidates::Candidates;
+use crate::defined::Guard;
 use crate::size::Size;
 use crate::{Pass, PassStats, Test};
 
@@ -39,6 +41,7 @@ pub(crate) struct Progress {
     pub passes: Vec<(Pass, PassStats)>,
     pub hints: HashSet<Vec<u8>>,
     pub best: Vec<u8>,
+    pub guard: Option<Guard>,
 }
 
 impl<'a> Reducer<'a> {
@@ -56,7 +59,7 @@ impl<'a> Reducer<'a> {
         Ok(Self {
             editor: Some(editor),
             release,
-            progress: Progress { passes, hints: HashSet::default(), best },
+            progress: Progress { passes, hints: HashSet::default(), best, guard: None },
         })
     }
 
@@ -69,6 +72,21 @@ impl<'a> Reducer<'a> {
     pub fn hint(&mut self, output: &[u8]) {
         let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.$".contains(byte);
         self.progress.hints.extend(output.split(|byte| !is_in_name(byte)).map(Vec::from));
+    }
+
+    /// Tries only programs that the interpreter finds defined, and that run not much longer than the
+    /// best so far. The passes that use what a run shows then take part. Gives the run of the best.
+    ///
+    /// # Errors
+    ///
+    /// If that is not defined itself, or cannot be run.
+    pub fn keep_defined(&mut self) -> Result<irscore_interpret::Run, Fault> {
+        let (guard, run) = match &self.editor {
+            Some(editor) => Guard::new(editor.module())?,
+            None => Guard::new(read(self.best(), self.release).module())?,
+        };
+        self.progress.guard = Some(guard);
+        Ok(run)
     }
 
     /// The text of the best module so far, which at first is the input.
@@ -121,7 +139,6 @@ impl<'a> Reducer<'a> {
     ) -> Result<Outcome, T::Error> {
         let policies: Vec<_> = self.stats().map(|(pass, _)| pass.policy).collect();
         let mut search = None;
-        let options = Options::new().level(Level::Full).release(self.release);
         let mut flow = ControlFlow::Break(());
         while flow.is_break() {
             let text = if self.editor.is_none() { self.best().to_vec() } else { Vec::new() };
@@ -135,16 +152,19 @@ impl<'a> Reducer<'a> {
             };
             flow = match self.editor.take() {
                 Some(editor) => go_on(editor)?,
-                None => match irscore_parse::parse(&text, &options).and_then(Editor::new) {
-                    Ok(editor) => go_on(editor)?,
-                    Err(error) => unreachable!("every candidate reads and verifies, but {error}"),
-                },
+                None => go_on(read(&text, self.release))?,
             };
         }
         let holds =
             self.stats().all(|(_, it)| it.gains == 0) || test.borrow_mut().run(self.best())?;
         Ok(if holds { Outcome::Reduced } else { Outcome::Flaky })
     }
+}
+
+fn read(candidate: &[u8], release: Release) -> Editor<'_> {
+    let options = Options::new().level(Level::Full).release(release);
+    let editor = irscore_parse::parse(candidate, &options).and_then(Editor::new);
+    editor.unwrap_or_else(|error| unreachable!("every candidate reads and verifies, but {error}"))
 }
 
 impl fmt::Debug for Reducer<'_> {

@@ -7,6 +7,7 @@ use irscore_analysis::{Cfg, LocalUses};
 use irscore_edit::{Editor, FunctionId, GlobalId, InstructionId, ParameterId};
 use irscore_ir::{Function, Value};
 
+use crate::defined::out_of_reach;
 use crate::liveness::live;
 use crate::plan::Edit;
 use crate::survey::{globals, is_declaration, is_uncalled, is_unused};
@@ -32,10 +33,12 @@ pub(crate) struct Unused {
     disconnected: HashSet<FunctionId>,
     /// Whether there is anything for [`Editor::sweep`].
     has_litter: bool,
+    /// In a program, what `main` does not lead to.
+    out_of_reach: Option<HashSet<GlobalId>>,
 }
 
 impl Unused {
-    pub fn find(editor: &mut Editor<'_>, tidy: Tidy) -> Self {
+    pub fn find(editor: &mut Editor<'_>, tidy: Tidy, is_program: bool) -> Self {
         editor.checkpoint();
         let has_litter = editor.sweep().is_ok() && editor.has_changed();
         editor.undo();
@@ -43,6 +46,7 @@ impl Unused {
         let mut unused = Self {
             globals: globals.map(|it| editor.id(it)).collect(),
             has_litter,
+            out_of_reach: is_program.then(|| out_of_reach(editor).into_iter().collect()),
             ..Self::default()
         };
         for function in
@@ -61,6 +65,11 @@ impl Unused {
     pub fn tidy(&self, editor: &mut Editor<'_>, tidy: Tidy) -> Edit {
         if tidy == Tidy::Code {
             self.tidy_code(editor)?;
+        }
+        if let Some(before) = self.out_of_reach.as_ref().filter(|_| tidy != Tidy::Nothing) {
+            let mut lost = out_of_reach(editor);
+            lost.retain(|it| !before.contains(it));
+            editor.remove_globals(&lost)?;
         }
         let declared =
             globals(editor.module()).filter(|&it| tidy != Tidy::Nothing && is_declaration(it));

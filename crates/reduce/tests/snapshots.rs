@@ -38,6 +38,9 @@ fn check(pass: Pass, case: &str) -> Option<String> {
     let (needs, modules) = case.split_once('\n').unwrap();
     let (before, after) = modules.split_once("; after\n").unwrap();
     let mut reducer = Reducer::new(read(before.as_bytes())).unwrap();
+    if pass.summary().starts_with("In a defined program") {
+        reducer.keep_defined().unwrap();
+    }
     reducer.retain_passes(|it| it == pass);
     reducer.run(&mut Keeps(needs.split(" | ").collect())).unwrap();
 

@@ -57,6 +57,11 @@ impl Failure {
         self.report.as_ref().map(|it| it.kind)
     }
 
+    /// Whether one of LLVM's passes was running.
+    pub fn is_in_pass(&self) -> bool {
+        self.pass.is_some()
+    }
+
     /// Whether `other` is this failure again: every part that both have agrees.
     pub fn is_repeated_by(&self, other: &Self) -> bool {
         self.ending == other.ending

@@ -121,20 +121,13 @@ fn check_stream(machine: &Machine<'_>, stream: &Lane) -> Result<()> {
     if is_stdout { Ok(()) } else { Err(Stop::undefined("the pointer is no stream")) }
 }
 
-fn print(machine: &mut Machine<'_>, text: &[u8]) -> Result<()> {
-    machine.memory.effects.check_output()?;
-    machine.memory.reserve(text.len() as u64)?;
-    machine.output.extend(text);
-    Ok(())
-}
-
 fn print_formatted<'m>(
     machine: &mut Machine<'m>,
     call: &Call<'_, 'm>,
     format: usize,
 ) -> Result<Lanes> {
     let text = format::format(machine, call, format)?;
-    print(machine, &text).map(|()| one(Lane::wrapping(text.len(), 32)))
+    machine.print(&text).map(|()| one(Lane::wrapping(text.len(), 32)))
 }
 
 fn write_formatted<'m>(
@@ -152,14 +145,14 @@ fn write_formatted<'m>(
 }
 
 fn put_string(machine: &mut Machine<'_>, call: &Call<'_, '_>, end: &[u8]) -> Result<Lanes> {
-    print(machine, &[&machine.memory.string(call.get(0), u64::MAX)?, end].concat())?;
+    machine.print(&[&machine.memory.string(call.get(0), u64::MAX)?, end].concat())?;
     // C says only that the result is not negative.
     Ok(one(Bits::new(0.into(), ones(31), Some(Cause::Library.into())).into()))
 }
 
 fn put_character(machine: &mut Machine<'_>, call: &Call<'_, '_>) -> Result<Lanes> {
     let byte = call.get(0).require("the output")? as u8;
-    print(machine, &[byte]).map(|()| one(Lane::Number(byte.into())))
+    machine.print(&[byte]).map(|()| one(Lane::Number(byte.into())))
 }
 
 fn write(machine: &mut Machine<'_>, call: &Call<'_, '_>) -> Result<Lanes> {
@@ -171,7 +164,7 @@ fn write(machine: &mut Machine<'_>, call: &Call<'_, '_>) -> Result<Lanes> {
     let bytes = machine.memory.read(call.get(0).pointer()?, size, 1)?;
     let text: Vec<_> =
         bytes.iter().map(|byte| byte.require("the output")).collect::<Result<_>>()?;
-    print(machine, &text).map(|()| call.arguments[2].clone())
+    machine.print(&text).map(|()| call.arguments[2].clone())
 }
 
 fn allocate(machine: &mut Machine<'_>, size: u64, align: Option<u64>, fill: Byte) -> Result<Lanes> {

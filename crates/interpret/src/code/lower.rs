@@ -242,6 +242,7 @@ impl<'m> Lowering<'_, 'm> {
         }
         let ty = instruction.type_argument().unwrap_or(instruction.ty());
         let contract = Contract::new(
+            instruction.function(),
             ty,
             detail.convention.unwrap_or(Convention::C),
             instruction.attributes(),

@@ -4,7 +4,8 @@ use irscore_ir::raw::Align;
 use irscore_ir::tables::attribute::AttributeKind::{self, *};
 use irscore_ir::tables::convention::Convention;
 use irscore_ir::{
-    AttributeSet, Attributes, Constant, Flag, FloatKind, Instruction, NodeOperand, Opcode, Type,
+    AttributeSet, Attributes, Constant, Flag, FloatKind, Function, Instruction, NodeOperand,
+    Opcode, Type, TypeKind,
 };
 use num_bigint::BigInt;
 
@@ -165,6 +166,8 @@ pub struct Contract<'m> {
     pub always_returns: bool,
     pub never_recurses: bool,
     pub never_frees: bool,
+    /// If it has a vector that a processor may lack the registers for, what the code is compiled for.
+    processor: Option<[Option<&'m [u8]>; 2]>,
 }
 
 pub struct Parameter {
@@ -176,8 +179,10 @@ pub struct Parameter {
 }
 
 impl<'m> Contract<'m> {
-    /// `parameters` has the types of the variadic arguments of a call too.
+    /// `parameters` has the types of the variadic arguments of a call too. The `owner` is the
+    /// function itself, or the one that has the call.
     pub fn new(
+        owner: Function<'m>,
         ty: Type<'m>,
         convention: Convention,
         attributes: Attributes<'m>,
@@ -197,7 +202,14 @@ impl<'m> Contract<'m> {
         let function = attributes.function();
         let access = |location| function.memory_access(location).map(Access::from_bits);
         let memory = access("argmem").zip(access("inaccessiblemem")).zip(access(""));
+        let is_wide = |it: Type<'m>| {
+            matches!(it.kind(), TypeKind::Vector(_))
+                && types.layout(it).is_ok_and(|it| it.size > 16)
+        };
+        let is_exposed = !owner.is_declaration() && ty.members().chain(ty.result()).any(is_wide);
+        let target = |key| owner.as_global().attributes().function().string(key);
         Ok(Self {
+            processor: is_exposed.then(|| ["target-cpu", "target-features"].map(target)),
             ty,
             convention,
             result: ty
@@ -234,6 +246,10 @@ impl<'m> Contract<'m> {
             "the call and the function have different calling conventions".into()
         } else if !self.parameters.iter().zip(&callee.parameters).all(agree) {
             "the call passes an argument otherwise than the function takes it".into()
+        } else if callee.processor.is_some() && callee.processor != self.processor {
+            return Err(Stop::unsupported(
+                "a call that passes a wide vector to code for another processor",
+            ));
         } else {
             return Ok(());
         }))

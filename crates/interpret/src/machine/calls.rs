@@ -14,7 +14,7 @@ use crate::memory::effects::Scope;
 use crate::memory::{Access, Byte, Kind, ObjectId};
 use crate::program::LANE_COST;
 use crate::stop::{Result, Stop};
-use crate::value::doubt::Cause;
+use crate::value::doubt::{Cause, Site};
 use crate::value::{Lane, Lanes};
 
 /// The most calls in progress. A real stack of 8 MB holds this many of any small function.
@@ -44,6 +44,10 @@ impl<'m> Frame<'m> {
     pub fn call(&self) -> Option<&Call<'m>> {
         let (code, step) = self.caller.as_ref()?;
         if let Action::Call(call) = &code.steps[*step].action { Some(call) } else { None }
+    }
+
+    pub fn call_site(&self) -> Option<Site> {
+        self.caller.as_ref().map(|(code, step)| code.steps[*step].site)
     }
 
     /// What the function promises, and what the call does.
@@ -90,6 +94,7 @@ impl<'m> Machine<'m> {
         let (global, types) = (function.as_global(), &self.program.types);
         let parameters = function.parameters().map(|it| it.ty());
         let contract = Contract::new(
+            function,
             global.value_type(),
             function.convention(),
             global.attributes(),

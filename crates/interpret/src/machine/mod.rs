@@ -160,10 +160,8 @@ impl<'m> Machine<'m> {
     #[inline(always)]
     fn record_at(&mut self, site: Site, place: Place) {
         if let Some(recorder) = &mut self.recorder {
-            recorder.record(
-                site,
-                &self.registers[self.base + place.start as usize..][..place.len as usize],
-            );
+            let lanes = &self.registers[self.base + place.start as usize..][..place.len as usize];
+            recorder.record(site, lanes, self.steps + self.memory.work.get());
         }
     }
 

@@ -1,7 +1,7 @@
 //! What the system does around `main`: constructors, arguments, destructors and the exit status.
 
 use irscore_ir::tables::convention::Convention;
-use irscore_ir::{Function, Module, TypeKind};
+use irscore_ir::{Function, Global, Module, TypeKind};
 
 use super::calls::{Arguments, Frame};
 use super::{Machine, one};
@@ -10,8 +10,8 @@ use crate::memory::shape::encode;
 use crate::memory::{Byte, Kind, Memory};
 use crate::program::Program;
 use crate::stop::{Reason, Result, Stop};
-use crate::value::Lane;
 use crate::value::doubt::{Cause, Site};
+use crate::value::{Lane, Lanes};
 use crate::{Ending, Limits};
 
 impl<'m> Machine<'m> {
@@ -50,12 +50,30 @@ impl<'m> Machine<'m> {
 
     /// The instruction that is being run, and then each call that led to it.
     pub fn backtrace(&self) -> Vec<Site> {
-        let call =
-            |frame: &Frame<'m>| frame.caller.as_ref().map(|(code, step)| code.steps[*step].site);
-        let mut calls = self.frames.iter().rev().filter_map(call).peekable();
+        let mut calls = self.frames.iter().rev().filter_map(Frame::call_site).peekable();
         // A builtin has no instructions of its own.
         calls.next_if(|_| self.frames.last().is_some_and(|it| it.callee.function.is_declaration()));
         self.site.into_iter().chain(calls).collect()
+    }
+
+    /// Writes to standard output.
+    pub fn print(&mut self, text: &[u8]) -> Result<()> {
+        self.memory.effects.check_output()?;
+        self.memory.reserve(text.len() as u64)?;
+        self.memory.spend(self.frames.len() as u64);
+        self.output.extend(text);
+        if let Some(recorder) = &mut self.recorder {
+            self.frames.iter().filter_map(Frame::call_site).for_each(|call| recorder.print(call));
+        }
+        Ok(())
+    }
+
+    /// What a variable holds now.
+    pub fn content(&self, variable: Global<'m>) -> Option<Lanes> {
+        let object = self.memory.object(self.program.address(variable).object)?;
+        let shape = self.program.types.shape(variable.value_type()).ok()?;
+        matches!(object.kind, Kind::Variable)
+            .then(|| shape.decode(&object.bytes, self.memory.is_big_endian))
     }
 
     fn run_main(&mut self) -> Result<Ending> {

@@ -15,6 +15,7 @@ mod declarations;
 mod definitions;
 mod each_extra;
 mod edges;
+mod exit;
 mod expressions;
 mod extras;
 mod features;
@@ -30,18 +31,25 @@ mod locals;
 mod merge;
 mod musttail;
 mod names;
+mod never_ran;
 mod numbers;
 mod ones;
+mod opaque;
 mod opcodes;
 mod operands;
 mod pads;
 mod parameters;
 mod pointers;
 mod poison;
+mod promises;
+mod promote;
 mod readable;
 mod results;
+mod silent;
 mod sink;
+mod start;
 mod statements;
+mod steady;
 mod tuples;
 mod twins;
 mod unused;
@@ -58,11 +66,19 @@ pub(crate) const ALL: &[crate::Pass] = &[
     debug_info::PASS,
     unused::PASS,
     debug_lists::PASS,
+    promises::PASS,
+    never_ran::PASS,
+    promote::PASS,
+    silent::PASS,
+    exit::PASS,
     function::PASS,
     call_tree::PASS,
     definitions::PASS,
     blocks::PASS,
     statements::PASS,
+    start::PASS,
+    steady::PASS,
+    opaque::PASS,
     values::PASS,
     edges::PASS,
     merge::PASS,

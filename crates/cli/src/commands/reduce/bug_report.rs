@@ -9,6 +9,7 @@ use irscore_harness::{Error, Run, excerpt, shell};
 
 use super::goal::Goal;
 use super::halt::{Halt, shorten};
+use super::program::Program;
 use super::session::Session;
 use super::tell;
 use crate::escape;
@@ -23,7 +24,7 @@ const SHOWN_FRAMES: usize = 16;
 
 impl Session<'_> {
     /// Runs the test once more, for a backtrace with names, and makes the report of that.
-    pub fn bug_report(&mut self, to: &Destination) -> Result<Vec<u8>, Halt> {
+    pub fn bug_report(&mut self, to: &Destination, program: &Program) -> Result<Vec<u8>, Halt> {
         let runner = &mut self.judge.runner;
         // A reduction that was stopped has a result too. A second signal stops this.
         runner.interrupted.store(false, Ordering::Relaxed);
@@ -36,7 +37,7 @@ impl Session<'_> {
         let version = tool.map(|it| it.version(&self.judge.runner)).transpose()?.flatten();
 
         let mut report = Vec::new();
-        self.write_report(&run, version.map(|it| it.0), &mut report)
+        self.write_report(&run, program, version.map(|it| it.0), &mut report)
             .map_err(Error::about(to.path()))?;
         if let Some(path) = to.file()
             && let Some(copy) = file::back_up(path, Some(&report)).map_err(Error::about(path))?
@@ -53,6 +54,7 @@ impl Session<'_> {
     fn write_report(
         &self,
         run: &Run,
+        program: &Program,
         version: Option<String>,
         out: &mut Vec<u8>,
     ) -> io::Result<()> {
@@ -81,6 +83,11 @@ impl Session<'_> {
             _ => run.ending.to_string(),
         };
         section(out, &format!("Output ({ending})"), "text", shown.as_bytes())?;
+        if let Some(right) = &program.right {
+            let lines: Vec<_> = right.stdout.lines().take(SHOWN_LINES).map(shorten).collect();
+            let title = format!("Right output ({})", right.ending());
+            section(out, &title, "text", lines.join("\n").as_bytes())?;
+        }
 
         // Each line of a command that has several must stay a comment.
         let run_line = self.judge.command.run_line().replace('\n', "\n; ");

@@ -35,6 +35,10 @@ pub enum Problem {
     NeedsAssembler,
     AcceptsEmpty,
     CannotRead,
+    /// With `--wrong-code`, the command does not print what a trivial program prints.
+    DoesNotRun,
+    CompilerFails,
+    RunsRightly,
     /// Clang fails before it has made IR.
     FrontEnd,
     /// Clang is interesting on the source, but not on its IR.
@@ -75,6 +79,22 @@ impl Problem {
                 format!("the command cannot read {file}"),
                 Some("If that is the bug, say what to look for with --expect."),
             ),
+            Self::DoesNotRun => (
+                format!(
+                    "the command gave {} on a program that prints 'ok', and not that output",
+                    run.ending
+                ),
+                Some(
+                    "It must compile and run its file, and write nothing else to standard output.",
+                ),
+            ),
+            Self::CompilerFails => (
+                format!("the compiler fails on {file}: the command gave {}", run.ending),
+                Some("To reduce that failure, leave out --wrong-code."),
+            ),
+            Self::RunsRightly => {
+                (format!("{file} runs as it should: the command gave {}", run.ending), None)
+            }
             Self::FrontEnd => {
                 (format!("clang's front end fails on {file}, so there is no IR"), Some(C_VISE))
             }

@@ -74,7 +74,7 @@ impl Judge {
             Err(_) if cancelled.load(Ordering::Relaxed) => return Ok(false),
             run => run?,
         };
-        let holds = self.goal.is_met_by(&run);
+        let holds = self.goal.is_met_by(candidate, &run);
         // A shell gives these codes while a compiler is being rebuilt.
         let is_missing = matches!(run.ending, Ending::Code(126 | 127));
         if !holds && is_missing && !self.is_odd.swap(true, Ordering::Relaxed) {
@@ -86,6 +86,10 @@ impl Judge {
     /// Checks that the test still works.
     pub fn check_input(&self) -> Result<(), Halt> {
         let run = self.run(&self.input)?;
-        if self.goal.is_met_by(&run) { Ok(()) } else { Err(Problem::Broke.shown_by(run)) }
+        if self.goal.is_met_by(&self.input, &run) {
+            Ok(())
+        } else {
+            Err(Problem::Broke.shown_by(run))
+        }
     }
 }

@@ -8,11 +8,13 @@ mod goal;
 mod halt;
 mod judge;
 mod keeper;
+mod program;
 mod session;
 mod signals;
 mod start;
 mod stats;
 mod summary;
+mod wrong_code;
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -45,6 +47,7 @@ Examples:
   irscore reduce crash.ll -- llc -O2             While llc fails in the same way
   irscore reduce a.bc --test ./interesting.sh    With a script for llvm-reduce
   irscore reduce a.ll --expect psadbw -- llc -o -
+  irscore reduce prog.ll --wrong-code -- ./compile-and-run
   irscore reduce slow.ll --hang --timeout 5 -- opt -O2 -disable-output
   irscore reduce a.c --reduce-command --report bug.md -- clang -O2 -c
 
@@ -87,6 +90,14 @@ pub struct Args {
     /// Reduce while the test runs out of time
     #[arg(long, requires = "timeout")]
     hang: bool,
+
+    /// Reduce while COMMAND, which compiles and runs the program, gets it wrong
+    #[arg(long, conflicts_with_all = ["test", "expect", "hang"])]
+    wrong_code: bool,
+
+    /// Try only programs that 'irscore run' finds defined
+    #[arg(long)]
+    defined: bool,
 
     /// Shrink COMMAND too; FILE may then be a C or C++ source for clang
     #[arg(long, conflicts_with = "test")]
@@ -210,6 +221,7 @@ impl Args {
         session.judge.bar.suspend(|| session.introduce(is_chosen));
 
         let ending = session.reduce();
+        let program = session.examine();
         session.judge.bar.finish_and_clear();
         match ending {
             Ok(Outcome::Flaky) => out.caution(
@@ -227,12 +239,12 @@ impl Args {
         if let Some(to) =
             session.keeper.files.report.take().filter(|_| out.status() != Status::Trouble)
         {
-            match session.bug_report(&to) {
+            match session.bug_report(&to, &program) {
                 Ok(report) => to.deliver(&report, out)?,
                 Err(halt) => self.explain(halt, &session.judge.goal, out)?,
             }
         }
-        Ok(session.summarize(&source, began.elapsed(), out)?)
+        Ok(session.summarize(&source, &program, began.elapsed(), out)?)
     }
 
     /// Makes the first runs and, if they go well, writes the first result. A source becomes its IR.
@@ -271,6 +283,9 @@ impl Args {
         };
         if !is_source(&self.file) {
             return Ok(command);
+        } else if self.wrong_code {
+            let advice = "--wrong-code needs IR; make it with 'clang -S -emit-llvm'";
+            return Err(Stop::Usage(advice.into()));
         } else if !self.reduce_command || !command.own_tool().is_some_and(|it| it.is_clang()) {
             return Err(Stop::Usage(format!(
                 "{} is a source and not IR; give --reduce-command, with clang as the command",
@@ -284,6 +299,7 @@ impl Args {
     fn goal(&self) -> Goal {
         match &self.expect {
             Some(pattern) => Goal::Output(pattern.clone()),
+            None if self.wrong_code => Goal::AnyWrongCode,
             None if self.hang => Goal::Hang,
             None if self.test.is_some() => Goal::Success,
             None => Goal::AnyFailure,

@@ -6,11 +6,13 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use irscore::reduce::{Outcome, Pass, Test};
 
 use super::Args;
+use super::goal::Goal;
 use super::halt::Halt;
 use super::judge::{Judge, NEVER};
 use super::keeper::Keeper;
 use super::start::Start;
 use super::stats::Stats;
+use crate::diagnostic::Failure;
 
 /// A line on standard error, if that is a terminal.
 pub fn progress_line() -> ProgressBar {
@@ -51,6 +53,13 @@ impl Session<'_> {
         reducer.retain_passes(|it| {
             (args.passes.is_empty() || args.passes.contains(&it)) && !args.skip_passes.contains(&it)
         });
+        if args.keeps_defined() {
+            let refused = |fault| Halt::Module(Failure::of_fault(&fault, &judge.input));
+            reducer.keep_defined().map_err(refused)?;
+        }
+        if matches!(&judge.goal, Goal::WrongCode(wrong) if !wrong.passes_status) {
+            reducer.retain_passes(|it| it.name() != "exit");
+        }
         let mut search = Search { judge, keeper };
         let outcome = match args.jobs {
             1 => reducer.run(&mut search),

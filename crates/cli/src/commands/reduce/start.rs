@@ -12,6 +12,7 @@ use super::bitcode::Assembler;
 use super::goal::Goal;
 use super::halt::{Halt, Problem};
 use super::judge::Judge;
+use super::wrong_code::WrongCode;
 use crate::diagnostic;
 use crate::work::Reading;
 
@@ -126,6 +127,17 @@ impl Starter<'_> {
                 }
                 Err(_) => continue,
             };
+            if self.args.keeps_defined() && tried.is_empty() {
+                self.args.check_defined(module, &reading)?;
+            }
+            match &mut self.judge.goal {
+                Goal::AnyWrongCode => {
+                    let wrong = WrongCode::learn(self.judge, file, &text, llvm)?;
+                    (self.judge.goal, self.is_confirmed) = (Goal::WrongCode(wrong), true);
+                }
+                Goal::WrongCode(wrong) => wrong.llvm = llvm,
+                _ => {}
+            }
             match self.try_text(file, &text) {
                 Ok(run) => {
                     self.judge.runner.timeout.get_or_insert(run.time * PATIENCE + GRACE);
@@ -148,13 +160,13 @@ impl Starter<'_> {
             self.learn_failure(file)?;
         }
         let run = self.judge.run(text)?;
-        if self.judge.goal.is_met_by(&run) {
+        if self.judge.goal.is_met_by(text, &run) {
             return Ok(run);
         } else if self.is_confirmed {
             return Err(Problem::LostInPrinting.shown_by(run));
         }
         let of_file = self.judge.run_file(file)?;
-        if self.judge.goal.is_met_by(&of_file) {
+        if self.judge.goal.is_met_by(text, &of_file) {
             self.is_confirmed = true;
             return Err(Problem::LostInPrinting.shown_by(run));
         }
@@ -189,7 +201,7 @@ impl Starter<'_> {
     /// A test that accepts nothing at all has a mistake in it, or ignores the candidate.
     fn refuse_empty(&self) -> Result<(), Halt> {
         let run = self.judge.run(b"\n")?;
-        if self.judge.goal.is_met_by(&run) {
+        if self.judge.goal.is_met_by(b"\n", &run) {
             return Err(Problem::AcceptsEmpty.shown_by(run));
         }
         Ok(())
@@ -198,7 +210,10 @@ impl Starter<'_> {
 
 /// Whether the test might do better with the module in another form.
 fn is_about_form(start: &Result<Start, Halt>) -> bool {
-    matches!(start, Err(Halt::Test(Problem::LostInPrinting | Problem::AcceptsEmpty, _)))
+    matches!(
+        start,
+        Err(Halt::Test(Problem::LostInPrinting | Problem::AcceptsEmpty | Problem::DoesNotRun, _))
+    )
 }
 
 impl Args {

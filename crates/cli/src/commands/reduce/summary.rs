@@ -10,6 +10,7 @@ use irscore_harness::shell;
 use serde::Serialize;
 
 use super::goal::Goal;
+use super::program::Program;
 use super::session::Session;
 use super::stats::Stats;
 use super::{halt, tell};
@@ -30,6 +31,8 @@ struct Row<'r> {
     runs: u64,
     seconds: f64,
     command: Vec<String>,
+    #[serde(flatten)]
+    program: &'r Program,
     #[serde(skip_serializing_if = "Option::is_none")]
     passes: Option<&'r Stats>,
 }
@@ -44,6 +47,9 @@ impl Session<'_> {
         if self.judge.assembler.is_some() {
             tell("The test needs bitcode, so each candidate is assembled first.");
         }
+        if matches!(&self.judge.goal, Goal::WrongCode(wrong) if !wrong.passes_status) {
+            tell("The command does not end with the program's status, so only output is compared.");
+        }
         let Goal::Failure(failure) = &self.judge.goal else { return };
         let parts = failure.parts();
         let width = parts.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
@@ -57,13 +63,20 @@ impl Session<'_> {
     }
 
     /// Writes what is left to write, and compares the result with `source`.
-    pub fn summarize(&self, source: &[u8], time: Duration, out: &mut Output) -> io::Result<()> {
+    pub fn summarize(
+        &self,
+        source: &[u8],
+        program: &Program,
+        time: Duration,
+        out: &mut Output,
+    ) -> io::Result<()> {
         let Self { args, keeper, .. } = self;
         if let Some(path) = &args.plot {
             self.plot().write(path, out)?;
         }
         let Some(result) = keeper.files.result.file() else {
             out.ignore(&[Flag::Stats, Flag::Format], "unless the result goes to a file")?;
+            _ = program.write(&mut io::stderr());
             return keeper.files.result.deliver(keeper.contents(), out);
         };
         let llvm = self.start.llvm;
@@ -77,9 +90,10 @@ impl Session<'_> {
         if args.format() == Format::Json {
             let command = command.iter().map(|it| it.to_string_lossy().into()).collect();
             let (before, after) = (&before.totals, &after.totals);
-            return json::row(out, &Row { before, after, runs, seconds, command, passes });
+            return json::row(out, &Row { before, after, runs, seconds, command, program, passes });
         }
         diff::summarize(out, before, after, SHOWN_FUNCTIONS)?;
+        program.write(out)?;
         let runs = words::count(runs as usize, "test run");
         writeln!(out, "\n{runs} in {seconds:.1} s. To reproduce it:\n  {}", shell::join(&command))?;
         passes.map_or(Ok(()), |it| writeln!(out).and_then(|()| it.write(out)))

@@ -16,7 +16,7 @@ pub fn emit_ir(source: &Path, judge: &mut Judge) -> Result<Vec<u8>, Halt> {
     let run_on_source =
         |command: &Command| judge.runner.run(&command.on_file(source), "empty", b"");
     let run = run_on_source(&judge.command)?;
-    if !judge.goal.is_met_by(&run) {
+    if !judge.goal.is_met_by(b"", &run) {
         return Err(Problem::NotInteresting.shown_by(run));
     }
     let emitted = run_on_source(&judge.command.emitting_ir(false))?;
@@ -29,7 +29,9 @@ pub fn emit_ir(source: &Path, judge: &mut Judge) -> Result<Vec<u8>, Halt> {
     };
     judge.command = judge.command.on_ir();
     let on_ir = judge.run(&emitted.stdout)?;
-    if !goal.is_met_by(&on_ir) && in_another_tool(&goal, &on_ir).is_none() {
+    if !goal.is_met_by(&emitted.stdout, &on_ir)
+        && in_another_tool(&goal, &emitted.stdout, &on_ir).is_none()
+    {
         return Err(Problem::LostInIr.shown_by(run));
     }
     Ok(emitted.stdout)

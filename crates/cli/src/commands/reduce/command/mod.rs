@@ -90,13 +90,13 @@ impl Session<'_> {
         let run = judge.run_with(&command, &text, &NEVER)?;
         let is_same_tool = command.words().next() == judge.command.words().next();
         let goal = if is_same_tool {
-            judge.goal.is_met_by(&run).then(|| judge.goal.clone())
+            judge.goal.is_met_by(&text, &run).then(|| judge.goal.clone())
         } else {
-            in_another_tool(&judge.goal, &run)
+            in_another_tool(&judge.goal, &text, &run)
         };
         let Some(goal) = goal else { return Ok(false) };
         // A message about the command itself may match a pattern too.
-        if goal.is_met_by(&judge.run_with(&command, b"\n", &NEVER)?) {
+        if goal.is_met_by(b"\n", &judge.run_with(&command, b"\n", &NEVER)?) {
             return Ok(false);
         }
         (judge.command, judge.goal, judge.input, self.start.run) = (command, goal, text, run);
@@ -108,9 +108,9 @@ impl Session<'_> {
 }
 
 /// The goal from now on, if `run`, which is another tool's, meets `goal` as far as it can.
-fn in_another_tool(goal: &Goal, run: &Run) -> Option<Goal> {
+fn in_another_tool(goal: &Goal, text: &[u8], run: &Run) -> Option<Goal> {
     match goal {
         Goal::Failure(held) => Failure::of(run).filter(|it| held.is_like(it)).map(Goal::Failure),
-        _ => goal.is_met_by(run).then(|| goal.clone()),
+        _ => goal.is_met_by(text, run).then(|| goal.clone()),
     }
 }
