@@ -8,6 +8,7 @@ use irscore_ir::raw::ModuleAsm;
 use irscore_ir::{DirectiveKind, Error, Form, Module, NodeKind};
 
 use crate::attributes::Groups;
+use crate::container::unsupported;
 use crate::globals::{self, Globals};
 use crate::reader::{NOWHERE, Reader, Tables};
 use crate::record::bytes;
@@ -54,8 +55,13 @@ pub(crate) fn read<'a>(
 ) -> std::result::Result<Module<'a>, Error> {
     let mut reader = Reader::new(Builder::new(source, Form::Bitcode, options), Tables::default());
     let major = reader.builder.version().major();
-    let read = reader.module(blocks, options).and_then(|()| reader.finish(check));
-    read.map_err(|failure| {
+    let read = reader.module(blocks, options);
+    if reader.tables.types.is_empty() && reader.is_only_summary(blocks.module) {
+        return Err(unsupported(
+            "this is only a ThinLTO summary, with no IR; name the module itself",
+        ));
+    }
+    read.and_then(|()| reader.finish(check)).map_err(|failure| {
         let error = reader.tables.producer.explain(failure.locate(&[]), major);
         error.at_bit(blocks.first_bit(source) + reader.bit)
     })
@@ -68,7 +74,7 @@ impl<'a> Reader<'a> {
         }
         let (mut globals, mut groups) = (Globals::new(blocks), Groups::default());
         let mut bodies = Vec::new();
-        let entries = self.each_entry(
+        self.each_entry(
             blocks.module,
             |reader, record| reader.module_record(record.code, &record.operands, &mut globals),
             |reader, block| match block.id() {
@@ -78,13 +84,7 @@ impl<'a> Reader<'a> {
                 }
                 _ => reader.module_block(block, &mut groups),
             },
-        );
-        if self.tables.types.is_empty() && self.is_only_summary(blocks.module) {
-            return unreadable!(
-                "this is only a ThinLTO summary, with no IR; name the module itself"
-            );
-        }
-        entries?;
+        )?;
         self.give_operands(&globals)?;
         self.bodies(&globals.definitions, &bodies, options)?;
 
