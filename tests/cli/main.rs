@@ -19,6 +19,7 @@ mod print;
 mod props;
 mod reduce;
 mod reduce_command;
+mod releases;
 mod remarks;
 mod run;
 mod score;

@@ -3,8 +3,9 @@
 use irscore_bitstream::Block;
 use irscore_builder::Result;
 use irscore_ir::raw::{
-    Align, AttributeSetId, CodeModel, Comdat, ComdatId, Definition, DllStorage, Global, Parameter,
-    Sanitizer, Sanitizers, Selection, StringId, Text, ThreadModel, Traits, TypeId, Visibility,
+    Align, AsmTarget, AttributeSetId, CodeModel, Comdat, ComdatId, Definition, DllStorage, Global,
+    Parameter, Sanitizer, Sanitizers, Selection, StringId, Text, ThreadModel, Traits, TypeId,
+    Visibility,
 };
 use irscore_ir::tables::convention::Convention;
 use irscore_ir::tables::features;
@@ -24,6 +25,8 @@ pub(crate) struct Globals<'a> {
     module: Block<'a>,
     names: &'a [u8],
     pub has_version: bool,
+    /// That of the next `module asm`.
+    pub asm_target: AsmTarget<'a>,
     pub sections: Vec<StringId>,
     pub collectors: Vec<StringId>,
     /// The position of each function that has a body.
@@ -41,6 +44,7 @@ impl<'a> Globals<'a> {
             module: blocks.module,
             names: blocks.names,
             has_version: false,
+            asm_target: AsmTarget::default(),
             sections: Vec::new(),
             collectors: Vec::new(),
             definitions: Vec::new(),
@@ -105,6 +109,7 @@ impl<'a> Reader<'a> {
         let [visibility, thread_local, unnamed_addr, is_external, dll_storage] = fields.padded();
         let [comdat, attributes, dso_local] = fields.padded();
         let (partition, [sanitizers, code_model]) = (fields.padded(), fields.padded());
+        self.note_more_fields("a variable", &fields);
         require!(flags & 2 != 0, "a variable does not state its type");
         self.builder.check_variable_type(ty, NOWHERE)?;
 
@@ -145,6 +150,7 @@ impl<'a> Reader<'a> {
         let space =
             fields.optional().unwrap_or(self.builder.arena.header.layout.program_space.into());
         let (partition, preferred_align) = (fields.padded(), alignment(fields.or_zero())?);
+        self.note_more_fields("a function", &fields);
         if preferred_align.is_some() {
             self.builder.only_in(features::PREFERRED_ALIGNMENT, NOWHERE, "'prefalign'");
         }
@@ -201,6 +207,7 @@ impl<'a> Reader<'a> {
             [stored.dll_storage, stored.thread_local, stored.unnamed_addr] = fields.padded();
         }
         (stored.dso_local, stored.partition) = (fields.or_zero(), fields.padded());
+        self.note_more_fields("an alias or an ifunc", &fields);
         let mut global = self.declare(kind, name, ty, space)?;
         self.describe(&mut global, &stored, Traits::default(), globals)?;
         globals.operands.push((Definition::Data(self.builder.add_data(global) as u32), target));

@@ -4,8 +4,9 @@ use std::mem;
 
 use irscore_bitstream::{Block, BlockInfo};
 use irscore_builder::{Builder, Options, Result};
-use irscore_ir::raw::ModuleAsm;
-use irscore_ir::{DirectiveKind, Error, Form, Module, NodeKind};
+use irscore_ir::raw::{AsmTarget, ModuleAsm};
+use irscore_ir::tables::features;
+use irscore_ir::{DirectiveKind, Error, Form, Module, NodeKind, Quoted};
 
 use crate::attributes::Groups;
 use crate::container::unsupported;
@@ -44,6 +45,7 @@ const COMDAT: u64 = 12;
 const NAMES_OFFSET: u64 = 13;
 const SOURCE_FILENAME: u64 = 16;
 const HASH: u64 = 17;
+const ASM_PROPERTY: u64 = 19;
 const GUIDS: u64 = 20;
 
 /// Reads the module in `blocks`, which lie in `source`.
@@ -54,8 +56,8 @@ pub(crate) fn read<'a>(
     check: TagCheck,
 ) -> std::result::Result<Module<'a>, Error> {
     let mut reader = Reader::new(Builder::new(source, Form::Bitcode, options), Tables::default());
-    let major = reader.builder.version().major();
     let read = reader.module(blocks, options);
+    let major = reader.builder.version().major();
     if reader.tables.types.is_empty() && reader.is_only_summary(blocks.module) {
         return Err(unsupported(
             "this is only a ThinLTO summary, with no IR; name the module itself",
@@ -178,6 +180,16 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    /// A name, a zero and a value, which apply to the next `module asm`.
+    fn asm_property(&mut self, text: &[u8], target: &mut AsmTarget<'a>) {
+        let (name, value) = text.split_at(text.iter().take_while(|&&byte| byte != 0).count());
+        self.builder.only_in(features::ASM_BLOCKS, NOWHERE, "a target in 'module asm'");
+        match ModuleAsm::PROPERTIES.iter().position(|it| it.as_bytes() == name) {
+            Some(at) => target[at] = value.get(1..).unwrap_or_default().to_vec().into(),
+            None => self.note_unknown("property of 'module asm'", Quoted(name)),
+        }
+    }
+
     fn module_record(
         &mut self,
         code: u64,
@@ -204,12 +216,17 @@ impl<'a> Reader<'a> {
                 header.source_filename = Some(bytes(fields).into());
                 self.builder.directive(DirectiveKind::SourceFilename, NOWHERE);
             }
+            ASM_PROPERTY => self.asm_property(&bytes(fields), &mut globals.asm_target),
             ASM => {
-                for line in bytes(fields).split_inclusive(|&byte| byte == b'\n') {
-                    let line = line.strip_suffix(b"\n").unwrap_or(line).to_vec();
-                    self.builder.arena.header.asm.push(ModuleAsm::Plain(line.into()));
-                    self.builder.directive(DirectiveKind::ModuleAsm, NOWHERE);
-                }
+                let text = bytes(fields);
+                let lines = text.split_inclusive(|&byte| byte == b'\n');
+                let lines =
+                    lines.map(|line| line.strip_suffix(b"\n").unwrap_or(line).to_vec().into());
+                self.builder.module_asm(
+                    lines.collect(),
+                    mem::take(&mut globals.asm_target),
+                    NOWHERE,
+                );
             }
             SECTION_NAME => globals.sections.push(self.intern_characters(fields)),
             COLLECTOR_NAME => globals.collectors.push(self.intern_characters(fields)),

@@ -1,5 +1,7 @@
 //! Who wrote the bitcode, and what follows from that.
 
+use std::fmt::{self, Display};
+
 use irscore_bitstream::Block;
 use irscore_builder::Result;
 use irscore_ir::{Error, ErrorKind, Quoted, Span};
@@ -67,6 +69,7 @@ impl<'a> Reader<'a> {
             }
             Ok(())
         })?;
+        self.builder.written_by(self.tables.producer.major().unwrap_or(0));
         if let Some(doubt) = self.tables.producer.mismatch(self.builder.version().major()) {
             self.builder.note(Span::default(), doubt);
         }
@@ -84,15 +87,28 @@ impl<'a> Reader<'a> {
 
     #[cold]
     pub fn note_long_record(&mut self) {
-        let (version, credit) = (self.builder.version(), self.tables.producer.credit());
-        let message = format!("a record is longer than LLVM {version} allows; {credit}");
-        self.builder.note(Span::default(), message);
+        let version = self.builder.version();
+        self.note_skipped(format_args!("a record is longer than LLVM {version} allows"));
     }
 
     /// Notes something that we step over for not knowing it.
     #[cold]
-    pub fn note_unknown(&mut self, what: &str, number: u64) {
-        let message = format!("unknown {what} {number}; {}", self.tables.producer.credit());
+    pub fn note_unknown(&mut self, what: &str, which: impl Display) {
+        self.note_skipped(format_args!("unknown {what} {which}"));
+    }
+
+    /// Notes the `rest` of the record of `owner`, unless it holds only defaults.
+    #[inline]
+    pub fn note_more_fields(&mut self, owner: &str, rest: &Fields) {
+        if rest.0.iter().any(|&it| it != 0) {
+            self.note_skipped(format_args!("{owner} has an unknown field"));
+        }
+    }
+
+    #[cold]
+    pub fn note_skipped(&mut self, what: fmt::Arguments<'_>) {
+        let message = format!("{what}; {}", self.tables.producer.credit());
+        self.builder.arena.skipped.get_or_insert_with(|| message.clone());
         self.builder.note(Span::default(), message);
     }
 }

@@ -1,10 +1,14 @@
 //! The builder's state, and what all its methods share.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display};
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use irscore_ir::raw::{Arena, ConstantId, Id, InlineAsm, Interned, PackedSlot, TypeId, Types};
-use irscore_ir::{Directive, DirectiveKind, Form, Level, Quoted, Span, Version, Versions};
+use irscore_ir::raw::{
+    Arena, AsmTarget, ConstantId, Id, InlineAsm, Interned, ModuleAsm, PackedSlot, TypeId, Types,
+};
+use irscore_ir::{Directive, DirectiveKind, Form, Level, Quoted, Release, Span, Version, Versions};
 
 use crate::attributes::Group;
 use crate::code::OpenBody;
@@ -54,11 +58,19 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     /// A builder of the module that is encoded in `source`.
     pub fn new(source: &'a [u8], form: Form, options: &Options) -> Self {
-        let Options { release, level, .. } = *options;
+        let (release, level) = (options.release.unwrap_or_default(), options.level);
         let mut options = options.clone();
         options.code_spans &= form == Form::Text;
         let arena = Arena { source, form, release, level, ..Arena::default() };
         Self { arena, options, ..Self::default() }
+    }
+
+    /// Takes on the release that wrote the input, if that is after the default and none was chosen.
+    /// Nothing may have been built yet.
+    pub fn written_by(&mut self, major: u32) {
+        let own = Release::AFTER_DEFAULT.iter().copied().rfind(|it| it.major() <= major);
+        self.options.release = self.options.release.or(own);
+        self.arena.release = self.options.release.unwrap_or_default();
     }
 
     /// The version of the release that reads the module.
@@ -96,6 +108,15 @@ impl<'a> Builder<'a> {
         self.arena.directives.push(Directive::new(kind, span));
     }
 
+    /// Adds the lines of a `module asm` statement.
+    pub fn module_asm(&mut self, lines: Vec<Cow<'a, [u8]>>, target: AsmTarget<'a>, span: Span) {
+        let target = target.iter().any(|it| !it.is_empty()).then(|| Arc::new(target));
+        for text in lines {
+            self.arena.header.asm.push(ModuleAsm { text, target: target.clone() });
+            self.directive(DirectiveKind::ModuleAsm, span);
+        }
+    }
+
     /// Stops a builder that has skipped some input at something whose meaning depends on that.
     /// The module is then read again in order, so nobody sees this message.
     pub fn require_order(&self) -> Result<()> {
@@ -116,7 +137,7 @@ impl<'a> Builder<'a> {
     #[inline(always)]
     pub fn introduced(&mut self, since: Version, span: Span, what: impl Display) {
         if self.version() < since {
-            self.note_unreadable(span, &what, "newer than");
+            self.note_newer(span, &what);
         }
     }
 
@@ -145,8 +166,14 @@ impl<'a> Builder<'a> {
     /// already says that the release would refuse the module.
     pub(crate) fn note_newer_field(&mut self) {
         if let Some(name) = self.first_newer_field.filter(|_| !self.has_foreign_syntax) {
-            self.note_unreadable(name, &self.quote(name), "newer than");
+            self.note_newer(name, &self.quote(name));
         }
+    }
+
+    #[cold]
+    fn note_newer(&mut self, span: Span, what: &dyn Display) {
+        self.arena.has_newer_syntax = true;
+        self.note_unreadable(span, what, "newer than");
     }
 
     #[cold]

@@ -1,6 +1,7 @@
 //! Constants, checked and then folded.
 
 use std::borrow::Cow;
+use std::iter::successors;
 
 use irscore_ir::Version::*;
 use irscore_ir::fold::Folder;
@@ -8,6 +9,7 @@ use irscore_ir::raw::{ConstantData, ConstantId, InRange, TypeData, TypeId};
 use irscore_ir::{Flags, Opcode, Predicate, Span, Version};
 
 use crate::known_globals::KnownGlobals;
+use crate::limits::MAX_CHAIN;
 use crate::{Builder, Operand, Result};
 
 /// An operation on constants, apart from its operands.
@@ -180,6 +182,11 @@ impl<'a> Builder<'a> {
         match (opcode, operands) {
             (Opcode::GetElementPtr, [_, ..]) => {
                 let result = self.address_type(ty, typed[0], &typed[1..])?;
+                let mut layers =
+                    successors(Some(ty), |&it| self.types().member(it, 0)).take(MAX_CHAIN);
+                if layers.any(|it| matches!(self.types().shape(it), Some((_, true)))) {
+                    self.retired(V21, span, "a constant 'getelementptr' over a scalable vector");
+                }
                 self.fold(span, |it| it.element_pointer(result, ty, flags, in_range, operands))
             }
             (_, &[value]) if opcode.is_cast() => {

@@ -29,7 +29,7 @@ impl<'a> Builder<'a> {
             });
             // Earlier releases overlook some faults.
             ensure!(
-                is_valid || self.version() < V20,
+                is_valid && !matches!(part, b"S0" | b"Fi0" | b"Fn0") || self.version() < V20,
                 span,
                 "the data layout cannot have {}",
                 Quoted(part)

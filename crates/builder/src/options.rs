@@ -2,11 +2,12 @@
 
 use irscore_ir::{Level, Release};
 
-/// How to read a module. The default reads as LLVM 22, on the calling thread.
+/// How to read a module. The default reads on the calling thread, as the module's own
+/// [release](Self::release).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Options {
-    pub(crate) release: Release,
+    pub(crate) release: Option<Release>,
     pub(crate) level: Level,
     pub(crate) incomplete: bool,
     pub(crate) strict: bool,
@@ -31,8 +32,12 @@ impl Options {
     }
 
     /// Reads and scores as this release's llvm-reduce does.
+    ///
+    /// With none, a module is read as LLVM 22 unless it was written for a later release: its
+    /// bitcode says so, or 22 would refuse its syntax or strip debug info that the later one keeps.
+    /// Scores compare only within a release, so read both sides of a comparison as the later one.
     pub fn release(self, release: Release) -> Self {
-        Self { release, ..self }
+        Self { release: Some(release), ..self }
     }
 
     /// How much to keep. Printing, verifying and editing need [`Level::Full`], which takes up to
@@ -71,6 +76,18 @@ impl Options {
     #[doc(hidden)]
     pub fn chunk_size(self, bytes: usize) -> Self {
         Self { chunk_size: Some(bytes), ..self }
+    }
+
+    /// Whether a release was chosen. Not a stable interface.
+    #[doc(hidden)]
+    pub fn has_release(&self) -> bool {
+        self.release.is_some()
+    }
+
+    /// Whether a module with notes is refused. Not a stable interface.
+    #[doc(hidden)]
+    pub fn is_strict(&self) -> bool {
+        self.strict
     }
 
     /// How many threads should read `bytes` of input when `worthwhile` of them would earn their

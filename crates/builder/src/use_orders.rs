@@ -9,7 +9,7 @@ use irscore_ir::raw::{
     UseOrder,
 };
 use irscore_ir::tables::features;
-use irscore_ir::{Form, GlobalKind};
+use irscore_ir::{Form, GlobalKind, Version};
 
 use crate::{Builder, Result};
 
@@ -85,7 +85,10 @@ fn is_plain_data(arena: &Arena<'_>, id: ConstantId) -> bool {
     let interned = &arena.interned;
     match interned.constants[id].data {
         Null | Undef | Poison | Bits(_) | WideBits(_) | Text(_) | Packed(_) => true,
-        Splat(element) => interned.is_packable(element),
+        Splat(element) => {
+            let is_whole = arena.release.version().has(features::WHOLE_SPLATS);
+            interned.is_packable(element) || is_whole && interned.is_float_or_byte(element)
+        }
         _ => false,
     }
 }
@@ -173,12 +176,13 @@ impl<'m, 'a> Uses<'m, 'a> {
     }
 
     fn add_constant(&mut self, constant: ConstantId) {
+        let addresses_use_blocks = self.arena.release.version() < Version::V23;
         let mut pending = vec![(constant, 1)];
         while let Some((id, times)) = pending.pop() {
             let count = &mut self.of_constants[id.index()];
             if std::mem::replace(count, count.saturating_add(times)) == 0 {
                 pending.extend(uses_by(self.arena, id));
-                if let Some(block) = self.addressed_block(id) {
+                if let Some(block) = self.addressed_block(id).filter(|_| addresses_use_blocks) {
                     *self.of_locals.entry(block).or_default() += 1;
                 }
             }

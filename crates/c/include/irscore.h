@@ -34,13 +34,14 @@ const char *irscore_version(void);
 /* How to read a module. The setters do nothing to NULL. */
 typedef struct irscore_options irscore_options;
 
-/* The defaults: read as LLVM 22, on the calling thread. Never NULL. */
+/* The defaults: read on the calling thread, as LLVM 22 unless the module was written for a later
+ * release. Never NULL. */
 irscore_options *irscore_options_new(void);
 
 /* Frees the options, unless they are NULL. */
 void irscore_options_free(irscore_options *options);
 
-/* Scores as that release's llvm-reduce does: "16" to "22", or "original".
+/* Scores as that release's llvm-reduce does: "16" to "23", or "original".
  * For any other name, returns false and changes nothing. */
 bool irscore_options_set_release(irscore_options *options, const char *release);
 

@@ -6,7 +6,7 @@ use irscore::{Level, Release, mir};
 
 /// `irscore_options`, which serves IR and Machine IR alike.
 pub(crate) struct Options {
-    release: Release,
+    release: Option<Release>,
     strict: bool,
     incomplete: bool,
     threads: usize,
@@ -15,26 +15,28 @@ pub(crate) struct Options {
 
 impl Options {
     pub(crate) fn for_ir(&self) -> irscore::Options {
-        let options = irscore::Options::new().release(self.release).strict(self.strict);
+        let options = self
+            .release
+            .map(|it| irscore::Options::new().release(it))
+            .unwrap_or_default()
+            .strict(self.strict);
         let options = options.incomplete(self.incomplete).threads(self.threads);
         // A problem is located by the span of its instruction.
         if self.verify { options.level(Level::Full) } else { options.code_spans(false) }
     }
 
     pub(crate) fn for_mir(&self) -> mir::Options {
-        mir::Options::new().release(self.release).strict(self.strict).threads(self.threads)
+        self.release
+            .map(|it| mir::Options::new().release(it))
+            .unwrap_or_default()
+            .strict(self.strict)
+            .threads(self.threads)
     }
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self {
-            release: Release::default(),
-            strict: false,
-            incomplete: false,
-            threads: 1,
-            verify: false,
-        }
+        Self { release: None, strict: false, incomplete: false, threads: 1, verify: false }
     }
 }
 
@@ -54,7 +56,7 @@ unsafe extern "C" fn irscore_options_set_release(
     // SAFETY: a name that is not NULL is a C string.
     let name = (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) });
     let release = name.and_then(|name| name.to_str().ok()?.parse().ok());
-    options.zip(release).map(|(options, release)| options.release = release).is_some()
+    options.zip(release).map(|(options, release)| options.release = Some(release)).is_some()
 }
 
 #[unsafe(no_mangle)]

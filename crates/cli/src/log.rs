@@ -9,6 +9,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{self, Path};
 use std::time::SystemTime;
 
+use irscore::Release;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Failure, Kind};
@@ -48,6 +49,18 @@ fn split(text: &[u8], first: u64) -> impl Iterator<Item = (&[u8], u64)> {
 pub fn check(text: &[u8]) -> Result<(), Failure> {
     let refusal = || Failure::new(Kind::Malformed, "this is not a log that 'irscore track' wrote");
     is_log(text).then_some(()).ok_or_else(refusal)
+}
+
+/// The release of the first row of the log at `path`, if it has one.
+pub fn release_of(path: &Path) -> Option<Release> {
+    let mut start = Vec::new();
+    path.is_file()
+        .then(|| File::open(path).ok())??
+        .take(SAMPLE as u64)
+        .read_to_end(&mut start)
+        .ok()?;
+    let release = |line| if let Line::Row(row, _) = line { row.llvm.parse().ok() } else { None };
+    lines(&start, 1).find_map(release)
 }
 
 /// The version of a row, whatever else it holds.

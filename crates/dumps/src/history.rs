@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use irscore::{FunctionScore, Level, Options, Report};
+use irscore::{FunctionScore, Level, Options, Release, Report};
 
 use crate::banner::{Banner, When};
 use crate::reader::{Contents, Dump};
@@ -74,6 +74,8 @@ struct Module {
 #[derive(Default)]
 pub struct History {
     options: Options,
+    /// That of the last module.
+    release: Release,
     verifies: bool,
     steps: u64,
     module: Option<Module>,
@@ -96,6 +98,12 @@ impl History {
     /// Refuses each module that LLVM's verifier does. A function alone lacks too much to be judged.
     pub fn verifying(self) -> Self {
         Self { options: self.options.level(Level::Full).code_spans(true), verifies: true, ..self }
+    }
+
+    /// The release that the dumps are read as: from the first module that was written for a later
+    /// one than the default, that one.
+    pub fn release(&self) -> Release {
+        self.release
     }
 
     /// Scores a dump: one step for a module, one for each function, and none for anything else.
@@ -126,6 +134,7 @@ impl History {
             Some(last) if last.dump.text == dump.text => last.report.clone(),
             _ => dump.score_module(&self.options, self.verifies)?,
         };
+        self.settle_on(report.release());
         let is_first = self.module.is_none();
         let last = self.module.take().filter(|last| last.dump.module_id() == dump.module_id());
         let known = |it: &FunctionScore| {
@@ -159,6 +168,24 @@ impl History {
         (self.unseen, self.follows_function) = (Unseen::after(banner), false);
         self.module = Some(Module { dump: dump.clone(), report });
         Ok(Step { unit, score, is_exact, delta, changes, ..self.next_step(banner) })
+    }
+
+    /// Reads all that follows as `release`, and the last module too, so that no pass is blamed
+    /// for what the releases count otherwise.
+    fn settle_on(&mut self, release: Release) {
+        if std::mem::replace(&mut self.release, release) == release {
+            return;
+        }
+        self.options = self.options.clone().release(release);
+        let Some(last) = &mut self.module else { return };
+        let Ok(report) = last.dump.score_module(&self.options, false) else { return };
+        let old = last.report.functions().iter().map(|it| (it, -1));
+        for (function, sign) in report.functions().iter().map(|it| (it, 1)).chain(old) {
+            let known = self.functions.entry(scoring::name(function)).or_default();
+            known.score = known.score.saturating_add_signed(sign * function.score().cast_signed());
+        }
+        self.total = self.total.saturating_add_signed(delta(last.report.score(), report.score()));
+        last.report = report;
     }
 
     /// How the functions differ from what they were `before`.

@@ -25,6 +25,10 @@ named_enum! {
 }
 
 impl Release {
+    /// The releases after the default, oldest first: those that a module can ask to be read as.
+    #[doc(hidden)]
+    pub const AFTER_DEFAULT: &[Self] = Self::ALL.split_at(Self::Llvm22 as usize + 1).1;
+
     /// The major version of the LLVM that reads the module.
     #[inline]
     pub const fn major(self) -> u32 {

@@ -47,6 +47,7 @@
 pub mod edit;
 mod print;
 pub mod reduce;
+mod release;
 pub mod run;
 mod verify;
 
@@ -94,10 +95,7 @@ pub mod ir {
 /// [`Unsupported`](ErrorKind::Unsupported) if it is another kind of file, if it is past a limit, or
 /// if [`Options::strict`] is set and the module would have notes.
 pub fn parse<'a>(source: &'a [u8], options: &Options) -> Result<ir::Module<'a>, Error> {
-    match is_bitcode(source) {
-        true => irscore_bitcode::parse(source, options, irscore_verify::are_access_tags_sound),
-        false => irscore_parse::parse(source, options),
-    }
+    release::read(source, options)
 }
 
 /// Reads a module and scores it.

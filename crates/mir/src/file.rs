@@ -53,9 +53,17 @@ pub fn score(source: &[u8], options: &Options) -> Result<Report, Error> {
         (useful, 0) => std::thread::available_parallelism().map_or(1, usize::from).min(useful),
         (useful, limit) => limit.min(useful),
     };
-    let documents = documents(source)?.into_iter();
-    let read = |range| Document::read(source, range, options.release, |_, _, _| {});
-    report(source, options, map_on_threads(documents, threads, read))
+    let score_as = |release| {
+        let read = |range| Document::read(source, range, release, |_, _, _| {});
+        let documents = map_on_threads(documents(source)?.into_iter(), threads, read);
+        report(source, &options.clone().release(release), documents)
+    };
+    let is_exact = |it: &Result<Report, Error>| it.as_ref().is_ok_and(Report::is_exact);
+    let first = score_as(options.release.unwrap_or_default());
+    if options.release.is_some() || is_exact(&first) {
+        return first;
+    }
+    Release::AFTER_DEFAULT.iter().copied().map(score_as).find(is_exact).unwrap_or(first)
 }
 
 /// Scores a file as [`score`] does, on the calling thread, and hands each [`Entry`] to `visit`.
@@ -81,12 +89,14 @@ pub fn explain(
     options: &Options,
     mut visit: impl FnMut(Entry<'_>),
 ) -> Result<Report, Error> {
+    let own = || score(source, options).map_or(Release::default(), |it| it.release());
+    let release = options.release.unwrap_or_else(own);
     let documents = documents(source)?.into_iter().map(|range| {
-        Document::read(source, range, options.release, |function, span, thing| {
+        Document::read(source, range, release, |function, span, thing| {
             Entry::new(function, span, thing).map(&mut visit);
         })
     });
-    report(source, options, documents)
+    report(source, &options.clone().release(release), documents)
 }
 
 fn documents(source: &[u8]) -> Result<Vec<Range<usize>>, Error> {
@@ -171,8 +181,11 @@ fn report(
     options: &Options,
     documents: impl IntoIterator<Item = Result<Document, Fault>>,
 ) -> Result<Report, Error> {
-    let mut report =
-        Report { release: options.release, bytes: source.len() as u64, ..Report::default() };
+    let mut report = Report {
+        release: options.release.unwrap_or_default(),
+        bytes: source.len() as u64,
+        ..Report::default()
+    };
     let note =
         join(&mut report, documents).map_err(|it| it.locate(ErrorKind::Malformed, source))?;
     match note.map(|note| note.locate(ErrorKind::Unsupported, source)) {

@@ -2,11 +2,12 @@
 
 use irscore_ir::Release;
 
-/// How to read Machine IR. The default reads as LLVM 22, on the calling thread.
+/// How to read Machine IR. The default reads on the calling thread, as LLVM 22 or else as the first
+/// later release that takes the file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Options {
-    pub(crate) release: Release,
+    pub(crate) release: Option<Release>,
     pub(crate) strict: bool,
     pub(crate) threads: usize,
 }
@@ -14,12 +15,12 @@ pub struct Options {
 impl Options {
     /// The defaults.
     pub fn new() -> Self {
-        Self { release: Release::default(), strict: false, threads: 1 }
+        Self { release: None, strict: false, threads: 1 }
     }
 
     /// Reads as this release does. The formula is the same in all of them.
     pub fn release(self, release: Release) -> Self {
-        Self { release, ..self }
+        Self { release: Some(release), ..self }
     }
 
     /// Refuses, as [unsupported](crate::ErrorKind::Unsupported), a file that would have notes.

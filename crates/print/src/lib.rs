@@ -67,8 +67,13 @@ impl<'m> Printer<'m> {
     /// # Errors
     ///
     /// If `out` fails, or with [`io::ErrorKind::InvalidData`] if one line would be vastly longer
-    /// than the module's source, as it can be when bitcode shares the parts of a constant.
+    /// than the module's source, as it can be when bitcode shares the parts of a constant. The
+    /// same if the text would lack a part of newer bitcode.
     pub fn write(&mut self, mut out: impl io::Write) -> io::Result<()> {
+        self.writer
+            .arena
+            .check_whole()
+            .map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error.message()))?;
         self.writer.out.clear();
         self.writer.module(&mut out)?;
         self.writer.drain(&mut out)?;

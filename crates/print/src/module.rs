@@ -2,7 +2,7 @@
 
 use std::io;
 
-use irscore_ir::raw::{AttributeSetId, Comdat, ModuleAsm};
+use irscore_ir::raw::{AsmTarget, AttributeSetId, Comdat, ModuleAsm};
 use irscore_ir::tables::features;
 use irscore_ir::{DirectiveKind, Form};
 
@@ -15,17 +15,16 @@ impl Writer<'_> {
     pub fn module(&mut self, sink: &mut dyn io::Write) -> io::Result<()> {
         let arena = self.arena;
         self.preamble();
-        let is_block = self.version.has(features::ASM_BLOCKS);
-        let mut is_open = false;
-        self.section(&arena.header.asm, sink, |it, asm| {
-            match asm {
-                ModuleAsm::Plain(text) if is_block => {
-                    put!(it, (!is_open).then_some("module asm\n"), "    ", Quoted(text));
-                }
-                ModuleAsm::Plain(text) => put!(it, "module asm ", Quoted(text)),
-                ModuleAsm::Verbatim(text) => put!(it, "module asm", *text),
+        let mut last = None;
+        self.section(&arena.header.asm, sink, |it, ModuleAsm { text, target }| {
+            if !it.version.has(features::ASM_BLOCKS) && target.is_none() {
+                last = None;
+                return put!(it, "module asm ", Quoted(text));
             }
-            is_open = matches!(asm, ModuleAsm::Plain(_));
+            if last.replace(target) != Some(target) {
+                it.asm_heading(target.as_deref());
+            }
+            put!(it, "    ", Quoted(text));
         })?;
         self.type_definitions(sink)?;
         for Comdat { name, selection, .. } in comdats_in_order(arena) {
@@ -60,6 +59,15 @@ impl Writer<'_> {
         self.section(0..self.numbering.nodes.order.len(), sink, |it, number| {
             it.node_definition(it.numbering.nodes.order[number]);
         })
+    }
+
+    fn asm_heading(&mut self, target: Option<&AsmTarget<'_>>) {
+        put!(self, "module asm", target.map(|_| "("));
+        let properties = ModuleAsm::PROPERTIES.into_iter().zip(target.into_iter().flatten());
+        self.list(properties.filter(|it| !it.1.is_empty()), |it, (name, value)| {
+            put!(it, name, ": ", Quoted(value));
+        });
+        put!(self, target.map(|_| ")"), "\n");
     }
 
     /// A line for each item, after an empty one.

@@ -5,7 +5,8 @@
     4
 
 A source is text, `bytes` of text or bitcode, a `Path`, or a `Module`. A `str` is never a path.
-`llvm` is the release to agree with, from 16 to 22. Input that is refused raises `Error`.
+`llvm` is the release to agree with, from 16 to 23. With none, a module is read as 22 unless it was
+written for a later release. Input that is refused raises `Error`.
 """
 
 from collections.abc import Callable
@@ -62,8 +63,6 @@ __version__ = _native.VERSION
 
 Source: TypeAlias = str | bytes | bytearray | memoryview | PathLike[str] | Module
 
-_NEWEST = 22
-
 
 def _read(source: Source) -> bytes:
     if isinstance(source, str | Module):
@@ -77,15 +76,15 @@ def _read(source: Source) -> bytes:
 
 
 def _options(
-    llvm: int | str, strict: bool = False, incomplete: bool = False, threads: int = 1
+    llvm: int | str | None, strict: bool = False, incomplete: bool = False, threads: int = 1
 ) -> _native.Options:
-    return _native.Options(str(llvm), strict, incomplete, threads)
+    return _native.Options(None if llvm is None else str(llvm), strict, incomplete, threads)
 
 
 def score(
     source: Source,
     *,
-    llvm: int | str = _NEWEST,
+    llvm: int | str | None = None,
     strict: bool = False,
     incomplete: bool = False,
     threads: int = 1,
@@ -105,19 +104,19 @@ def score(
     return Report(**fields)
 
 
-def diff(before: Source, after: Source, *, llvm: int | str = _NEWEST) -> Diff:
+def diff(before: Source, after: Source, *, llvm: int | str | None = None) -> Diff:
     """Says how the score changed from one module of IR to another, by part and by function."""
     fields = _native.diff(_read(before), _read(after), _options(llvm))
     functions = [FunctionDiff(**function) for function in fields["functions"]]
     return Diff(fields["delta"], fields["residual_delta"], dict(fields["parts"]), functions)
 
 
-def verify(source: Source, *, llvm: int | str = _NEWEST) -> list[Problem]:
+def verify(source: Source, *, llvm: int | str | None = None) -> list[Problem]:
     """Lists why LLVM's verifier refuses a module, which is valid if the list is empty."""
     return [Problem(*what, place) for what, place in _native.verify(_read(source), _options(llvm))]
 
 
-def parse(source: Source, *, llvm: int | str = _NEWEST, incomplete: bool = False) -> Module:
+def parse(source: Source, *, llvm: int | str | None = None, incomplete: bool = False) -> Module:
     """Reads a valid module, to walk, edit and print. `incomplete` makes one of a piece."""
     return _native.parse(_read(source), _options(llvm, incomplete=incomplete))
 
@@ -127,7 +126,7 @@ def reduce(
     is_interesting: Callable[[str], object],
     *,
     defined: bool = False,
-    llvm: int | str = _NEWEST,
+    llvm: int | str | None = None,
 ) -> str:
     """Gives the text of the smallest module found that `is_interesting`. Every candidate is valid.
 
@@ -143,7 +142,7 @@ def reduce_wrong_code(
     source: Source,
     compile_and_run: Callable[[str], tuple[bytes, int] | None],
     *,
-    llvm: int | str = _NEWEST,
+    llvm: int | str | None = None,
 ) -> str:
     """Gives the text of the smallest defined program found that a compiler gets wrong.
 
@@ -160,7 +159,7 @@ def reduce_wrong_code(
     return _native.reduce_wrong_code(_read(source), with_status, _options(llvm))
 
 
-def run(source: Source, *, max_steps: int | None = None, llvm: int | str = _NEWEST) -> Run:
+def run(source: Source, *, max_steps: int | None = None, llvm: int | str | None = None) -> Run:
     """Interprets the module's `main`.
 
     Raises an `Error` of the kind "undefined" unless the program has one defined behaviour, or of
@@ -169,13 +168,13 @@ def run(source: Source, *, max_steps: int | None = None, llvm: int | str = _NEWE
     return Run(*_native.interpret(_read(source), max_steps, _options(llvm)))
 
 
-def properties(source: Source, *, llvm: int | str = _NEWEST) -> list[dict[str, str | int]]:
+def properties(source: Source, *, llvm: int | str | None = None) -> list[dict[str, str | int]]:
     """Gives a row for each definition: its `name`, and LLVM's function properties."""
     rows = _native.properties(_read(source), _options(llvm))
     return [{"name": name, **dict(values)} for name, values in rows]
 
 
-def counts(source: Source, *, llvm: int | str = _NEWEST) -> list[dict[str, str | int]]:
+def counts(source: Source, *, llvm: int | str | None = None) -> list[dict[str, str | int]]:
     """Gives a row for each definition: its `name`, `blocks`, `instructions`, and each opcode."""
     rows = _native.counts(_read(source), _options(llvm))
     return [{"name": name, **dict(values)} for name, values in rows]

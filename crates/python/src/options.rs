@@ -13,11 +13,20 @@ pub struct Options {
 #[pymethods]
 impl Options {
     #[new]
-    fn new(llvm: &str, strict: bool, incomplete: bool, threads: usize) -> PyResult<Self> {
-        let release: Release =
-            llvm.parse().map_err(|error| PyValueError::new_err(format!("llvm: {error}")))?;
-        let ir = irscore::Options::new().release(release).strict(strict).threads(threads);
-        let mir = mir::Options::new().release(release).strict(strict).threads(threads);
+    #[pyo3(signature = (llvm, strict, incomplete, threads))]
+    fn new(llvm: Option<&str>, strict: bool, incomplete: bool, threads: usize) -> PyResult<Self> {
+        let release = llvm.map(str::parse::<Release>).transpose();
+        let release = release.map_err(|error| PyValueError::new_err(format!("llvm: {error}")))?;
+        let ir = release
+            .map(|it| irscore::Options::new().release(it))
+            .unwrap_or_default()
+            .strict(strict)
+            .threads(threads);
+        let mir = release
+            .map(|it| mir::Options::new().release(it))
+            .unwrap_or_default()
+            .strict(strict)
+            .threads(threads);
         Ok(Self { ir: ir.incomplete(incomplete), mir })
     }
 }

@@ -102,7 +102,15 @@ pub fn diff(
     options: &Options,
 ) -> PyResult<Difference> {
     py.detach(|| {
-        let (before, after) = (score_ir(before, options)?, score_ir(after, options)?);
+        let mut reports = [score_ir(before, options)?, score_ir(after, options)?];
+        let release = reports[0].release().max(reports[1].release());
+        let as_one = options.ir.clone().release(release);
+        for (report, source) in
+            reports.iter_mut().zip([before, after]).filter(|it| it.0.release() != release)
+        {
+            *report = irscore::score(source, &as_one).map_err(|it| error::of_ir(it, source))?;
+        }
+        let [before, after] = reports;
         let diff = Diff::new(&before, &after);
         let functions = diff.functions().into_iter().map(|it| FunctionDifference {
             name: name(it.name()),

@@ -191,6 +191,9 @@ impl Reader<'_> {
         let Some(since) = lengths::first_reader(kind, len) else {
             return corrupt!("a '!{kind}' cannot have {len} numbers");
         };
+        if since == Later {
+            self.note_skipped(format_args!("a '!{kind}' has an unknown field"));
+        }
         if since > self.builder.version() {
             self.builder.introduced(since, NOWHERE, format_args!("a '!{kind}' of {len} numbers"));
         }

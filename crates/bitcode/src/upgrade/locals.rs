@@ -18,7 +18,7 @@ impl Reader<'_> {
     pub(super) fn move_locals(&mut self, done: &mut Done) -> Result<()> {
         let (mut moved, mut order) = (HashMap::<NodeId, Vec<Entry>>::default(), Vec::new());
         let fields: &[_] = match self.builder.has(features::RETAINED_LOCALS) {
-            true => &[Field::Imports, Field::Enums, Field::Globals],
+            true => &[Field::Globals, Field::Imports, Field::Enums],
             false => &[Field::Imports],
         };
         let units = self.builder.arena.metadata.named_nodes("llvm.dbg.cu").to_vec();

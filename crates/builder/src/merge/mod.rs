@@ -75,6 +75,8 @@ impl<'a> Builder<'a> {
             }
         }
         self.has_foreign_syntax |= fork.has_foreign_syntax;
+        self.arena.has_newer_syntax |= fork.arena.has_newer_syntax;
+        self.arena.skipped = self.arena.skipped.take().or(fork.arena.skipped.take());
         fork.first_newer_field.into_iter().for_each(|name| self.newer_field(name));
         fork.notes.into_iter().for_each(|(message, span)| self.note(span, message));
         Some(())

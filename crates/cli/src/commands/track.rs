@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::input::{self, Input};
-use crate::log::Appender;
+use crate::log::{self, Appender};
 use crate::output::{Format, Output, file};
 use crate::rows::Totals;
 use crate::status::Stop;
@@ -47,7 +47,8 @@ impl Args {
             Ok(source) => source,
             Err(failure) => return Ok(out.fail(&self.file, &failure, Format::Text)?),
         };
-        let outcome = self.reading.one(&self.file, &source, |it| Ok(Totals::of(&it)));
+        let reading = self.reading.or_release(log::release_of(&self.log));
+        let outcome = reading.one(&self.file, &source, |it| Ok(Totals::of(&it)));
         let Some(totals) = out.accept(outcome, Format::Text)? else { return Ok(()) };
 
         let mut fail = |path, error: io::Error| out.fail(path, &error.into(), Format::Text);
@@ -79,8 +80,12 @@ impl Args {
         }
         let locked = file::Locked::open(copy)?;
         let kept = locked.read()?;
-        let lenient =
-            Reading { strict: false, verify: false, input_format: None, ..self.reading.clone() };
+        let lenient = Reading {
+            strict: false,
+            verify: false,
+            input_format: None,
+            ..self.reading.or_release(totals.release())
+        };
         match lenient.one(copy, &kept, |it| Ok(Totals::of(&it))).result {
             _ if kept.is_empty() => locked.replace(source),
             Ok(best) if best.input != totals.input => Err(io::Error::other(

@@ -9,6 +9,7 @@ use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use crate::diagnostic::{Failure, Kind};
 use crate::escape;
@@ -29,6 +30,8 @@ pub struct Input {
     path: PathBuf,
     /// Why it stands for no file, if that is known before it is opened.
     fault: Option<Failure>,
+    /// What a pipe gave, for a comparison that reads it again as another release.
+    piped: Arc<OnceLock<Vec<u8>>>,
 }
 
 /// The inputs that some paths stand for.
@@ -61,11 +64,11 @@ impl Inputs {
 impl Input {
     /// The file at `path`, or standard input for `-`.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), fault: None }
+        Self { path: path.into(), fault: None, piped: Arc::default() }
     }
 
     fn failing(path: impl Into<PathBuf>, fault: Failure) -> Self {
-        Self { path: path.into(), fault: Some(fault) }
+        Self { fault: Some(fault), ..Self::new(path) }
     }
 
     /// An input for each path. A second `-` is refused: it would read as an empty module.
@@ -130,7 +133,12 @@ impl Input {
         &self,
         work: impl FnOnce(&[u8]) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        if self.is_stdin() || self.container().is_some() {
+        if let Some(bytes) = self.piped.get() {
+            return work(bytes);
+        } else if self.is_pipe() {
+            let bytes = self.read()?;
+            return work(self.piped.get_or_init(|| bytes));
+        } else if self.container().is_some() {
             return work(&self.read()?);
         }
         self.with_file(work)

@@ -129,11 +129,6 @@ impl Output {
         self.warn(PROGRAM.as_ref(), &Diagnostic::new(message))
     }
 
-    /// Whether `option` was written on the command line.
-    pub fn was_given(&self, option: &str) -> bool {
-        self.options.iter().any(|given| given == option)
-    }
-
     /// Warns of each of `flags` that was given, since it does nothing `when`, as in "with --total".
     pub fn ignore(&mut self, flags: &[Flag], when: &str) -> io::Result<()> {
         let is_ignored = |given: &mut String| flags.iter().any(|flag| flag.to_string() == *given);

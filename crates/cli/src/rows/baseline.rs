@@ -12,7 +12,10 @@ use crate::work::Outcome;
 
 /// The rows of `text`, if it is a baseline at all: JSON that begins with a row about a path. A
 /// tool such as jq may have indented the rows, sorted their keys or put them in an array.
-pub fn read(text: &[u8], release: Release) -> Option<Result<Vec<Outcome<Scores>>, Failure>> {
+pub fn read(
+    text: &[u8],
+    release: Option<Release>,
+) -> Option<Result<Vec<Outcome<Scores>>, Failure>> {
     let text = &text[irscore_ir::text_start(text)..];
     let unpack = |value| match value {
         Ok(Value::Array(rows)) => rows.into_iter().map(Ok).collect(),
@@ -39,22 +42,24 @@ fn without_repeats(rows: Vec<Outcome<Scores>>) -> Result<Vec<Outcome<Scores>>, F
     Ok(rows)
 }
 
-fn outcome(row: Value, release: Release) -> Result<Outcome<Scores>, Failure> {
+fn outcome(row: Value, release: Option<Release>) -> Result<Outcome<Scores>, Failure> {
     if let (Some(path), Some(error)) = (row["path"].as_str(), row.get("error")) {
         let mut failure = Failure::deserialize(error).map_err(malformed)?;
         failure.diagnostic.message.insert_str(0, "when the baseline was saved: ");
         return Ok(Outcome::new(path, Err(failure)));
     }
     let scores = Scores::deserialize(row).map_err(malformed)?;
-    match &scores.totals.llvm {
-        saved if saved == release.name() => {
-            Ok(Outcome::new(scores.totals.path.clone(), Ok(scores)))
+    let saved = &scores.totals.llvm;
+    let message = match (scores.totals.release(), release) {
+        (Some(own), _) if release.is_none_or(|it| it == own) => {
+            return Ok(Outcome::new(scores.totals.path.clone(), Ok(scores)));
         }
-        saved => {
-            let message = format!("the baseline was scored with --llvm {saved}, not {release}");
-            Err(Failure::new(Kind::Io, message))
+        (_, Some(release)) => format!("the baseline was scored with --llvm {saved}, not {release}"),
+        (_, None) => {
+            format!("the baseline was scored with --llvm {saved}, which is not known here")
         }
-    }
+    };
+    Err(Failure::new(Kind::Io, message))
 }
 
 fn malformed(error: serde_json::Error) -> Failure {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use irscore::{FunctionScore, Key, Name, Parts, Report, mir};
+use irscore::{FunctionScore, Key, Name, Parts, Release, Report, mir};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Counts, opcodes};
@@ -132,6 +132,11 @@ impl Totals {
     }
 
     /// What to compare to learn which of two modules is simpler.
+    /// The release that it was read as. A saved row can name one that this build does not know.
+    pub fn release(&self) -> Option<Release> {
+        self.llvm.parse().ok()
+    }
+
     pub fn key(&self) -> Key {
         Key::new(self.score, self.residual, self.bytes)
     }

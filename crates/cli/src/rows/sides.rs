@@ -6,6 +6,7 @@ use std::iter;
 use std::path::{Path, PathBuf};
 
 use super::{Scores, baseline};
+use crate::diagnostic::{Failure, Kind};
 use crate::input::{self, Globs, Input, members};
 use crate::status::Stop;
 use crate::work::{Loaded, Outcome, Reading};
@@ -24,6 +25,7 @@ pub struct Sides<'a, W> {
 pub struct Side<'i> {
     input: &'i Input,
     content: Content,
+    is_baseline: bool,
 }
 
 enum Content {
@@ -49,13 +51,15 @@ impl<W: Fn(&Loaded<'_>) -> Scores + Sync> Sides<'_, W> {
     pub fn open<'i>(&self, input: &'i Input) -> Side<'i> {
         if input.is_directory() {
             let files = self.globs.files_under(input.path(), input::MODULES);
-            return Side { input, content: Content::Directory(files) };
+            return Side { input, content: Content::Directory(files), is_baseline: false };
         }
+        let mut is_baseline = false;
         let content = input.with_bytes(|source| {
             if self.refuses_empty_pipe {
                 input.check_pipe(source)?;
             }
             if let Some(rows) = baseline::read(source, self.reading.llvm) {
+                is_baseline = true;
                 return rows.map(Content::Several);
             }
             let outcomes = self.reading.all(input.path(), source, |it| Ok((self.work)(&it)));
@@ -63,7 +67,7 @@ impl<W: Fn(&Loaded<'_>) -> Scores + Sync> Sides<'_, W> {
                 .map_or_else(Content::Several, |[it]| Content::Module(it.into())))
         });
         let failed = |failure| Content::Module(Outcome::new(input.path(), Err(failure)).into());
-        Side { input, content: content.unwrap_or_else(failed) }
+        Side { input, content: content.unwrap_or_else(failed), is_baseline }
     }
 
     /// Every module of a side, in natural order.
@@ -89,14 +93,48 @@ impl<W: Fn(&Loaded<'_>) -> Scores + Sync> Sides<'_, W> {
     ) -> Result<Box<dyn Iterator<Item = Pair> + '_>, Stop> {
         before.narrow_to(&after)?;
         after.narrow_to(&before)?;
+        let origins = [&before, &after].map(|it| (!it.is_baseline).then(|| it.input.clone()));
+        let agreed = move |pair| self.as_one_release(pair, &origins);
         if before.is_lone() && after.is_lone() || before.has_failed() || after.has_failed() {
             // A side that could not be read is reported by itself, without the other's files.
             let [before, after] = [before, after].map(|it| it.is_lone().then_some(it));
             let [before, after] = [before, after].map(|side| self.modules(side?).next());
-            return Ok(Box::new(iter::once(Pair { name: None, before, after })));
+            return Ok(Box::new(iter::once(agreed(Pair { name: None, before, after }))));
         }
         let roots = [before.root(&after), after.root(&before)];
-        Ok(Box::new(merge([self.modules(before), self.modules(after)], roots)))
+        Ok(Box::new(merge([self.modules(before), self.modules(after)], roots).map(agreed)))
+    }
+
+    /// Reads one side again if the two differ in release. A baseline, which has no input among
+    /// `origins`, keeps its own; otherwise the later release wins.
+    fn as_one_release(&self, mut pair: Pair, origins: &[Option<Input>; 2]) -> Pair {
+        let release =
+            |side: &Option<Outcome<Scores>>| side.as_ref()?.result.as_ref().ok()?.totals.release();
+        let (Some(before), Some(after)) = (release(&pair.before), release(&pair.after)) else {
+            return pair;
+        };
+        let (side, origin, release) = match origins {
+            _ if before == after => return pair,
+            [origin @ Some(_), other] if other.is_none() || before < after => {
+                (&mut pair.before, origin, after)
+            }
+            [_, origin] => (&mut pair.after, origin, before),
+        };
+        if let Some(old) = side {
+            let mixed = || {
+                Err(Failure::new(Kind::Io, "the two baselines were scored with different releases"))
+            };
+            let new = origin.as_ref().map_or_else(mixed, |origin| {
+                let input =
+                    if origin.path() == old.path { origin.clone() } else { Input::new(&old.path) };
+                let reading = self.reading.or_release(Some(release));
+                input.with_bytes(|source| {
+                    Ok(reading.one(&old.path, source, |it| Ok((self.work)(&it))))
+                })
+            });
+            *old = new.unwrap_or_else(|failure| Outcome::new(&old.path, Err(failure)));
+        }
+        pair
     }
 }
 

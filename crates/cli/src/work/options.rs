@@ -5,10 +5,11 @@ use irscore::{Level, Options, Release};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Reading {
-    /// Read and score as this release's llvm-reduce does
+    /// Read and score as this release's llvm-reduce does [default: 22, or a later one that the
+    /// module was written for]
     #[arg(long, env = unless_empty("IRSCORE_LLVM"), hide_env_values = true, value_name = "RELEASE")]
-    #[arg(default_value = Release::default().name(), value_parser = release(), display_order = 90)]
-    pub llvm: Release,
+    #[arg(value_parser = release(), display_order = 90)]
+    pub llvm: Option<Release>,
 
     /// Refuse an input whose score would not be exact
     #[arg(long, display_order = 91)]
@@ -62,10 +63,19 @@ fn release() -> impl TypedValueParser<Value = Release> {
 }
 
 impl Reading {
+    /// The same, with `release` unless one was chosen.
+    pub fn or_release(&self, release: Option<Release>) -> Self {
+        Self { llvm: self.llvm.or(release), ..self.clone() }
+    }
+
     /// The library's options.
     pub fn options(&self) -> Options {
-        let options =
-            Options::new().release(self.llvm).strict(self.strict).incomplete(self.incomplete);
+        let options = self
+            .llvm
+            .map(|it| Options::new().release(it))
+            .unwrap_or_default()
+            .strict(self.strict)
+            .incomplete(self.incomplete);
         let level = if self.verify { Level::Full } else { self.level };
         options.level(level).threads(self.threads).code_spans(self.code_spans)
     }

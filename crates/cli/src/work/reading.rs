@@ -111,7 +111,11 @@ impl Reading {
         source: &'s [u8],
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Machine<'s>, Failure> {
-        let options = mir::Options::new().release(self.llvm).strict(self.strict);
+        let options = self
+            .llvm
+            .map(|it| mir::Options::new().release(it))
+            .unwrap_or_default()
+            .strict(self.strict);
         let report = mir::score(source, &options.threads(self.threads));
         let report = report.map_err(|error| Failure::of_mir(&error, source))?;
         warnings.extend(of_notes(report.notes(), source));

@@ -27,10 +27,7 @@ pub(crate) fn intern_names(arena: &mut Arena<'_>) {
 }
 
 fn asm_text<'a>(line: &ModuleAsm<'a>) -> Cow<'a, [u8]> {
-    match line {
-        ModuleAsm::Plain(text) => text.clone(),
-        ModuleAsm::Verbatim(text) => Cow::Borrowed(text),
-    }
+    line.text.clone()
 }
 
 /// Whether debug info is sound without this field, and without those that [`go_with`] it.

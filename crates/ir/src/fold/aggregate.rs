@@ -4,6 +4,7 @@ use super::{Folder, MAX_LANES};
 use crate::Opcode;
 use crate::Version::*;
 use crate::raw::{ConstantData, ConstantId, Expression, Interned, TypeData, TypeId};
+use crate::tables::features;
 
 impl Interned<'_> {
     /// The vector of type `ty` with `element` in every lane.
@@ -223,6 +224,12 @@ impl Folder<'_, '_> {
                 && matches!(self.data(first), ConstantData::Bits(_) | ConstantData::WideBits(_));
             let is_splat = match self.is_undefined(first) {
                 true => self.version >= V21,
+                false
+                    if self.version.has(features::WHOLE_SPLATS)
+                        && self.interned.is_float_or_byte(first) =>
+                {
+                    false
+                }
                 false => self.is_null(first) || is_canonical || is_printed_so,
             };
             return (is_splat || !self.is_scalable(left)).then(|| self.splat(ty, first));

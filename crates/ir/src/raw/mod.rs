@@ -24,6 +24,7 @@ mod unused;
 mod work;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use foldhash::HashSet;
 
@@ -44,7 +45,7 @@ pub use text::*;
 pub use types::*;
 pub use work::*;
 
-use crate::{Directive, Form, Level, Name, Note, Release};
+use crate::{Directive, Error, ErrorKind, Form, Level, Name, Note, Release, Span};
 
 /// An interned type.
 pub type TypeId = Id<TypeData>;
@@ -128,6 +129,10 @@ pub struct Arena<'a> {
     pub directives: Vec<Directive>,
     /// Why LLVM might have read the module otherwise, in source order.
     pub notes: Vec<Note>,
+    /// Whether it has syntax that only a later release reads.
+    pub has_newer_syntax: bool,
+    /// The first thing in its bitcode that was stepped over, and that its text would therefore lack.
+    pub skipped: Option<String>,
     /// Why its debug info was stripped, if that was broken.
     pub broken_debug_info: Option<Note>,
     /// Whether its debug info is another release's, and breaks a rule of this one.
@@ -135,6 +140,13 @@ pub struct Arena<'a> {
 }
 
 impl Arena<'_> {
+    /// Refuses a module whose text would lack a part of its bitcode.
+    pub fn check_whole(&self) -> Result<(), Error> {
+        let Some(skipped) = &self.skipped else { return Ok(()) };
+        let message = format!("as text, the module would lose something: {skipped}");
+        Err(Error::new(ErrorKind::Unsupported, Span::default(), message, &[]))
+    }
+
     /// The global that is stored at `definition`.
     #[inline]
     pub fn global(&self, definition: Definition) -> &Global {
@@ -217,15 +229,23 @@ pub struct Header<'a> {
     pub data_layout: Option<Cow<'a, [u8]>>,
     /// What that says.
     pub layout: Layout,
-    /// Each `module asm` statement.
+    /// Each line of `module asm`.
     pub asm: Vec<ModuleAsm<'a>>,
 }
 
-/// A `module asm` statement.
+/// A line of `module asm`.
 #[derive(Clone, Debug)]
-pub enum ModuleAsm<'a> {
+pub struct ModuleAsm<'a> {
     /// Its text.
-    Plain(Cow<'a, [u8]>),
-    /// All that follows `module asm`, in syntax that no modelled release has.
-    Verbatim(&'a [u8]),
+    pub text: Cow<'a, [u8]>,
+    /// What it is assembled for, unless that is the module's default.
+    pub target: Option<Arc<AsmTarget<'a>>>,
+}
+
+/// The values of [`ModuleAsm::PROPERTIES`]. One that is empty is not set.
+pub type AsmTarget<'a> = [Cow<'a, [u8]>; 2];
+
+impl ModuleAsm<'_> {
+    /// What `module asm` can say of its target, in the order in which LLVM prints it.
+    pub const PROPERTIES: [&'static str; 2] = ["target_features", "target_cpu"];
 }

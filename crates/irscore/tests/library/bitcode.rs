@@ -191,7 +191,7 @@ fn damage_never_panics() {
             let full = irscore::parse(&mutant, &options.clone().level(Level::Full));
             if let Ok(module) = full {
                 assert_eq!(summary.map(|it| it.score()), Ok(Report::of(&module).score()));
-                _ = (irscore::verify(&module), printed(&module));
+                _ = (irscore::verify(&module), irscore::print(&module, std::io::sink()));
             }
         }
     }

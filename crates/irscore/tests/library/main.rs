@@ -13,6 +13,7 @@ mod properties;
 mod recorded;
 mod reduce;
 mod refusals;
+mod releases;
 mod rewrite;
 mod saved_files;
 mod spacing;

@@ -108,6 +108,8 @@ fn debug_info_after_22() {
 fn syntax_of_other_modelled_releases() {
     let disjoint = "define void @f() { or disjoint i8 0, 0  ret void }";
     assert_noted(Release::Llvm17, &[(disjoint, 4 + 1 + 1, "newer than LLVM 17")]);
+    let scalable = "@g = global ptr getelementptr ([2 x <vscale x 1 x i8>], ptr @g, i64 1)";
+    assert_noted(Release::Llvm22, &[(scalable, 1 + 5, "gone from LLVM 22")]);
     assert_noted(
         Release::Llvm22,
         &[("@g = global i8 mul (i8 1, i8 1)", 1 + 1, "gone from LLVM 22")],

@@ -54,7 +54,8 @@ fn check_round_trip(source: &[u8], options: &Options) {
 fn text_is_that_of_each_release() {
     let folder = fixtures::folder().join("printing");
     let mut faults = Vec::new();
-    for name in ["attributes", "constants", "globals", "instructions", "newer", "nodes"] {
+    for name in ["attributes", "constants", "globals", "instructions", "llvm-23", "newer", "nodes"]
+    {
         let source = fs::read(folder.join(name).with_extension("ll")).unwrap();
         let mut expected = None;
         for &release in Release::ALL {
@@ -161,7 +162,9 @@ define ccc void @f(ptr %p) {
 #[test]
 fn newer_syntax_comes_back_as_written() {
     let after_22 = r#"
-module asm(target_cpu: "x86-64") "a" "b"
+module asm(target_cpu: "x86-64")
+    "a"
+    "b"
 
 @g = global [2 x b16] [b16 1, b16 2]
 

@@ -3,7 +3,7 @@
 use irscore_builder::Result;
 use irscore_ir::DirectiveKind;
 use irscore_ir::Version::*;
-use irscore_ir::raw::{Comdat, ModuleAsm, Slot, UseOrder};
+use irscore_ir::raw::{Comdat, Slot, UseOrder};
 use irscore_ir::tables::features;
 
 use super::{Parser, syntax};
@@ -91,23 +91,16 @@ impl Parser<'_> {
     fn module_asm(&mut self, start: u32) -> Result<()> {
         self.builder.require_order()?;
         self.expect("asm")?;
-        let rest = self.offset();
-        let has_target = self.at("(") && self.run(syntax::asm_target).map(|_| true)?;
-        let mut lines = vec![ModuleAsm::Plain(self.string()?)];
+        let target = self.at("(").then(|| self.run(syntax::asm_target)).transpose()?;
+        let mut lines = vec![self.string()?];
         while self.at("\"") {
-            lines.push(ModuleAsm::Plain(self.string()?));
+            lines.push(self.string()?);
         }
         let span = self.since(start);
-        if has_target || lines.len() > 1 {
+        if target.is_some() || lines.len() > 1 {
             self.builder.only_in(features::ASM_BLOCKS, span, "this form of 'module asm'");
         }
-        if has_target {
-            lines = vec![ModuleAsm::Verbatim(self.text_since(rest))];
-        }
-        for line in lines {
-            self.builder.arena.header.asm.push(line);
-            self.builder.directive(DirectiveKind::ModuleAsm, span);
-        }
+        self.builder.module_asm(lines, target.unwrap_or_default(), span);
         Ok(())
     }
 

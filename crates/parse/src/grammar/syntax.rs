@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use irscore_ir::Version::*;
 use irscore_ir::raw::{
-    AsmOption, AsmOptions, DllStorage, Selection, ThreadModel, Traits, Visibility,
+    AsmOption, AsmOptions, AsmTarget, DllStorage, Selection, ThreadModel, Traits, Visibility,
 };
 use irscore_ir::tables::attribute::{
     ALLOC_KINDS, CAPTURE_COMPONENTS, DENORMAL_MODES, FLOAT_CLASSES, MEMORY_ACCESSES,
@@ -84,11 +84,11 @@ pub(super) fn asm_options(mut input: Cursor<'_>) -> Parsed<'_, AsmOptions> {
     Ok((input, options))
 }
 
-/// `(target_features: "+sse", target_cpu: "x86-64")`, after `module asm`. Gives those two.
-pub(super) fn asm_target(input: Cursor<'_>) -> Parsed<'_, [Cow<'_, [u8]>; 2]> {
+/// `(target_features: "+sse", target_cpu: "x86-64")`, after `module asm`.
+pub(super) fn asm_target(input: Cursor<'_>) -> Parsed<'_, AsmTarget<'_>> {
     let label = value(0, token("target_features:")).or(value(1, token("target_cpu:")));
     let (input, written) = parenthesised(commas((label, string))).parse(input)?;
-    let mut properties = <[Cow<'_, [u8]>; 2]>::default();
+    let mut properties = AsmTarget::default();
     written.into_iter().for_each(|(at, text)| properties[at] = text);
     Ok((input, properties))
 }

@@ -1,5 +1,6 @@
 //! The diff of two directories, for people: a row for each file that changed, and the totals.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
 
@@ -25,6 +26,8 @@ pub struct Files {
     rows: Vec<Row>,
     count: usize,
     totals: [u64; 2],
+    /// Each pair is read as one release, but pairs can differ.
+    releases: BTreeSet<String>,
 }
 
 impl Files {
@@ -37,6 +40,8 @@ impl Files {
     ) {
         let (name, scores) = (escape::path(path), it.sides(|side| side.totals.score));
         self.count += 1;
+        self.releases
+            .extend(it.before.iter().chain(&it.after).map(|side| side.totals.llvm.clone()));
         self.totals =
             [0, 1].map(|side| self.totals[side].saturating_add(scores[side].unwrap_or(0)));
         let naming = &args.selection.naming;
@@ -88,7 +93,8 @@ impl Files {
                 Label::new(others).styled(style::FAINT),
             );
         }
-        let release = words::scale(args.reading.llvm.name(), language);
+        let scales: Vec<_> = self.releases.iter().map(|it| words::scale(it, language)).collect();
+        let release = scales.join(" and ");
         let verdict = words::verdict(self.totals[0], self.totals[1]);
         let label = Label::new(format!("total by {release}: {verdict}")).styled(style::STRONG);
         table.row(Cell::before_and_after(self.totals.map(Some)), label);

@@ -195,9 +195,10 @@ impl Run<'_> {
                 let message = if is_machine { ONLY_MACHINE_CODE } else { NO_DUMP };
                 out.fail(&args.path, &Failure::new(Kind::Malformed, message), args.format)
             }
-            Some(path) if has_ir => {
-                self.curve.plot(words::release_title(args.reading.llvm.name())).write(path, out)
-            }
+            Some(path) if has_ir => self
+                .curve
+                .plot(words::release_title(self.history.release().name()))
+                .write(path, out),
             _ => Ok(()),
         }
     }

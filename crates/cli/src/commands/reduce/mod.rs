@@ -206,10 +206,7 @@ impl Args {
         let runner = Runner { timeout: self.timeout, interrupted, ..Runner::default() };
         let mut judge = Judge::new(runner, command, self.goal(), session::progress_line());
 
-        let is_chosen = out.was_given("--llvm")
-            || std::env::var_os("IRSCORE_LLVM").is_some_and(|it| !it.is_empty());
-        let (start, keeper) = match self.start(&mut source, &mut judge, files, assembler, is_chosen)
-        {
+        let (start, keeper) = match self.start(&mut source, &mut judge, files, assembler) {
             Ok(started) => started,
             Err(halt) => {
                 judge.bar.finish_and_clear();
@@ -218,7 +215,7 @@ impl Args {
         };
         judge.runner.deadline = self.max_time.and_then(|it| began.checked_add(it));
         let mut session = Session { args: &self, judge, keeper, start, stats: Stats::default() };
-        session.judge.bar.suspend(|| session.introduce(is_chosen));
+        session.judge.bar.suspend(|| session.introduce(self.reading.llvm.is_some()));
 
         let ending = session.reduce();
         let program = session.examine();
@@ -254,16 +251,14 @@ impl Args {
         judge: &mut Judge,
         files: Files,
         assembler: Option<Assembler>,
-        is_chosen: bool,
     ) -> Result<(Start, Keeper), Halt> {
         if is_source(&self.file) {
             *source = command::emit_ir(&self.file, judge)?;
         }
         let tool = judge.command.tool().or_else(|| files.assembler.as_ref()?.tool());
-        let clue = if is_chosen {
-            Clue::Chosen(self.reading.llvm)
-        } else {
-            Clue::ask(tool.as_ref(), judge)?
+        let clue = match self.reading.llvm {
+            Some(release) => Clue::Chosen(release),
+            None => Clue::ask(tool.as_ref(), judge)?,
         };
         let assembler = assembler.as_ref();
         let start =

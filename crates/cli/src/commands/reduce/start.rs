@@ -117,7 +117,7 @@ impl Starter<'_> {
             let asked =
                 if module == file { &self.args.reading } else { &self.args.rereading(llvm) };
             let strict = strict || asked.strict;
-            let reading = Reading { llvm, strict, level: Level::Full, ..asked.clone() };
+            let reading = Reading { llvm: Some(llvm), strict, level: Level::Full, ..asked.clone() };
             let text = match self.args.reducer(module, &reading) {
                 Ok(reducer) if tried.iter().any(|it: &Vec<u8>| it == reducer.best()) => continue,
                 Ok(reducer) => reducer.best().to_vec(),
@@ -219,7 +219,12 @@ fn is_about_form(start: &Result<Start, Halt>) -> bool {
 impl Args {
     /// How to read text that was printed for `llvm`. The options for input speak only of FILE.
     pub(super) fn rereading(&self, llvm: Release) -> Reading {
-        Reading { llvm, level: Level::Full, threads: self.reading.threads, ..Reading::default() }
+        Reading {
+            llvm: Some(llvm),
+            level: Level::Full,
+            threads: self.reading.threads,
+            ..Reading::default()
+        }
     }
 
     pub(super) fn reducer<'s>(

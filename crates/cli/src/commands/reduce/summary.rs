@@ -80,7 +80,8 @@ impl Session<'_> {
             return keeper.files.result.deliver(keeper.contents(), out);
         };
         let llvm = self.start.llvm;
-        let reading = Reading { llvm, strict: false, input_format: None, ..args.reading.clone() };
+        let reading =
+            Reading { llvm: Some(llvm), strict: false, input_format: None, ..args.reading.clone() };
         let [before, after] = [(&*args.file, source), (result, keeper.contents())]
             .map(|(path, bytes)| reading.one(path, bytes, |it| Ok(Scores::of(&it))).result);
         let (Ok(before), Ok(after)) = (before, after) else { return Ok(()) };

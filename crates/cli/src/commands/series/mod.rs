@@ -18,7 +18,7 @@ use crate::output::plot::{self, Panel, Plot};
 use crate::output::{Format, Output};
 use crate::rows::Totals;
 use crate::status::Stop;
-use crate::work::Reading;
+use crate::work::{Outcome, Reading};
 use crate::{escape, log};
 use history::{History, Row, Step};
 
@@ -100,7 +100,7 @@ impl Args {
         } else {
             let inputs = super::expand(&self.paths, &self.globs, input::MODULES, out)?.list;
             self.check_plot(&inputs)?;
-            for outcome in self.reading.each(inputs, |it| Ok(Totals::of(&it))) {
+            for outcome in self.as_one_release(inputs) {
                 history.add_file(outcome, out)?;
             }
         }
@@ -116,6 +116,19 @@ impl Args {
             Format::Json | Format::Csv => self.rows(out, &history, 0)?,
         }
         Ok(())
+    }
+
+    /// Scores each input, all as the latest release that any was written for.
+    fn as_one_release(&self, inputs: Vec<Input>) -> Vec<Outcome<Totals>> {
+        let score = |reading: &Reading, inputs| {
+            reading.each(inputs, |it| Ok(Totals::of(&it))).collect::<Vec<_>>()
+        };
+        let outcomes = score(&self.reading, inputs.clone());
+        let releases = || outcomes.iter().filter_map(|it| it.result.as_ref().ok()?.release());
+        match releases().max() {
+            latest if latest == releases().min() => outcomes,
+            latest => score(&self.reading.or_release(latest), inputs),
+        }
     }
 
     fn plots_only(&self) -> bool {
@@ -200,7 +213,7 @@ fn read_log(history: &mut History, path: &Path, out: &mut Output) -> Result<(), 
 /// A file that is still what `step` logged: its own, which a reducer soon removes or rewrites, or
 /// the copy that `track` kept.
 fn surviving_file(step: &Step) -> Option<&PathBuf> {
-    let reading = Reading { llvm: step.release.parse().ok()?, ..Reading::default() };
+    let reading = Reading { llvm: Some(step.release.parse().ok()?), ..Reading::default() };
     [&step.path].into_iter().chain(&step.best_copy).find(|path| {
         let source = path.is_file().then(|| std::fs::read(path).ok()).flatten();
         let totals =
