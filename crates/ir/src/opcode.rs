@@ -115,7 +115,6 @@ named_enum! {
         NoSignedWrap = "nsw",
         Exact = "exact",
         Disjoint = "disjoint",
-        NonNegative = "nneg",
         SameSign = "samesign",
         Reassociate = "reassoc",
         NoNans = "nnan",
@@ -124,6 +123,8 @@ named_enum! {
         AllowReciprocal = "arcp",
         Contract = "contract",
         ApproximateFunctions = "afn",
+        /// Last, as text has it after the flags of fast math.
+        NonNegative = "nneg",
     }
 }
 

@@ -129,8 +129,8 @@ fn undeclared(builder: &Builder<'_>) -> Result<Vec<Written>> {
         |(symbol, call): &(_, Call)| all.contains(symbol) && seen.insert((*symbol, call.ty));
     for (symbol, call) in direct_calls(builder).filter(is_new) {
         let (is_first_type, mention) = (uncalled.remove(&symbol), builder.first_mention(symbol));
-        if !builder.has(features::UNDECLARED_INTRINSICS)
-            && !(builder.version() == V18 && is_first_type)
+        if !(builder.has(features::UNDECLARED_INTRINSICS)
+            || builder.version() == V18 && is_first_type)
         {
             return builder.undefined("value", mention);
         }
