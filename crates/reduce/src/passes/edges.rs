@@ -1,7 +1,8 @@
 //! The blocks that only these edges led to go too.
 
+use irscore_analysis::Cfg;
 use irscore_edit::Ending;
-use irscore_ir::{Function, Opcode, Value};
+use irscore_ir::{Opcode, Value};
 
 use super::prelude::*;
 
@@ -19,20 +20,29 @@ pub(super) const PASS: Pass = Pass {
 };
 
 fn plan(survey: &Survey<'_, '_>) -> Plan {
-    let mut items = Vec::new();
-    for block in survey.definitions().flat_map(Function::blocks) {
-        let it = block.terminator();
-        let labels = it.operands().filter(|it| matches!(it.value(), Value::Block(_)));
-        let labels = labels.map(|label| Item::new(survey.id(label)));
-        match it.opcode() {
-            // Its only arm is worth losing if that may close a loop.
-            Opcode::Br
-                if it.operands().len() == 1
-                    && block.successors().all(|it| it.index() > block.index()) => {}
-            Opcode::Br => items.extend(labels.map(|label| label.about(survey.id(it)))),
-            // The first label of the others is the usual way on.
-            _ => items.extend(labels.skip(1)),
+    let (mut side_ways, mut main_ways) = (Vec::new(), Vec::new());
+    for function in survey.definitions() {
+        let cfg = Cfg::new(function);
+        for block in function.blocks() {
+            let it = block.terminator();
+            let is_branch = it.opcode() == Opcode::Br;
+            let labels = it.operands().filter_map(|label| match label.value() {
+                Value::Block(target) => Some((Item::new(survey.id(label)), target)),
+                _ => None,
+            });
+            // The first label is the usual way on. A plain branch is worth losing if it may close a loop.
+            let goes_on =
+                it.operands().len() == 1 && block.successors().all(|it| it.index() > block.index());
+            for (item, target) in labels.skip(usize::from(!is_branch || goes_on)) {
+                match (is_branch, cfg.predecessors(target).len()) {
+                    (false, _) => side_ways.push(item),
+                    (true, 2..) => side_ways.push(item.about(survey.id(it))),
+                    (true, _) => main_ways.push(item.about(survey.id(it))),
+                }
+            }
         }
     }
+    // An arm that is the only way into a block takes that block with it, so it is needed more often.
+    let items = side_ways.into_iter().chain(main_ways);
     Plan::new(items, |editor, labels| editor.remove_edges(labels, Ending::Return))
 }
