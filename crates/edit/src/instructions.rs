@@ -54,8 +54,8 @@ impl Editor<'_> {
     /// Makes each `invoke` a `call`, which keeps its id, and a branch to its normal destination.
     pub fn invokes_to_calls(&mut self, invokes: &[InstructionId]) -> Result {
         let unwinding = self.locate(invokes, |it| {
-            let labels = it.operands().filter(|it| matches!(it.value(), Value::Block(_)));
-            let label = labels.last().filter(|_| it.opcode() == Opcode::Invoke);
+            let label = it.operands().rfind(|it| matches!(it.value(), Value::Block(_)));
+            let label = label.filter(|_| it.opcode() == Opcode::Invoke);
             label.map(|it| self.id(it)).ok_or_else(|| crate::EditError::refused("it is no invoke"))
         })?;
         self.remove_edges(&unwinding, crate::Ending::Unreachable)

@@ -187,7 +187,8 @@ impl Reshaper<'_> {
         let mut sets = interned.attributes.positions_of(list).to_vec();
         for set in &mut sets {
             let mut new = Vec::new();
-            for mut attribute in interned.attributes.sets[*set].to_vec() {
+            let old = interned.attributes.sets[*set].to_vec();
+            for mut attribute in old {
                 match &mut attribute.value {
                     AttributeValue::Type(ty) => *ty = self.ty(interned, *ty)?,
                     AttributeValue::Range(first, _)

@@ -1,4 +1,4 @@
-//! The uses of an instruction take one of its operands, or what a load would find.
+//! The uses of an instruction take one of its operands, its earlier twin, or what a load would find.
 
 use foldhash::HashMap;
 use irscore_analysis::{Cfg, Dominators, LocalUses};
@@ -6,7 +6,7 @@ use irscore_edit::Replacement;
 use irscore_ir::{Instruction, Opcode, Operand, Value};
 
 use super::prelude::*;
-use crate::liveness::operand;
+use crate::liveness::{is_pure, operand};
 
 pub(super) const PASS: Pass = Pass {
     name: "forward",
@@ -25,11 +25,16 @@ fn plan(survey: &Survey<'_, '_>) -> Plan {
     let mut items = Vec::new();
     for function in survey.definitions() {
         let (uses, dominators) = (LocalUses::new(function), Dominators::new(&Cfg::new(function)));
-        let mut stored = HashMap::default();
+        let (mut stored, mut twins) = (HashMap::default(), HashMap::default());
         for it in function.instructions() {
             let found = match (it.opcode(), operand(it, 0)) {
                 (Opcode::Store, value) => stored.insert(operand(it, 1), value).and(None),
                 (Opcode::Load, place) => stored.get(&place).copied().flatten(),
+                (opcode, _) if is_pure(it) && opcode != Opcode::Alloca => {
+                    let operands: Vec<_> = it.operands().map(Operand::value).collect();
+                    let form = (opcode, it.type_argument(), it.predicate(), operands);
+                    Some(*twins.entry(form).or_insert(Value::Instruction(it)))
+                }
                 _ => None,
             };
             let (id, use_count) = (survey.id(it), uses.of(Value::Instruction(it)).len());

@@ -1,7 +1,7 @@
 //! Zero is the cheapest operand of all.
 
 use irscore_edit::{Replacement, Use};
-use irscore_ir::{ConstantKind, Operand, Value};
+use irscore_ir::{ConstantKind, Opcode, Operand, Value};
 
 use super::prelude::*;
 
@@ -20,7 +20,10 @@ pub(super) const PASS: Pass = Pass {
 
 fn plan(survey: &Survey<'_, '_>) -> Plan {
     let is_zero = |value| matches!(value, Value::Constant(it) if it.kind() == ConstantKind::Null);
-    replacing(survey, Replacement::Zero, |it| !is_zero(it.value()))
+    // An `alloca` of no elements is a trap for the reader, and longer to write than one of one.
+    replacing(survey, Replacement::Zero, |it| {
+        !is_zero(it.value()) && it.instruction().opcode() != Opcode::Alloca
+    })
 }
 
 /// Puts `new` in the place of each operand that it `suits`, and of the constants first.
