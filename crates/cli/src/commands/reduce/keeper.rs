@@ -8,6 +8,7 @@ use irscore_harness::{Error, Runner};
 use super::files::Files;
 use super::halt::Halt;
 use super::judge::Judge;
+use super::signals::SAVING;
 use super::tell;
 use crate::escape;
 use crate::log::Appender;
@@ -34,6 +35,7 @@ impl Keeper {
         let log = files.log.as_deref().map(open).transpose()?;
         let (text, bitcode, history) = Default::default();
         let mut keeper = Self { files, options, log, text, bitcode, history };
+        let _saving = SAVING.lock();
         keeper.take(&judge.input)?;
         if let Some(path) = keeper.files.result.file() {
             let new = (!keeper.files.in_place).then(|| keeper.contents());
@@ -50,6 +52,7 @@ impl Keeper {
     }
 
     pub fn keep(&mut self, best: &[u8], judge: &Judge) -> Result<(), Halt> {
+        let _saving = SAVING.lock();
         self.take(best)?;
         self.save(judge)
     }

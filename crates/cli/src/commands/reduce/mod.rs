@@ -203,6 +203,9 @@ impl Args {
         let assembler = Assembler::find(self.assembler.as_deref(), command.tool().as_ref());
         let files = self.files(&source, &command, assembler.as_ref())?;
         let interrupted = signals::interrupt_flag()?;
+        if files.result.file().is_some() {
+            signals::enforce(interrupted.clone());
+        }
         let runner = Runner { timeout: self.timeout, interrupted, ..Runner::default() };
         let mut judge = Judge::new(runner, command, self.goal(), session::progress_line());
 

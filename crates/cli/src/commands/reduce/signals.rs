@@ -1,8 +1,17 @@
 //! The signals that stop a reduction.
 
-use std::io;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+use std::{io, process, thread};
+
+use crate::status::Status;
+
+/// How long a signal waits for the reduction to stop by itself.
+const GRACE: Duration = Duration::from_millis(900);
+
+/// Whoever holds this is saving a result, and is waited for.
+pub static SAVING: Mutex<()> = Mutex::new(());
 
 /// A flag that any of them sets.
 pub fn interrupt_flag() -> io::Result<Arc<AtomicBool>> {
@@ -11,6 +20,19 @@ pub fn interrupt_flag() -> io::Result<Arc<AtomicBool>> {
         signal_hook::flag::register(signal, Arc::clone(&flag))?;
     }
     Ok(flag)
+}
+
+/// Ends the process soon after a signal, even while it reads or prints a huge module. The tests
+/// have been ended by then, and the best result is in its file.
+pub fn enforce(interrupted: Arc<AtomicBool>) {
+    thread::spawn(move || {
+        while !interrupted.load(Ordering::Relaxed) {
+            thread::sleep(GRACE / 10);
+        }
+        thread::sleep(GRACE);
+        let _saved = SAVING.lock();
+        process::exit(Status::Interrupted as i32);
+    });
 }
 
 /// `SIGHUP`, unless `nohup` has had it ignored.
