@@ -21,7 +21,7 @@ pub(super) const PASS: Pass = Pass {
 };
 
 /// What the integer one costs as an operand.
-const COST: u64 = 4;
+const COST: u64 = 2;
 
 fn plan(survey: &Survey<'_, '_>) -> Plan {
     let is_number = |it: Type<'_>| {
