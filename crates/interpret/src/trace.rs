@@ -19,6 +19,11 @@ struct Record {
     has_printed: bool,
     /// The steps of the whole run when it gave the last.
     time: u64,
+    /// For a call, how many of it are in progress, the time at which the outermost began, and the
+    /// steps of those that are over.
+    depth: u32,
+    began: u64,
+    cost: u64,
 }
 
 pub(crate) struct Recorder {
@@ -33,8 +38,12 @@ impl Recorder {
     }
 
     /// Notes that a call has begun. It may never give a value.
-    pub fn reach(&mut self, site: Site) {
-        self.records[site.get() as usize].is_reached = true;
+    pub fn reach(&mut self, site: Site, time: u64) {
+        let record = &mut self.records[site.get() as usize];
+        if record.depth == 0 {
+            record.began = time;
+        }
+        (record.is_reached, record.depth) = (true, record.depth + 1);
     }
 
     /// Notes that the program printed during a call.
@@ -51,6 +60,10 @@ impl Recorder {
             record.has_varied = true;
             record.last.clone_from_slice(lanes);
         }
+        if record.depth == 1 {
+            record.cost += time - record.began;
+        }
+        record.depth = record.depth.saturating_sub(1);
         (record.count, record.time) = (record.count + 1, time);
     }
 }
@@ -95,6 +108,11 @@ impl Trace {
     /// How often an instruction was completed, or a parameter was passed.
     pub fn count(&self, value: Value<'_>) -> u64 {
         self.record(value).map_or(0, |record| record.count)
+    }
+
+    /// The steps that were run within a call, all the times that it was made.
+    pub fn cost(&self, call: Instruction<'_>) -> u64 {
+        self.record(Value::Instruction(call)).map_or(0, |record| record.cost)
     }
 
     /// Whether the program printed anything during this call.

@@ -11,10 +11,11 @@ DIVIDES = "define i32 @main() { %a = add i32 2, 3  %b = sdiv i32 -9, %a  ret i32
 
 
 def test_an_undefined_program_is_refused_with_its_line() -> None:
-    for attempt in [irscore.run, lambda it: irscore.reduce(it, bool, defined=True)]:
-        with pytest.raises(irscore.Error) as refusal:
-            attempt(UNDEFINED)
-        assert (refusal.value.kind, refusal.value.line) == ("undefined", 7)
+    with pytest.raises(irscore.Error) as refusal:
+        irscore.run(UNDEFINED)
+    assert (refusal.value.kind, refusal.value.line) == ("undefined", 7)
+    with pytest.raises(irscore.Error, match="^7:3: the output depends on poison"):
+        irscore.reduce(UNDEFINED, bool, defined=True)
 
 
 def test_wrong_code_stays_wrong_and_defined() -> None:

@@ -70,9 +70,10 @@ impl<'a, T: Test> Problem for Candidates<'_, 'a, '_, T> {
 
     fn list(&mut self, pass: usize, has_failed: &dyn Fn(Key) -> bool) -> (Vec<Item>, Steps) {
         let mut plan = self.timed(pass, |it| {
-            let limits = it.progress.guard.as_ref().map(|it| it.limits);
+            it.progress.guard.iter_mut().for_each(|guard| guard.start_from(&it.editor));
+            let guard = it.progress.guard.as_ref();
             let survey =
-                Survey { editor: &it.editor, hints: &it.progress.hints, has_failed, limits };
+                Survey { editor: &it.editor, hints: &it.progress.hints, has_failed, guard };
             (it.progress.passes[pass].0.plan)(&survey)
         });
         (std::mem::take(&mut plan.items), Steps { plan, unused: OnceCell::new() })
@@ -118,10 +119,15 @@ impl<'a, T: Test> Problem for Candidates<'_, 'a, '_, T> {
             if must_shrink && score_and_residual(&it.editor) > before {
                 return None;
             }
-            if it.progress.guard.as_ref().is_some_and(|guard| !guard.admits(it.editor.module())) {
+            let text = it.editor.text().ok()?;
+            if it
+                .progress
+                .guard
+                .as_mut()
+                .is_some_and(|guard| !guard.admits(it.editor.module(), &text))
+            {
                 return None;
             }
-            let text = it.editor.text().ok()?;
             let size = Size::of(&it.editor, &text);
             Some((text, size))
         })
@@ -141,7 +147,6 @@ impl<'a, T: Test> Problem for Candidates<'_, 'a, '_, T> {
 
     fn keep(&mut self, pass: usize, text: &[u8]) -> Result<ControlFlow<()>, T::Error> {
         self.editor.commit();
-        self.progress.guard.iter_mut().for_each(|guard| guard.follow(self.editor.module()));
         self.progress.passes[pass].1.gains += 1;
         self.progress.best = text.to_vec();
         self.test.borrow_mut().keep(text)?;

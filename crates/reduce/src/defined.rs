@@ -1,71 +1,11 @@
-//! Keeps a program defined while it shrinks, and makes constants of what its run shows.
+//! What the passes for a defined program share: its roots, and constants of what its run shows.
 
-use foldhash::HashSet;
 use irscore_edit::{Editor, GlobalId};
-use irscore_interpret::{Fault, Limits, Run, Seen};
+use irscore_interpret::Seen;
 use irscore_ir::raw::{ConstantId, TypeData, TypeId};
-use irscore_ir::{Flags, Global, Module, Name};
+use irscore_ir::{Flags, Global};
 
 use crate::survey::{globals, is_declaration};
-
-/// A candidate may take this many times the steps and the memory of the best so far. One that takes
-/// more has most likely lost the end of a loop, and finding that out costs no more than this.
-const SLACK: u64 = 3;
-
-/// It may always take this many steps, which is a millisecond's worth, and this many bytes.
-const LEAST: Limits = Limits { steps: 50_000, memory: 1 << 16 };
-
-/// What a candidate must be like to be worth a run of the test.
-pub(crate) struct Guard {
-    /// Those that follow from the input.
-    ceiling: Limits,
-    pub limits: Limits,
-    /// What the input leaves to the linker.
-    declared: HashSet<Name<'static>>,
-    data_layout: Option<Vec<u8>>,
-}
-
-fn limits_after(run: &Run) -> Limits {
-    let memory = (run.memory * SLACK + LEAST.memory).min(Limits::default().memory);
-    Limits { steps: run.steps * SLACK + LEAST.steps, memory }
-}
-
-fn declared<'m>(module: &'m Module<'_>) -> impl Iterator<Item = &'m Name<'m>> {
-    globals(module).filter(|&it| is_declaration(it) && !it.is_reserved()).map(Global::name)
-}
-
-impl Guard {
-    /// Gives the guard of a defined program, and its run.
-    pub fn new(module: &Module<'_>) -> Result<(Self, Run), Fault> {
-        let run = irscore_interpret::run(module, Limits::default());
-        run.ending.clone()?;
-        let exit = Name::from_text(b"exit".into());
-        let declared = declared(module).map(|it| it.clone().into_owned()).chain([exit]).collect();
-        let data_layout = module.arena().header.data_layout.as_deref().map(Vec::from);
-        Ok((
-            Self { ceiling: limits_after(&run), limits: limits_after(&run), declared, data_layout },
-            run,
-        ))
-    }
-
-    /// Whether `module` links, is defined and is not too slow.
-    ///
-    /// It must keep its data layout too, since a compiler would take the target's in its place.
-    pub fn admits(&self, module: &Module<'_>) -> bool {
-        module.arena().header.data_layout.as_deref() == self.data_layout.as_deref()
-            && declared(module).all(|name| self.declared.contains(name))
-            && irscore_interpret::run(module, self.limits).ending.is_ok()
-    }
-
-    /// Takes in a new best result.
-    pub fn follow(&mut self, best: &Module<'_>) {
-        let Limits { steps, memory } = limits_after(&irscore_interpret::run(best, self.limits));
-        self.limits = Limits {
-            steps: steps.min(self.ceiling.steps),
-            memory: memory.min(self.ceiling.memory),
-        };
-    }
-}
 
 pub(crate) fn is_main(global: Global<'_>) -> bool {
     global.name().text() == Some(b"main")

@@ -8,6 +8,7 @@
 
 mod candidates;
 mod defined;
+mod guard;
 mod liveness;
 mod pass;
 mod passes;

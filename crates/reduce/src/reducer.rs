@@ -13,7 +13,7 @@ use irscore_parse::Options;
 use irscore_search::{Inline, Run, Search, Threads, Workers};
 
 use crate::candidates::Candidates;
-use crate::defined::Guard;
+use crate::guard::Guard;
 use crate::size::Size;
 use crate::{Pass, PassStats, Test};
 
@@ -144,6 +144,7 @@ impl<'a> Reducer<'a> {
             let text = if self.editor.is_none() { self.best().to_vec() } else { Vec::new() };
             let mut go_on = |editor: Editor<'_>| {
                 let progress = &mut self.progress;
+                progress.guard.iter_mut().for_each(Guard::forget_trace);
                 let start = || {
                     Search::new(&policies, Size::of(&editor, &progress.best), progress.best.len())
                 };

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 use irscore_edit::{Editor, Extra, ExtraKind, Handle, Owner, Replacement};
-use irscore_interpret::{Limits, Trace};
+use irscore_interpret::Trace;
 use irscore_ir::Opcode::*;
 use irscore_ir::{Constant, Function, Global, Instruction, Module, Operand, Type, TypeKind, Value};
 use irscore_search::Key;
 
+use crate::guard::Guard;
 use crate::plan::Item;
 
 pub(crate) struct Survey<'s, 'a> {
@@ -16,8 +17,8 @@ pub(crate) struct Survey<'s, 'a> {
     /// The words of the failure's message.
     pub hints: &'s HashSet<Vec<u8>>,
     pub has_failed: &'s dyn Fn(Key) -> bool,
-    /// Those of a run, if the module is a program that must stay defined.
-    pub limits: Option<Limits>,
+    /// There is one if the module is a program that must stay defined.
+    pub guard: Option<&'s Guard>,
 }
 
 /// The variables and their kin, and then the functions.
@@ -77,8 +78,8 @@ impl<'s, 'a> Survey<'s, 'a> {
     }
 
     /// What a run shows, if the module is such a program.
-    pub fn trace(&self) -> Option<Trace> {
-        self.limits.map(|limits| irscore_interpret::trace(self.module(), limits).1)
+    pub fn trace(&self) -> Option<&'s Trace> {
+        self.guard.map(|guard| guard.trace(self.module()))
     }
 
     pub fn definitions(&self) -> impl Iterator<Item = Function<'s>> {

@@ -129,8 +129,9 @@ impl<'m> Machine<'m> {
         if call.is_tail {
             self.hide_own_stack(&mut arguments, &call.contract);
         }
+        let time = self.steps();
         if let Some(recorder) = &mut self.recorder {
-            recorder.reach(step.site);
+            recorder.reach(step.site, time);
         }
         self.enter(&callee, Some((code.clone(), index)), arguments)?;
         match &callee.body {

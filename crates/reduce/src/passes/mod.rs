@@ -23,6 +23,7 @@ mod fields;
 mod fold;
 mod forward;
 mod function;
+mod hot;
 mod initializers;
 mod inline;
 mod lanes;
@@ -67,6 +68,7 @@ pub(crate) const ALL: &[crate::Pass] = &[
     unused::PASS,
     debug_lists::PASS,
     promises::PASS,
+    hot::PASS,
     never_ran::PASS,
     promote::PASS,
     silent::PASS,

@@ -32,7 +32,7 @@ fn plan(survey: &Survey<'_, '_>) -> Plan {
         steps.extend(out_of_reach(survey.editor).into_iter().map(Step::Global));
         for block in survey.definitions().flat_map(|it| it.blocks()).filter(|&it| trace.has_run(it))
         {
-            steps.extend(edges_not_taken(block, &trace).map(|it| Step::Edge(survey.id(it))));
+            steps.extend(edges_not_taken(block, trace).map(|it| Step::Edge(survey.id(it))));
         }
     }
     Plan::of(steps, |editor, steps| {

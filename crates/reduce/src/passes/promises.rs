@@ -17,7 +17,7 @@ pub(super) const PASS: Pass = Pass {
 };
 
 fn plan(survey: &Survey<'_, '_>) -> Plan {
-    let mut kinds = if survey.limits.is_some() { by_kind(survey) } else { Vec::new() };
+    let mut kinds = if survey.guard.is_some() { by_kind(survey) } else { Vec::new() };
     kinds.retain(|kind| irscore_interpret::is_unchecked(&survey.editor.name_of(kind.step[0])));
     Plan::new(kinds, |editor, kinds| editor.remove_extras(&kinds.concat()))
 }

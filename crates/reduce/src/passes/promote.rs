@@ -21,7 +21,7 @@ pub(super) const PASS: Pass = Pass {
 
 fn plan(survey: &Survey<'_, '_>) -> Plan {
     let mut items = Vec::new();
-    for function in survey.definitions().filter(|_| survey.limits.is_some()) {
+    for function in survey.definitions().filter(|_| survey.guard.is_some()) {
         let id = survey.id(function);
         for place in places(function) {
             items.extend(match place {

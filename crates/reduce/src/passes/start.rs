@@ -23,7 +23,7 @@ pub(super) const PASS: Pass = Pass {
 
 fn plan(survey: &Survey<'_, '_>) -> Plan {
     let mut items = Vec::new();
-    if let Some((trace, limits)) = survey.trace().zip(survey.limits) {
+    if let Some((trace, limits)) = survey.trace().zip(survey.guard.map(|it| it.limits())) {
         let is_local =
             |it: Operand<'_>| trace.last(it.value()).is_some_and(|it| it.contains(&Seen::Local));
         let statements = trace.instructions(survey.module()).filter(|&it| {
