@@ -11,6 +11,7 @@
 
 mod additions;
 mod asm;
+mod chains;
 mod constants;
 mod control;
 mod debug_info;

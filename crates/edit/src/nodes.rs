@@ -6,6 +6,7 @@ use irscore_ir::raw::{Arena, Attachment, Entry, Function, Node, NodeId, NodeValu
 use irscore_ir::tables::debug_fields::{Holds, fields_of, position_of};
 
 use crate::Editor;
+use crate::chains::ends_of;
 use crate::error::Result;
 use crate::journal::{Change, Risk};
 
@@ -22,8 +23,9 @@ impl Editor<'_> {
         })
     }
 
-    /// Makes whatever names a key of `substitutes` name its value, which must not be a key.
-    pub fn replace_nodes(&mut self, substitutes: &HashMap<NodeId, NodeId>) -> Result {
+    /// Makes whatever names the first of a pair name the second, which may be replaced itself.
+    pub fn replace_nodes(&mut self, pairs: &[(NodeId, NodeId)]) -> Result {
+        let substitutes = ends_of(pairs);
         let new = |id| substitutes.get(&id).copied().unwrap_or(id);
         let is_replaced = |id: Option<NodeId>| id.is_some_and(|id| substitutes.contains_key(&id));
         let has_any = |all: &[Attachment]| all.iter().any(|it| is_replaced(Some(it.node)));
@@ -114,9 +116,9 @@ impl Editor<'_> {
     }
 }
 
-/// For each node that is written like an earlier one, that one.
-fn duplicates(arena: &Arena<'_>) -> HashMap<NodeId, NodeId> {
-    let (mut firsts, mut duplicates) = (HashMap::default(), HashMap::default());
+/// Each node that is written like an earlier one, and that one.
+fn duplicates(arena: &Arena<'_>) -> Vec<(NodeId, NodeId)> {
+    let (mut firsts, mut duplicates) = (HashMap::default(), Vec::new());
     for (id, node, entries) in arena.metadata.iter().filter(|(_, node, _)| !node.distinct) {
         // Equal strings can lie in different places.
         let spelled = entries.iter().map(|&it| match it.value() {

@@ -6,7 +6,7 @@ use crate::density::Density;
 use crate::{Goal, Item, Key, Policy, When};
 
 /// The chance that an item which failed before passes on a later version. On the reduction
-/// benchmark about one in ten does.
+/// benchmark at most one in ten does.
 const SECOND_CHANCE: f64 = 0.1;
 
 /// An item that is worth trying.

@@ -8,7 +8,6 @@ mod merge;
 mod pack;
 mod use_orders;
 
-use foldhash::HashMap;
 use irscore_ir::raw::{
     self, Attachment, AttributeListId, Detail, Global, Interned, PackedSlot, Record, Slot,
     StringId, Text, TypeId,
@@ -18,6 +17,7 @@ use irscore_ir::{Flags, Opcode, Span};
 pub(crate) use mend::is_marker;
 
 use crate::Ending;
+use crate::chains::ends_of;
 use crate::ids::{Serial, Serials};
 
 pub(crate) struct Draft {
@@ -210,17 +210,8 @@ impl Draft {
 
     /// Removes instructions, whose uses take these values. One of those may be forwarded itself.
     pub fn forward(&mut self, pairs: &[(usize, Slot)]) {
-        let olds = pairs.iter().map(|&(at, _)| Slot::Instruction(at as u32));
-        let mut nexts: HashMap<_, _> = olds.clone().zip(pairs.iter().map(|it| it.1)).collect();
-        let mut ends = HashMap::default();
-        for mut end in olds {
-            let mut chain = Vec::new();
-            while let Some(next) = nexts.remove(&end) {
-                chain.push(std::mem::replace(&mut end, next));
-            }
-            let end = ends.get(&end).copied().unwrap_or(end);
-            ends.extend(chain.into_iter().map(|it| (it, end)));
-        }
+        let slots = pairs.iter().map(|&(at, new)| (Slot::Instruction(at as u32), new));
+        let ends = ends_of(&slots.collect::<Vec<_>>());
         self.replace_values(|value| ends.get(&value).copied());
         pairs.iter().for_each(|&(at, _)| self.instructions[at].is_removed = true);
     }

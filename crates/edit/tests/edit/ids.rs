@@ -84,6 +84,34 @@ fn an_edit_that_the_verifier_refuses_changes_nothing() {
 }
 
 #[test]
+fn an_edit_whose_types_do_not_fit_changes_nothing() {
+    let mut editor = editor(SOURCE);
+    let add = editor.instruction("f", 0);
+    for new in [(Opcode::FAdd, vec![0, 1]), (Opcode::Add, vec![0]), (Opcode::ZExt, vec![0])] {
+        let error = editor.replace_instructions(&[(add, new)]).unwrap_err();
+        assert_eq!(error.kind(), EditErrorKind::Invalid);
+        assert_text(&editor, SOURCE);
+    }
+}
+
+#[test]
+fn an_edit_that_is_redone_brings_back_its_ids_and_its_score() {
+    let mut editor = editor(SOURCE);
+    let (add, before) = (editor.instruction("f", 0), editor.report().clone());
+    editor.checkpoint();
+    editor.replace_instructions(&[(add, (Opcode::Freeze, vec![0]))]).unwrap();
+    let (freeze, after) = (editor.instruction("f", 0), editor.report().clone());
+
+    let patch = editor.undo();
+    assert!(editor.get(add).is_some() && editor.get(freeze).is_none());
+    assert_eq!(*editor.report(), before);
+    editor.redo(patch);
+    assert!(editor.get(add).is_none() && editor.get(freeze).is_some());
+    assert_eq!(*editor.report(), after);
+    assert_text(&editor, &SOURCE.replace("add i32 %x, 1", "freeze i32 %x"));
+}
+
+#[test]
 fn only_a_whole_and_valid_module_can_be_edited() {
     let kind = |source: &str, options| {
         Editor::new(irscore::parse(source.as_bytes(), &options).unwrap()).unwrap_err().kind()

@@ -1,6 +1,6 @@
 //! A node gives way to the one that it wraps.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use irscore_ir::NodeKind;
 use irscore_ir::raw::Entry;
 use irscore_ir::tables::debug_fields::Field;
@@ -47,16 +47,5 @@ fn plan(survey: &Survey<'_, '_>) -> Plan {
         };
         Some((id, Entry::find(entries, field).node()?))
     });
-    Plan::of(links, |editor, links| {
-        let (mut nexts, mut ends) = (HashMap::from_iter(links.iter().copied()), HashMap::default());
-        for &(mut end, _) in links {
-            let mut chain = Vec::new();
-            while let Some(next) = nexts.remove(&end) {
-                chain.push(std::mem::replace(&mut end, next));
-            }
-            let end = ends.get(&end).copied().unwrap_or(end);
-            ends.extend(chain.into_iter().map(|it| (it, end)));
-        }
-        editor.replace_nodes(&ends)
-    })
+    Plan::of(links, |editor, links| editor.replace_nodes(links))
 }
