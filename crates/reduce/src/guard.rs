@@ -3,6 +3,7 @@
 //! A run can take seconds, so each text is run once, and traced at most once more.
 
 use std::cell::OnceCell;
+use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
@@ -95,14 +96,15 @@ impl Guard {
         {
             return false;
         }
-        let (text, limits) = (hash(text), self.limits());
-        if !self.uses.contains_key(&text) {
-            let run = irscore_interpret::run(module, limits);
-            if run.ending.as_ref().is_err_and(|fault| fault.kind == FaultKind::Limit) {
-                return false;
-            }
-            self.uses.insert(text, run.ending.is_ok().then(|| uses_of(&run)));
-        }
-        self.uses[&text].is_some_and(|uses| uses.steps <= limits.steps)
+        let limits = self.limits();
+        let uses = match self.uses.entry(hash(text)) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => match irscore_interpret::run(module, limits) {
+                // Other limits may give another answer.
+                Run { ending: Err(Fault { kind: FaultKind::Limit, .. }), .. } => None,
+                run => *new.insert(run.ending.is_ok().then(|| uses_of(&run))),
+            },
+        };
+        uses.is_some_and(|uses| uses.steps <= limits.steps)
     }
 }

@@ -74,19 +74,17 @@ impl Session<'_> {
         if lines.is_empty() {
             lines = excerpt(&output, SHOWN_LINES, SHOWN_FRAMES);
         }
-        let lines: Vec<_> = lines.into_iter().map(shorten).collect();
-        let shown = if lines.is_empty() { "(nothing)".into() } else { lines.join("\n") };
         let ending = match self.judge.runner.timeout {
             Some(limit) if matches!(self.judge.goal, Goal::Hang) => {
                 format!("no end after {limit:?}")
             }
             _ => run.ending.to_string(),
         };
-        section(out, &format!("Output ({ending})"), "text", shown.as_bytes())?;
+        section(out, &format!("Output ({ending})"), "text", shown(lines).as_bytes())?;
         if let Some(right) = &program.right {
-            let lines: Vec<_> = right.stdout.lines().take(SHOWN_LINES).map(shorten).collect();
+            let lines = right.stdout.lines().take(SHOWN_LINES).collect();
             let title = format!("Right output ({})", right.ending());
-            section(out, &title, "text", lines.join("\n").as_bytes())?;
+            section(out, &title, "text", shown(lines).as_bytes())?;
         }
 
         // Each line of a command that has several must stay a comment.
@@ -95,6 +93,11 @@ impl Session<'_> {
             [b"; RUN: ", run_line.as_bytes(), b"\n\n", self.keeper.text.trim_ascii()].concat();
         section(out, "Module", "llvm", &module)
     }
+}
+
+fn shown(lines: Vec<&str>) -> String {
+    let lines: Vec<_> = lines.into_iter().map(shorten).collect();
+    if lines.is_empty() { "(nothing)".into() } else { lines.join("\n") }
 }
 
 /// A heading, and `text` in a fence that is longer than any row of backticks in it.
