@@ -1,5 +1,20 @@
 //! Macros that derive an enum, its names and its bit set from one list.
 
+/// The number of ones in `bits`. Most sets fit a byte, and baseline x86-64 takes a dozen
+/// instructions to count even those.
+#[inline]
+pub(crate) const fn count_ones(bits: u64) -> usize {
+    const IN_BYTE: &[u8; 256] = &{
+        let (mut counts, mut byte) = ([0; _], 0);
+        while byte < counts.len() {
+            counts[byte] = byte.count_ones() as u8;
+            byte += 1;
+        }
+        counts
+    };
+    if bits < 256 { IN_BYTE[bits as usize] as usize } else { bits.count_ones() as usize }
+}
+
 /// Defines a fieldless enum whose variants each have a name.
 #[doc(hidden)]
 #[macro_export]
@@ -99,7 +114,7 @@ macro_rules! enum_set {
             /// The number of members.
             #[inline]
             pub const fn len(self) -> usize {
-                self.0.count_ones() as usize
+                $crate::macros::count_ones(self.0 as u64)
             }
 
             /// Whether there are no members.

@@ -13,6 +13,12 @@ use crate::class::Class;
 /// Takes the terms of the score.
 pub trait Tally<'m> {
     fn add(&mut self, reason: Reason<'m>, cost: u64);
+
+    /// Adds 1 for each of these flags.
+    #[inline]
+    fn add_flags(&mut self, flags: Flags) {
+        flags.iter().for_each(|flag| self.add(Reason::Flag(flag), 1));
+    }
 }
 
 /// A named list of metadata, however long.
@@ -60,7 +66,7 @@ pub(crate) fn instruction<'m>(it: Instruction<'m>, tally: &mut impl Tally<'m>) {
 pub(crate) fn operation<'m>(it: Instruction<'m>, tally: &mut impl Tally<'m>) {
     tally.add(Reason::Opcode(it.opcode()), 1);
     if !it.flags().is_empty() {
-        counted_flags(it).iter().for_each(|flag| tally.add(Reason::Flag(flag), 1));
+        tally.add_flags(counted_flags(it));
     }
 }
 

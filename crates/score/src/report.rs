@@ -1,7 +1,7 @@
 //! A module's scores, kept apart from the module.
 
 use irscore_ir::raw::map_on_threads;
-use irscore_ir::{Function, Module, Name, Note, Opcode, Release, Span};
+use irscore_ir::{Flags, Function, Module, Name, Note, Opcode, Release, Span};
 
 use crate::class::Class;
 use crate::formula::{self, Tally};
@@ -155,6 +155,11 @@ impl Tally<'_> for Parts {
     #[inline(always)]
     fn add(&mut self, reason: Reason<'_>, cost: u64) {
         self.add(reason.part(), cost);
+    }
+
+    #[inline(always)]
+    fn add_flags(&mut self, flags: Flags) {
+        self.add(Part::Flags, flags.len() as u64);
     }
 }
 

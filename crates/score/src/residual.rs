@@ -89,7 +89,7 @@ impl Sizes {
         let (flags, opcode) = (instruction.flags(), instruction.opcode());
         if !flags.is_empty() {
             let uncounted = flags.difference(formula::counted_flags(instruction));
-            residual.add(Part::UncountedFlags, uncounted.iter().count() as u64);
+            residual.add(Part::UncountedFlags, uncounted.len() as u64);
         }
         residual.add(Part::Qualifiers, instruction.qualifiers().len() as u64);
         if opcode.is_call_like() {

@@ -1,7 +1,7 @@
 //! Instructions and their operands.
 
 use super::{Attachment, Block, Constant, Function, Global, Node, Parameter, Type};
-use crate::raw::{self, PackedSlot, Slot};
+use crate::raw::{self, Id, PackedSlot, Slot};
 use crate::{Flags, Opcode, Predicate, Qualifiers, Span};
 
 /// An instruction.
@@ -133,8 +133,14 @@ impl<'m> Instruction<'m> {
     /// The number of attributes at a call site, in all positions together.
     #[inline]
     pub fn attribute_count(self) -> usize {
-        let call = self.function.body().call(self.index());
-        call.map_or(0, |call| self.function.arena.interned.attributes.count(call.attributes))
+        // They follow the type, so a search from the end passes no operand.
+        let is_near = |slot: &&PackedSlot| {
+            slot.is_like(Slot::Attributes(Id::new(0))) || slot.is_like(Slot::Type(Id::new(0)))
+        };
+        match self.slots().iter().rfind(is_near).map(|slot| slot.unpack()) {
+            Some(Slot::Attributes(list)) => self.function.arena.interned.attributes.count(list),
+            _ => 0,
+        }
     }
 
     /// The function type of a call, the type that an `alloca` allocates, or the type that a

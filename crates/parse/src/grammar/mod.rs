@@ -237,15 +237,17 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes the next token if it is a sigil and a number, and gives the number.
-    #[inline]
+    #[inline(always)]
     fn sigil_number(&mut self) -> Result<Option<u32>> {
-        if !self.input.is_digit_after(1) {
-            return Ok(None);
-        }
+        if self.input.is_digit_after(1) { self.digits_after_sigil().map(Some) } else { Ok(None) }
+    }
+
+    #[inline(never)]
+    fn digits_after_sigil(&mut self) -> Result<u32> {
         match self.input.digits(1) {
             Some((number, len)) if let Ok(number) = u32::try_from(number) => {
                 self.input.advance(len);
-                Ok(Some(number))
+                Ok(number)
             }
             _ => {
                 let span = self.input.here();

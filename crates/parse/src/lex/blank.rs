@@ -73,6 +73,12 @@ fn next_token_after_any_blank(source: &[u8], at: u32) -> (u32, u8) {
             _ => return ((source.len() - rest.len()) as u32, next),
         };
         rest = &rest[len..];
+        // The comment after a label leads to an instruction.
+        if let [b'\n', b' ', b' ', next, ..] = *rest
+            && !is(next, BLANK)
+        {
+            return ((source.len() - rest.len() + 3) as u32, next);
+        }
     }
 }
 
