@@ -22,7 +22,7 @@ use crate::{Checkpoint, extras, guard};
 /// A valid module, and the edits that keep it valid.
 ///
 /// An operation takes a list of ids and makes one pass for all of them. It either succeeds, or
-/// gives an [`EditError`] and changes nothing.
+/// gives an [`EditError`](crate::EditError) and changes nothing.
 pub struct Editor<'a> {
     pub(crate) module: Module<'a>,
     /// What it shares with its forks, and with no other editor.
