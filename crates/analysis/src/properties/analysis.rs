@@ -1,5 +1,7 @@
-//! Measures the [`FunctionProperties`] as LLVM 22 does.
+//! Measures the [`FunctionProperties`] as LLVM 22 and 23 do.
 
+use irscore_ir::tables::attribute::AttributeKind;
+use irscore_ir::tables::features;
 use irscore_ir::{
     Block, Constant, ConstantKind, FloatKind, Function, Global, Instruction, Module, Opcode, Type,
     TypeKind, Value,
@@ -88,6 +90,8 @@ impl<'m> PropertyAnalysis<'m> {
         let uses = self.functions[function.index()].uses;
         let mut properties =
             FunctionProperties { uses, max_loop_depth, top_level_loop_count, ..Default::default() };
+        let is_counted = function.release().version().has(features::NO_RETURN_COUNT);
+        properties.no_return_call_count = is_counted.then_some(0);
 
         for block in function.blocks().filter(|&block| cfg.is_reachable(block)) {
             for instruction in block.instructions() {
@@ -220,6 +224,14 @@ impl FunctionProperties {
     }
 
     fn add_call(&mut self, call: Instruction<'_>, thresholds: Thresholds) {
+        if let Some(count) = &mut self.no_return_call_count {
+            let of_callee = match call.callee() {
+                Some(Value::Global(it)) if it.as_function().is_some() => Some(it.attributes()),
+                _ => None,
+            };
+            let mut lists = of_callee.into_iter().chain([call.attributes()]);
+            *count += u64::from(lists.any(|it| it.function().has(AttributeKind::NoReturn)));
+        }
         match call.callee() {
             Some(Value::Instruction(_) | Value::Parameter(_)) => self.indirect_call_count += 1,
             _ => self.direct_call_count += 1,

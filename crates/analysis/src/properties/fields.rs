@@ -1,4 +1,4 @@
-//! The fields of LLVM 22's `FunctionPropertiesInfo`.
+//! The fields of LLVM's `FunctionPropertiesInfo`.
 
 properties! {
     /// What LLVM 22's `print<func-properties>` prints with detailed properties on, quirks and all.
@@ -106,6 +106,10 @@ properties! {
         /// calls with a pointer among their arguments.
         call_with_pointer_argument_count = "CallWithPointerArgumentCount",
     }
+    [
+        /// from LLVM 23, calls that are `noreturn`, or whose callee is.
+        no_return_call_count = "NoReturnCallCount" at 39
+    ]
 }
 
 impl FunctionProperties {

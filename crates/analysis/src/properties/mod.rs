@@ -1,18 +1,21 @@
-//! Function properties: LLVM 22's, and those that LLVM review D109661 proposed.
+//! Function properties: LLVM's, and those that LLVM review D109661 proposed.
 
 /// Derives a struct of counts, its accessors and its printed names from one list.
 ///
-/// A second list, of opcodes as LLVM's source names them, adds a count for each.
+/// A field in brackets is one that only later releases have, with its position there. A second
+/// list, of opcodes as LLVM's source names them, adds a count for each.
 macro_rules! properties {
     (
         $(#[$meta:meta])*
         pub struct $Set:ident { $($(#[$field_meta:meta])* $field:ident = $name:literal,)* }
+        $([$(#[$later_meta:meta])* $later:ident = $later_name:literal at $position:literal])?
         $($opcodes:ident { $($Opcode:ident)* })?
     ) => {
         $(#[$meta])*
         #[derive(Clone, Debug, Default, PartialEq, Eq)]
         pub struct $Set {
             $(pub(super) $field: u64,)*
+            $(pub(super) $later: Option<u64>,)?
             $($opcodes: InstructionCounter,)?
         }
 
@@ -21,13 +24,25 @@ macro_rules! properties {
             pub const NAMES: &'static [&'static str] =
                 &[$($name,)* $($(concat!(stringify!($Opcode), "InstCount"),)*)?];
 
-            /// Each field's name and value, in the order of [`Self::NAMES`].
+            /// Each field's name and value, in the order of [`Self::NAMES`]. One that only the
+            /// module's release has is among them.
             pub fn fields(&self) -> impl ExactSizeIterator<Item = (&'static str, u64)> + use<> {
-                Self::NAMES.iter().copied().zip([
+                let mut all = Vec::with_capacity(Self::NAMES.len() + 1);
+                all.extend(Self::NAMES.iter().copied().zip([
                     $(self.$field,)*
                     $($(opcode_named!($Opcode).map_or(0, |it| self.$opcodes.opcode(it)),)*)?
-                ])
+                ]));
+                $(self.$later.into_iter().for_each(|it| all.insert($position, ($later_name, it)));)?
+                all.into_iter()
             }
+
+            $(
+                #[doc = concat!("`", $later_name, "`:")]
+                $(#[$later_meta])*
+                pub fn $later(&self) -> Option<u64> {
+                    self.$later
+                }
+            )?
 
             /// The value of the field that has this name.
             pub fn get(&self, name: &str) -> Option<u64> {

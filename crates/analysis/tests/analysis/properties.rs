@@ -15,6 +15,24 @@ fn a_declaration_has_only_uses() {
 }
 
 #[test]
+fn llvm_23_counts_the_calls_that_do_not_return() {
+    let source = b"declare void @a() noreturn  declare void @b()
+        define void @f(ptr %p) {
+          call void @a()  call void @a(i8 1)  call void @b()  call void %p() noreturn  ret void
+        dead: call void @a()  ret void
+        }";
+    for (release, after_intrinsics) in
+        [(Release::Llvm22, ("DirectCallCount", 3)), (Release::Llvm23, ("NoReturnCallCount", 3))]
+    {
+        let module = irscore_parse::parse(source, &Options::new().release(release)).unwrap();
+        let properties =
+            PropertyAnalysis::new(&module, Thresholds::new()).of(function(&module, "f"));
+        let mut rest = properties.fields().skip_while(|it| it.0 != "IntrinsicCount");
+        assert_eq!(rest.nth(1), Some(after_intrinsics));
+    }
+}
+
+#[test]
 fn a_vast_splat_is_counted_without_being_spelled_out() {
     let module = parse("@v = global <1000000000 x ptr> splat (ptr @f)  declare void @f()");
     let properties = PropertyAnalysis::new(&module, Thresholds::new()).of(function(&module, "f"));

@@ -28,7 +28,7 @@ const LITTLE: usize = 20_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Set {
-    /// The 49 fields that LLVM 22's opt prints
+    /// The 49 fields that LLVM 22's opt prints, or the 50 of LLVM 23
     Detailed,
     /// The first nine of them
     Basic,
@@ -87,12 +87,12 @@ pub struct Args {
     reading: Reading,
 }
 
-/// The values of a set's fields, in the order of their names.
-struct Values(Set, Vec<u64>);
+/// The names and the values of a set's fields.
+struct Values(Vec<(&'static str, u64)>);
 
 impl Numbers for Values {
     fn named(&self) -> impl Iterator<Item = (&'static str, u64)> {
-        self.0.names().iter().copied().zip(self.1.iter().copied())
+        self.0.iter().copied()
     }
 }
 
@@ -118,7 +118,7 @@ impl Args {
                 if is_terminal && lone_file.as_ref() != Some(&measured.path) {
                     writeln!(out, "==> {} <==", escape::path(&measured.path))?;
                 }
-                text(out, &measured.rows, is_terminal)
+                text(out, self.set, &measured.rows, is_terminal)
             })?;
         }
         super::check_matched(&self.selection.naming, out)
@@ -133,34 +133,38 @@ impl Args {
 
     fn measure<'m>(&self, loaded: &Loaded<'m>) -> Result<Measures<Values>, Failure> {
         let module = loaded.ir()?;
-        let (thresholds, field_count) = (self.thresholds(), self.set.names().len());
+        let thresholds = self.thresholds();
+        // The rows of a table need the same columns, whatever release each file is for.
+        let may_vary = self.set == Set::Detailed
+            && (self.format != Format::Csv || self.reading.llvm.is_some());
         let analysis =
             (self.set != Set::Proposal).then(|| PropertyAnalysis::new(module, thresholds));
-        let values = |function| match &analysis {
-            Some(analysis) => {
-                analysis.of(function).fields().take(field_count).map(|it| it.1).collect()
-            }
-            None => ProposalProperties::of(function, thresholds).fields().map(|it| it.1).collect(),
+        let values = |function| {
+            let mut all: Vec<_> = match &analysis {
+                Some(analysis) => analysis.of(function).fields().collect(),
+                None => ProposalProperties::of(function, thresholds).fields().collect(),
+            };
+            let mut names = self.set.names().iter().peekable();
+            all.retain(|(name, _)| may_vary || names.next_if_eq(&name).is_some());
+            Values(all)
         };
         let shown = self.selection.of_ir(module.functions().filter(|it| !it.is_declaration()));
         let instructions: usize = shown.iter().map(|it| it.instructions().len()).sum();
         let threads = if instructions < LITTLE { 1 } else { loaded.threads };
-        let row = |&it: &Function<'m>| {
-            (Some(it.name().clone().into_owned()), Values(self.set, values(it)))
+        let row = |&it: &Function<'m>| (Some(it.name().clone().into_owned()), values(it));
+        let rows = work::map(&shown, threads, row);
+        let names = match rows.first() {
+            Some((_, values)) => values.named().map(|it| it.0).collect(),
+            None => self.set.names().into(),
         };
-        Ok(Measures::new(
-            loaded.path,
-            module,
-            self.set.names().into(),
-            work::map(&shown, threads, row),
-        ))
+        Ok(Measures::new(loaded.path, module, names, rows))
     }
 }
 
 /// Writes what LLVM does, except that a name is escaped for a terminal.
 ///
 /// The text can be longer than the IR, so it is put together without `write!`.
-fn text(out: &mut impl Write, rows: &[Row], is_terminal: bool) -> io::Result<()> {
+fn text(out: &mut impl Write, set: Set, rows: &[Row], is_terminal: bool) -> io::Result<()> {
     let mut digits = itoa::Buffer::new();
     let mut text = Vec::new();
     for (name, values) in rows {
@@ -177,7 +181,7 @@ fn text(out: &mut impl Write, rows: &[Row], is_terminal: bool) -> io::Result<()>
             text.extend(digits.format(value).as_bytes());
             text.push(b'\n');
         }
-        if values.0 != Set::Proposal {
+        if set != Set::Proposal {
             text.push(b'\n');
         }
         out.write_all(&text)?;

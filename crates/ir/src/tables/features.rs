@@ -70,5 +70,7 @@ pub const DECLARE_VALUE_RECORDS: Versions = since(V22);
 pub const RETAINED_IMPORTS: Versions = since(V17);
 /// It also lists its own types and static variables there, and its unit does not.
 pub const RETAINED_LOCALS: Versions = since(V23);
+/// The detailed function properties have `NoReturnCallCount`.
+pub const NO_RETURN_COUNT: Versions = since(V23);
 /// A subprogram may have no `type`.
 pub const UNTYPED_SUBPROGRAMS: Versions = until(V22);
