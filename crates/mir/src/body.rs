@@ -2,10 +2,13 @@
 
 use std::mem;
 
+use irscore_ir::tables::features;
+
 use crate::error::Fault;
 use crate::keys::{self, Dialect};
 use crate::operand::is_mark;
 use crate::scanner::{Class, Scanner};
+use crate::thing::Operand;
 use crate::thing::{Instruction, Thing, Visit};
 
 /// The numbers that a function gives to things of one sort.
@@ -199,6 +202,9 @@ impl<'a> Reader<'a, '_> {
                 it.trailers += u64::from(word != b"debug-location");
             } else if it.has_debug_location || it.trailers > 0 {
                 return Err(self.scanner.expected("no operand after a trailer"));
+            } else if it.opcode.starts_with(b"INLINEASM") && keys::describes_asm(word) {
+                self.dialect.admit(word, self.scanner.offset, features::NAMED_ASM_FLAGS);
+                it.operands.push(self.asm_flags()?);
             } else {
                 it.operands.push(self.operand(word)?);
             }
@@ -210,6 +216,16 @@ impl<'a> Reader<'a, '_> {
             self.memory_operands(it)?;
         }
         Ok(())
+    }
+
+    /// Reads words such as `reguse:GR32 tiedto:$0`, which together stand for one number.
+    #[cold]
+    fn asm_flags(&mut self) -> Result<Operand, Fault> {
+        while self.scanner.peek() != b',' && !self.at_end_of_operands() {
+            self.scanner.eat(b':');
+            self.scanner.name(0)?;
+        }
+        Ok(Operand::Other)
     }
 
     #[inline(always)]

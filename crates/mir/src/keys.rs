@@ -66,6 +66,7 @@ pub(crate) fn flag(word: &[u8]) -> Option<Versions> {
         b"samesign" => since(V20),
         b"nusw" => since(V21),
         b"inbounds" => since(V22),
+        b"lr-split" => since(V23),
         b"nomerge" => NEVER,
         _ => return None,
     })
@@ -106,4 +107,26 @@ impl Dialect {
             self.note = Some(Fault::about(offset, &format!("LLVM {version} does not read"), word));
         }
     }
+}
+
+/// Whether a word starts the options of inline asm, or says what kind of operand follows.
+pub(crate) fn describes_asm(word: &[u8]) -> bool {
+    const WORDS: [&str; 15] = [
+        "sideeffect",
+        "mayload",
+        "maystore",
+        "isconvergent",
+        "alignstack",
+        "unwind",
+        "attdialect",
+        "inteldialect",
+        "reguse",
+        "regdef",
+        "regdef-ec",
+        "clobber",
+        "imm",
+        "mem",
+        "func",
+    ];
+    WORDS.iter().any(|it| it.as_bytes() == word)
 }

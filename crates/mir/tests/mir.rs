@@ -190,3 +190,24 @@ fn what_a_terminal_or_a_browser_added_is_named() {
         assert!(message.starts_with("4:5:") && message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn the_words_of_inline_asm_in_llvm_23_cost_what_their_numbers_did() {
+    let score_of = |operands: &str, release| {
+        let text = format!("---\nname: f\nbody: |\n  bb.0:\n    INLINEASM &a, {operands}\n...\n");
+        score(text.as_bytes(), &Options::new().release(release)).unwrap().score()
+    };
+    let words =
+        "sideeffect mayload attdialect, regdef-ec:GR32, def %0, reguse tiedto:$0, %1, imm, 5";
+    let numbers = "9, 2686987, def %0, 2147483657, %1, 13, 5";
+    assert_eq!(score_of(words, Release::Llvm23), score_of(numbers, Release::Llvm22));
+}
+
+#[test]
+fn a_copy_that_splits_a_live_range_costs_what_any_flag_does() {
+    let score_of = |flag: &str| {
+        let text = format!("---\nname: f\nbody: |\n  bb.0:\n    $ebp = {flag} COPY $eax\n...\n");
+        score(text.as_bytes(), &Options::new().release(Release::Llvm23)).unwrap().score()
+    };
+    assert_eq!(score_of("lr-split"), score_of("frame-setup"));
+}

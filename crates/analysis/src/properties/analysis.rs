@@ -4,7 +4,7 @@ use irscore_ir::tables::attribute::AttributeKind;
 use irscore_ir::tables::features;
 use irscore_ir::{
     Block, Constant, ConstantKind, FloatKind, Function, Global, Instruction, Module, Opcode, Type,
-    TypeKind, Value,
+    TypeKind, Value, Version,
 };
 
 use super::{FunctionProperties, Thresholds, count_degree, loop_depth_and_count};
@@ -199,12 +199,13 @@ impl FunctionProperties {
             TypeKind::Integer(_) => self.integer_instruction_count += 1,
             _ => {}
         }
+        let version = instruction.function().release().version();
         for operand in instruction.operands().filter(|operand| !operand.is_case_value()) {
-            *self.operand_count(operand.value()) += 1;
+            *self.operand_count(operand.value(), version) += 1;
         }
     }
 
-    fn operand_count(&mut self, value: Value<'_>) -> &mut u64 {
+    fn operand_count(&mut self, value: Value<'_>, version: Version) -> &mut u64 {
         match value {
             Value::Instruction(_) => &mut self.instruction_operand_count,
             Value::Parameter(_) => &mut self.argument_operand_count,
@@ -212,8 +213,19 @@ impl FunctionProperties {
             Value::Global(_) => &mut self.global_value_operand_count,
             Value::InlineAsm => &mut self.inline_asm_operand_count,
             Value::Constant(constant) => {
-                let literal = matches!(constant.kind(), ConstantKind::Null | ConstantKind::Number);
+                let is_literal = |it: Constant<'_>| {
+                    matches!(it.kind(), ConstantKind::Null | ConstantKind::Number)
+                };
+                let (literal, lane) =
+                    (is_literal(constant), constant.ty().element().map(Type::kind));
                 match constant.ty().kind() {
+                    TypeKind::Vector(_) | TypeKind::ScalableVector(_)
+                        if version.has(features::WHOLE_SPLATS)
+                            && matches!(lane, Some(TypeKind::Float(_)))
+                            && is_literal(constant.splat().unwrap_or(constant)) =>
+                    {
+                        &mut self.constant_fp_operand_count
+                    }
                     TypeKind::Integer(_) if literal => &mut self.constant_int_operand_count,
                     TypeKind::Float(_) if literal => &mut self.constant_fp_operand_count,
                     _ => &mut self.constant_operand_count,

@@ -33,6 +33,24 @@ fn llvm_23_counts_the_calls_that_do_not_return() {
 }
 
 #[test]
+fn llvm_23_counts_a_splat_of_floats_as_a_float() {
+    let source = b"define void @f() {
+          fadd <2 x float> zeroinitializer, <float 1.0, float 1.0>
+          fadd <2 x float> <float 1.0, float 2.0>, splat (float 2.0)
+          add <2 x i8> zeroinitializer, splat (i8 1)
+          ret void
+        }";
+    for (release, floats) in [(Release::Llvm22, 0), (Release::Llvm23, 3)] {
+        let module = irscore_parse::parse(source, &Options::new().release(release)).unwrap();
+        let it = PropertyAnalysis::new(&module, Thresholds::new()).of(function(&module, "f"));
+        assert_eq!(
+            (it.constant_fp_operand_count(), it.constant_operand_count()),
+            (floats, 6 - floats)
+        );
+    }
+}
+
+#[test]
 fn a_vast_splat_is_counted_without_being_spelled_out() {
     let module = parse("@v = global <1000000000 x ptr> splat (ptr @f)  declare void @f()");
     let properties = PropertyAnalysis::new(&module, Thresholds::new()).of(function(&module, "f"));

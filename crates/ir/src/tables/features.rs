@@ -70,6 +70,8 @@ pub const DECLARE_VALUE_RECORDS: Versions = since(V22);
 pub const RETAINED_IMPORTS: Versions = since(V17);
 /// It also lists its own types and static variables there, and its unit does not.
 pub const RETAINED_LOCALS: Versions = since(V23);
+/// Machine IR writes the flags of inline asm as words, and not as numbers.
+pub const NAMED_ASM_FLAGS: Versions = since(V23);
 /// The detailed function properties have `NoReturnCallCount`.
 pub const NO_RETURN_COUNT: Versions = since(V23);
 /// A subprogram may have no `type`.

@@ -51,7 +51,9 @@ pub fn check_spacing(source: &[u8], options: &Options) {
         }
         Err(error) => Err((error.kind(), error.location().span())),
     };
-    if !source.windows(2).any(|pair| pair == b"/*") {
+    // A Markdown fence is one only at the start of a line.
+    let has = |mark: &[u8]| source.windows(mark.len()).any(|it| it == mark);
+    if !has(b"/*") && !has(b"```") {
         assert_eq!(outcome(source), outcome(&broken.collect::<Vec<_>>()));
     }
 }
