@@ -198,7 +198,7 @@ mod tests {
         let module = irscore::parse(br#"declare void @"\1B[2J"()"#, &irscore::Options::new());
         let name = module.unwrap().functions().next().unwrap().name().clone().into_owned();
         let mut out = Vec::new();
-        text(&mut out, &[(Some(name), Values(Set::Proposal, vec![]))], true).unwrap();
+        text(&mut out, Set::Proposal, &[(Some(name), Values(vec![]))], true).unwrap();
         assert_eq!(out, b"Printing analysis results of CFA for function '\\x1b[2J':\n");
     }
 }
