@@ -47,12 +47,7 @@ struct Promotion<'p> {
 
 impl Draft {
     fn promote(&mut self, places: &HashMap<Slot, Option<Slot>>, interned: &mut Interned<'_>) {
-        let mut predecessors = vec![Vec::new(); self.blocks.len()];
-        for from in 0..self.blocks.len() {
-            self.terminator(from)
-                .edges()
-                .for_each(|(_, to)| predecessors[to as usize].push(from as u32));
-        }
+        let predecessors = self.predecessors();
         let (at_end, at_start, phis) = Default::default();
         let mut promotion = Promotion { places, predecessors, at_end, at_start, phis };
         let mut loads = Vec::new();

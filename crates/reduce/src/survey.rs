@@ -9,6 +9,7 @@ use irscore_ir::Opcode::*;
 use irscore_ir::{Constant, Function, Global, Instruction, Module, Operand, Type, TypeKind, Value};
 use irscore_search::Key;
 
+use crate::defined::is_main;
 use crate::guard::Guard;
 use crate::plan::Item;
 
@@ -30,13 +31,19 @@ pub(crate) fn is_declaration(global: Global<'_>) -> bool {
     global.as_function().map_or(global.operands().len() == 0, Function::is_declaration)
 }
 
+/// What kind of type the lanes of a vector have, or else `ty` itself.
+pub(crate) fn lane_kind(ty: Type<'_>) -> TypeKind {
+    let is_vector = matches!(ty.kind(), TypeKind::Vector(_) | TypeKind::ScalableVector(_));
+    ty.element().filter(|_| is_vector).unwrap_or(ty).kind()
+}
+
 pub(crate) fn is_unused(editor: &Editor<'_>, global: Global<'_>) -> bool {
     editor.users_of(editor.id(global)).next().is_none()
 }
 
 /// Whether nothing calls the function, not even the system, so that its type is free to change.
 pub(crate) fn is_uncalled(editor: &Editor<'_>, function: Function<'_>) -> bool {
-    is_unused(editor, function.as_global()) && function.name().text() != Some(b"main")
+    is_unused(editor, function.as_global()) && !is_main(function.as_global())
 }
 
 impl<'s, 'a> Survey<'s, 'a> {

@@ -19,7 +19,7 @@ fn onward(bypassed: &mut Bypassed, start: u32) -> u32 {
 
 impl Draft {
     /// For each block, the source of each edge that enters it.
-    fn predecessors(&self) -> Vec<Vec<u32>> {
+    pub fn predecessors(&self) -> Vec<Vec<u32>> {
         let mut predecessors = vec![Vec::new(); self.blocks.len()];
         for from in self.live_blocks() {
             self.terminator(from)

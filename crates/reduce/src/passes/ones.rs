@@ -1,11 +1,12 @@
 //! One often works where zero lets the optimiser fold the bug away.
 
 use irscore_edit::Replacement;
-use irscore_ir::{Type, TypeKind};
+use irscore_ir::TypeKind;
 use irscore_score::Cost;
 
 use super::operands::replacing;
 use super::prelude::*;
+use crate::survey::lane_kind;
 
 pub(super) const PASS: Pass = Pass {
     name: "ones",
@@ -24,10 +25,7 @@ pub(super) const PASS: Pass = Pass {
 const COST: u64 = 2;
 
 fn plan(survey: &Survey<'_, '_>) -> Plan {
-    let is_number = |it: Type<'_>| {
-        matches!(it.element().unwrap_or(it).kind(), TypeKind::Integer(_))
-            && !matches!(it.kind(), TypeKind::Array(_))
-    };
+    let is_number = |it| matches!(lane_kind(it), TypeKind::Integer(_));
     replacing(survey, Replacement::One, |it| {
         it.cost() > COST && it.value().ty().is_some_and(is_number)
     })

@@ -5,6 +5,7 @@ use irscore_ir::{Instruction, TypeKind};
 
 use super::prelude::*;
 use crate::liveness::is_pure;
+use crate::survey::lane_kind;
 
 pub(super) const PASS: Pass = Pass {
     name: "opcodes",
@@ -40,8 +41,7 @@ fn plainer(it: Instruction<'_>) -> Option<(Opcode, Vec<usize>)> {
     }
     let alike = it.arguments().filter(|argument| argument.value().ty() == Some(it.ty()));
     let alike: Vec<_> = alike.map(|it| it.index()).take(2).collect();
-    let lane = it.ty().element().filter(|_| !matches!(it.ty().kind(), TypeKind::Array(_)));
-    match (lane.unwrap_or(it.ty()).kind(), alike.len()) {
+    match (lane_kind(it.ty()), alike.len()) {
         (TypeKind::Integer(_), 2) => Some((Add, alike)),
         (TypeKind::Float(_), 2) => Some((FAdd, alike)),
         (TypeKind::Float(_), 1) => Some((FNeg, alike)),
