@@ -63,6 +63,17 @@ fn an_older_release_has_the_same_fields() {
 }
 
 #[test]
+fn the_header_has_the_field_of_llvm_23_though_no_function_is_shown() {
+    let header = |more: &str| {
+        let run =
+            irscore(&format!("props --llvm 23 --format csv {more} fixtures/properties/flow.ll"));
+        run.success().lines().next().unwrap().to_owned()
+    };
+    assert!(header("").contains(",IntrinsicCount,NoReturnCallCount,DirectCallCount,"));
+    assert_eq!(header("--top 0"), header(""));
+}
+
+#[test]
 fn the_proposal_sorts_blocks_by_their_own_size() {
     // The blocks have 14, 1, 15 and 16 instructions.
     let options = "--set proposal --big-block 15 --medium-block 14 --function sizes --format json";

@@ -3,8 +3,8 @@
 use irscore_ir::tables::attribute::AttributeKind;
 use irscore_ir::tables::features;
 use irscore_ir::{
-    Block, Constant, ConstantKind, FloatKind, Function, Global, Instruction, Module, Opcode, Type,
-    TypeKind, Value, Version,
+    Block, Constant, ConstantKind, FloatKind, Function, Global, Instruction, Module, Opcode,
+    Release, Type, TypeKind, Value, Version,
 };
 
 use super::{FunctionProperties, Thresholds, count_degree, loop_depth_and_count};
@@ -88,10 +88,9 @@ impl<'m> PropertyAnalysis<'m> {
         let cfg = Cfg::new(function);
         let (max_loop_depth, top_level_loop_count) = loop_depth_and_count(&cfg);
         let uses = self.functions[function.index()].uses;
+        let blank = FunctionProperties::blank(function.release());
         let mut properties =
-            FunctionProperties { uses, max_loop_depth, top_level_loop_count, ..Default::default() };
-        let is_counted = function.release().version().has(features::NO_RETURN_COUNT);
-        properties.no_return_call_count = is_counted.then_some(0);
+            FunctionProperties { uses, max_loop_depth, top_level_loop_count, ..blank };
 
         for block in function.blocks().filter(|&block| cfg.is_reachable(block)) {
             for instruction in block.instructions() {
@@ -124,6 +123,13 @@ fn uses_per_operand(user: Constant<'_>) -> u64 {
 }
 
 impl FunctionProperties {
+    /// Every field that `release` has, at zero.
+    #[doc(hidden)]
+    pub fn blank(release: Release) -> Self {
+        let no_return_call_count = release.version().has(features::NO_RETURN_COUNT).then_some(0);
+        Self { no_return_call_count, ..Self::default() }
+    }
+
     /// Call this after the block's instructions are added.
     fn add_block(&mut self, thresholds: Thresholds) {
         self.basic_block_count += 1;

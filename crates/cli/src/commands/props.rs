@@ -153,9 +153,9 @@ impl Args {
         let threads = if instructions < LITTLE { 1 } else { loaded.threads };
         let row = |&it: &Function<'m>| (Some(it.name().clone().into_owned()), values(it));
         let rows = work::map(&shown, threads, row);
-        let names = match rows.first() {
-            Some((_, values)) => values.named().map(|it| it.0).collect(),
-            None => self.set.names().into(),
+        let names = match may_vary {
+            true => FunctionProperties::blank(module.release()).fields().map(|it| it.0).collect(),
+            false => self.set.names().into(),
         };
         Ok(Measures::new(loaded.path, module, names, rows))
     }
