@@ -2,7 +2,7 @@
 
 use std::iter::repeat;
 
-use crate::encoding::Encoding;
+use crate::encoding::{Encoding, HALF_WORD};
 use crate::{Bits, Error, Record};
 
 /// Literal operands take no bits, so without a limit a short record could take long to read.
@@ -12,9 +12,11 @@ const MAX_OPERANDS: usize = 128;
 const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 
 /// An entry in the definition of an abbreviation.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Operand {
-    Number(Encoding),
+    Literal(u64),
+    Fixed(u32),
+    Variable(u32),
     Char6,
     /// Of the operand that follows.
     Array,
@@ -37,6 +39,8 @@ pub(crate) struct Abbreviation {
     tail: Tail,
     /// If it has any six-bit characters: whether each operand is one, from the code to the elements.
     characters: Option<Box<[bool]>>,
+    /// Whether its code is a literal and the rest are numbers that can be read in pairs.
+    is_plain: bool,
 }
 
 impl Abbreviation {
@@ -48,11 +52,15 @@ impl Abbreviation {
                 bits.error("an abbreviation has no operands, or more than there is room for")
             );
         }
-        let operands = (0..len).map(|_| Operand::define(bits)).collect::<Result<Vec<_>, _>>()?;
+        let mut operands = Vec::with_capacity(MAX_OPERANDS.min(len as usize));
+        for _ in 0..len {
+            operands.push(Operand::define(bits)?);
+        }
         bits.check()?;
         Ok(Self::of(&operands).unwrap_or_else(|why| Self {
             code: Encoding::literal(0),
             characters: None,
+            is_plain: false,
             scalars: [].into(),
             tail: Tail::Unusable(why),
         }))
@@ -68,31 +76,46 @@ impl Abbreviation {
             [head @ .., Operand::Blob] => (head, Tail::Blob),
             head => (head, Tail::None),
         };
-        let mut scalars = head.iter().map(Operand::encoding);
-        let code = scalars.next().ok_or("an abbreviation has no code")??;
-        let numbers = operands.iter().filter(|it| it.encoding().is_ok());
-        let characters: Box<[_]> = numbers.map(|it| matches!(it, Operand::Char6)).collect();
-        let characters = characters.contains(&true).then_some(characters);
-        Ok(Self { code, scalars: scalars.collect::<Result<_, _>>()?, tail, characters })
+        let (code, head) = head.split_first().ok_or("an abbreviation has no code")?;
+        let (code, mut scalars) = (code.encoding()?, Vec::with_capacity(head.len()));
+        for operand in head {
+            scalars.push(operand.encoding()?);
+        }
+        let numbers = operands.iter().filter(|it| !matches!(it, Operand::Array | Operand::Blob));
+        let characters = (operands.contains(&Operand::Char6))
+            .then(|| numbers.map(|&it| it == Operand::Char6).collect());
+        let is_plain = code.width == 0 && operands.iter().all(Operand::is_plain);
+        Ok(Self { code, scalars: scalars.into(), tail, characters, is_plain })
     }
 
     #[inline(always)]
     pub fn read<'a>(&self, bits: &mut Bits<'a>, record: &mut Record<'a>) -> Result<(), Error> {
-        record.code = if self.code.width == 0 { self.code.literal } else { bits.read(&self.code) };
-        bits.fill(record.operands.after(0, self.scalars.len()), &self.scalars);
-        if matches!(self.tail, Tail::None) && self.characters.is_none() {
-            return bits.check();
+        if !self.is_plain {
+            self.read_any(bits, record)?;
+            return Ok(());
         }
-        self.read_tail(bits, record)
+        record.code = self.code.literal;
+        let scalars = &*self.scalars;
+        bits.fill(record.operands.after(0, scalars.len()), scalars);
+        if let Tail::Array(element) = &self.tail {
+            let count = bits.variable(6);
+            let count = bits.room_for(count, element.width)?;
+            bits.fill_alike(record.operands.after(scalars.len(), count), element);
+        }
+        bits.check()
     }
 
     #[inline(never)]
-    fn read_tail<'a>(&self, bits: &mut Bits<'a>, record: &mut Record<'a>) -> Result<(), Error> {
+    fn read_any<'a>(&self, bits: &mut Bits<'a>, record: &mut Record<'a>) -> Result<(), Error> {
+        record.code = bits.read(&self.code);
+        let scalars = record.operands.after(0, self.scalars.len()).iter_mut().zip(&self.scalars);
+        scalars.for_each(|(value, encoding)| *value = bits.read(encoding));
         match &self.tail {
             Tail::None => {}
             Tail::Array(element) => {
-                let count = bits.count(element.width)?;
-                bits.fill(record.operands.after(self.scalars.len(), count), repeat(element));
+                let count = bits.variable(6);
+                let count = bits.room_for(count, element.width)?;
+                record.operands.after(self.scalars.len(), count).fill_with(|| bits.read(element));
             }
             Tail::Blob => {
                 let len = bits.variable(6);
@@ -115,22 +138,24 @@ impl Abbreviation {
 /// Reads a record that has no abbreviation.
 #[inline(always)]
 pub(crate) fn read_unabbreviated(bits: &mut Bits, record: &mut Record) -> Result<(), Error> {
-    record.code = bits.variable(6);
-    let count = bits.count(6)?;
-    bits.fill(record.operands.after(0, count), repeat(const { &Encoding::variable(6) }));
+    const NUMBER: &Encoding = &Encoding::variable(6);
+    let [code, count] = bits.read_pair(NUMBER, NUMBER);
+    record.code = code;
+    let count = bits.room_for(count, NUMBER.width)?;
+    bits.fill_alike(record.operands.after(0, count), NUMBER);
     bits.check()
 }
 
 impl Operand {
     fn define(bits: &mut Bits) -> Result<Self, Error> {
         if bits.fixed(1) == 1 {
-            return Ok(Self::Number(Encoding::literal(bits.variable(8))));
+            return Ok(Self::Literal(bits.variable(8)));
         }
         Ok(match bits.fixed(3) {
-            encoding @ (1 | 2) => Self::Number(match (encoding, bits.width(5)?) {
-                (1, width) | (_, width @ 0) => Encoding::fixed(width),
-                (_, width) => Encoding::variable(width),
-            }),
+            encoding @ (1 | 2) => match (encoding, bits.width(5)?) {
+                (1, width) | (_, width @ 0) => Self::Fixed(width),
+                (_, width) => Self::Variable(width),
+            },
             3 => Self::Array,
             4 => Self::Char6,
             5 => Self::Blob,
@@ -138,10 +163,21 @@ impl Operand {
         })
     }
 
+    fn is_plain(&self) -> bool {
+        match *self {
+            Self::Fixed(width) | Self::Variable(width) => width <= HALF_WORD,
+            Self::Literal(_) | Self::Array => true,
+            Self::Char6 | Self::Blob => false,
+        }
+    }
+
+    #[inline]
     fn encoding(&self) -> Result<Encoding, &'static str> {
         match *self {
-            Self::Number(Encoding { more: 1, .. }) => Err("a number's chunks have no room for it"),
-            Self::Number(encoding) => Ok(encoding),
+            Self::Literal(number) => Ok(Encoding::literal(number)),
+            Self::Fixed(width) => Ok(Encoding::fixed(width)),
+            Self::Variable(1) => Err("a number's chunks have no room for it"),
+            Self::Variable(width) => Ok(Encoding::variable(width)),
             Self::Char6 => Ok(Encoding::fixed(6)),
             Self::Array | Self::Blob => Err("an array or a blob is not last in its abbreviation"),
         }

@@ -1,5 +1,7 @@
 //! Numbers of any width, packed least significant bit first.
 
+use std::hint::cold_path;
+
 use crate::Error;
 use crate::encoding::Encoding;
 
@@ -52,8 +54,14 @@ impl<'a> Bits<'a> {
     #[inline(always)]
     pub fn fixed(&mut self, width: u32) -> u64 {
         debug_assert!(width <= Self::MAX_WIDTH);
-        let value = self.peek() & ((1 << width) - 1);
-        self.position += u64::from(width);
+        self.fixed_as(&Encoding::fixed(width))
+    }
+
+    /// The same with a mask that is already made.
+    #[inline(always)]
+    pub(crate) fn fixed_as(&mut self, encoding: &Encoding) -> u64 {
+        let value = self.peek() & encoding.payload;
+        self.position += u64::from(encoding.width);
         value
     }
 
@@ -76,41 +84,70 @@ impl<'a> Bits<'a> {
 
     #[inline(always)]
     pub(crate) fn read(&mut self, encoding: &Encoding) -> u64 {
-        let word = self.peek();
-        if word & encoding.more == 0 {
-            self.position += u64::from(encoding.width);
-            return word & encoding.payload | encoding.literal;
-        }
-        // How many more chunks follow is hard to predict, so up to three are read without a branch.
-        let last_tops = !word & encoding.tops;
-        if last_tops != 0 {
-            self.position += u64::from(last_tops.trailing_zeros() + 1);
-            return encoding.join(word & (last_tops ^ (last_tops - 1)));
-        }
-        let (value, position) = long_variable(self.stream, self.position, encoding.width);
-        self.position = position;
+        self.read_from(&mut self.peek(), encoding)
+    }
+
+    /// Reads a number from `word`, which holds the next bits, and shifts it out.
+    #[inline(always)]
+    fn read_from(&mut self, word: &mut u64, encoding: &Encoding) -> u64 {
+        let (value, width) = if *word & encoding.more == 0 {
+            (*word & encoding.payload | encoding.literal, encoding.width.into())
+        } else if let last_tops @ 1.. = !*word & encoding.tops {
+            // How many more chunks follow is hard to predict, so they are read without a branch.
+            (
+                encoding.join(*word & (last_tops ^ (last_tops - 1))),
+                u64::from(last_tops.trailing_zeros()) + 1,
+            )
+        } else {
+            cold_path();
+            let (value, position) = long_variable(self.stream, self.position, encoding.width);
+            self.position = position;
+            *word = self.peek();
+            return value;
+        };
+        self.position += width;
+        *word >>= width;
         value
     }
 
-    /// Fills `values` with numbers in these encodings.
+    /// Reads two numbers whose chunks are at most [`HALF_WORD`](crate::encoding::HALF_WORD) wide.
     #[inline(always)]
-    pub(crate) fn fill<'e>(
-        &mut self,
-        values: &mut [u64],
-        encodings: impl IntoIterator<Item = &'e Encoding>,
-    ) {
+    pub(crate) fn read_pair(&mut self, first: &Encoding, second: &Encoding) -> [u64; 2] {
+        let mut word = self.peek();
+        [self.read_from(&mut word, first), self.read_from(&mut word, second)]
+    }
+
+    /// Fills `values` with such numbers, each in the encoding beside it.
+    #[inline(always)]
+    pub(crate) fn fill(&mut self, values: &mut [u64], encodings: &[Encoding]) {
         // A copy can stay in registers.
         let mut bits = *self;
-        for (value, encoding) in values.iter_mut().zip(encodings) {
+        let ((pairs, odd), (encodings, last)) = (values.as_chunks_mut(), encodings.as_chunks());
+        for (pair, [first, second]) in pairs.iter_mut().zip(encodings) {
+            *pair = bits.read_pair(first, second);
+        }
+        if let ([value], [encoding]) = (odd, last) {
             *value = bits.read(encoding);
         }
         self.position = bits.position;
     }
 
-    /// Reads how many items follow, each of `least_width` bits or more, if there is room for them.
+    /// The same with one encoding for all.
     #[inline(always)]
-    pub(crate) fn count(&mut self, least_width: u32) -> Result<usize, Error> {
-        let count = self.variable(6);
+    pub(crate) fn fill_alike(&mut self, values: &mut [u64], encoding: &Encoding) {
+        let (mut bits, (pairs, odd)) = (*self, values.as_chunks_mut());
+        for pair in pairs {
+            *pair = bits.read_pair(encoding, encoding);
+        }
+        if let [value] = odd {
+            *value = bits.read(encoding);
+        }
+        self.position = bits.position;
+    }
+
+    /// Checks that there is room for `count` items, each of `least_width` bits or more.
+    #[inline(always)]
+    pub(crate) fn room_for(&self, count: u64, least_width: u32) -> Result<usize, Error> {
         if count.saturating_mul(least_width.into()) > self.remaining() {
             return Err(self.error(CUT_SHORT));
         }
@@ -118,6 +155,7 @@ impl<'a> Bits<'a> {
     }
 
     /// Reads the width of a field, as a number in chunks of `chunk_width` bits.
+    #[inline]
     pub(crate) fn width(&mut self, chunk_width: u32) -> Result<u32, Error> {
         (u32::try_from(self.variable(chunk_width)).ok().filter(|&width| width <= Self::MAX_WIDTH))
             .ok_or_else(|| self.error("a field is wider than 32 bits"))
@@ -149,7 +187,7 @@ impl<'a> Bits<'a> {
 
     /// An error here. Running past the end makes nonsense of what is read, so that comes first.
     #[cold]
-    pub(crate) fn error(&self, message: &'static str) -> Error {
+    pub(crate) fn error(self, message: &'static str) -> Error {
         let message = match self.position {
             OVERFLOWED.. => "a number is wider than 64 bits",
             position if position > self.end => CUT_SHORT,
@@ -163,8 +201,8 @@ impl<'a> Bits<'a> {
 #[cold]
 fn long_variable(stream: &[u8], position: u64, width: u32) -> (u64, u64) {
     let (mut bits, more) = (Bits { stream, position, end: 0 }, 1 << (width - 1));
-    let mut value = 0;
-    for shift in (0..u64::BITS).step_by(width as usize - 1) {
+    let (mut value, mut shift) = (0, 0);
+    while shift < u64::BITS {
         let chunk = bits.fixed(width);
         let payload = chunk & !more;
         if payload << shift >> shift != payload {
@@ -174,6 +212,7 @@ fn long_variable(stream: &[u8], position: u64, width: u32) -> (u64, u64) {
         if chunk & more == 0 {
             return (value, bits.position);
         }
+        shift += width - 1;
     }
     (0, OVERFLOWED | position)
 }

@@ -1,8 +1,10 @@
 //! Reading the entries of one block.
 
+use std::hint::cold_path;
 use std::sync::Arc;
 
 use crate::abbreviation::{Abbreviation, read_unabbreviated};
+use crate::encoding::Encoding;
 use crate::{Bits, Block, Error, Operands};
 
 pub(crate) const END_BLOCK: u64 = 0;
@@ -38,7 +40,7 @@ pub enum Entry<'a> {
 /// A place in a block.
 pub struct Cursor<'a> {
     bits: Bits<'a>,
-    id_width: u32,
+    id: Encoding,
     /// From the [`BlockInfo`](crate::BlockInfo). The block's own are numbered after these.
     inherited: Arc<[Abbreviation]>,
     own: Vec<Abbreviation>,
@@ -46,7 +48,12 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub(crate) fn new(block: Block<'a>, inherited: Arc<[Abbreviation]>) -> Self {
-        Self { bits: block.contents, id_width: block.id_width, inherited, own: Vec::new() }
+        Self {
+            bits: block.contents,
+            id: Encoding::fixed(block.id_width),
+            inherited,
+            own: Vec::new(),
+        }
     }
 
     /// Where the next entry starts, in bits from the start of the stream.
@@ -59,17 +66,18 @@ impl<'a> Cursor<'a> {
     pub fn next(&mut self, record: &mut Record<'a>) -> Result<Entry<'a>, Error> {
         loop {
             (record.bit, record.blob) = (self.bits.position(), None);
-            match self.bits.fixed(self.id_width) {
-                id @ FIRST_ABBREVIATION.. => {
-                    return self.abbreviated(id, record).map(|()| Entry::Record);
+            match self.bits.fixed_as(&self.id) {
+                id @ FIRST_ABBREVIATION.. => self.abbreviated(id, record)?,
+                UNABBREVIATED => read_unabbreviated(&mut self.bits, record)?,
+                DEFINE_ABBREVIATION => {
+                    cold_path();
+                    self.define()?;
+                    continue;
                 }
-                UNABBREVIATED => {
-                    return read_unabbreviated(&mut self.bits, record).map(|()| Entry::Record);
-                }
-                DEFINE_ABBREVIATION => self.define()?,
                 ENTER_BLOCK => return Block::read(&mut self.bits).map(Entry::Block),
                 END_BLOCK => return self.end().map(|()| Entry::End),
             }
+            return Ok(Entry::Record);
         }
     }
 

@@ -1,7 +1,8 @@
 //! How one number is stored, worked out once as the masks that read it.
 
-/// What is left of a word that starts at the last bit of a byte.
-const PEEKED_WIDTH: u32 = 57;
+/// Half of what is left of a word that starts at the last bit of a byte. Two numbers whose chunks
+/// are no wider can be read from one word.
+pub(crate) const HALF_WORD: u32 = 28;
 
 /// A literal, a number of fixed width, or one in chunks whose top bit says that another follows.
 ///
@@ -16,7 +17,7 @@ pub(crate) struct Encoding {
     pub payload: u64,
     /// Its bit that says that another follows.
     pub more: u64,
-    /// Those bits of the first four chunks, unless four do not fit in a word.
+    /// Those bits of the first four chunks, or of as many as fit in half a word.
     pub tops: u64,
     /// The payloads of the first and the third chunk.
     evens: u64,
@@ -41,12 +42,13 @@ impl Encoding {
     pub const fn variable(width: u32) -> Self {
         let more = 1 << (width - 1);
         let first = Self { width, payload: more - 1, more, ..Self::literal(0) };
-        if 4 * width > PEEKED_WIDTH {
+        if 2 * width > HALF_WORD {
             return first;
         }
         let (two, evens) = (more | more << width, first.payload | first.payload << (2 * width));
         let (odds, low) = (evens << (width - 1), (1 << (2 * width - 2)) - 1);
-        Self { tops: two | two << (2 * width), evens, odds, low, ..first }
+        let tops = (two | two << (2 * width)) & ((1 << HALF_WORD) - 1);
+        Self { tops, evens, odds, low, ..first }
     }
 
     /// The number in up to four `chunks`.

@@ -103,6 +103,24 @@ fn every_construct_is_read() {
 }
 
 #[test]
+fn neighbours_of_any_width_and_length_are_read_from_any_bit() {
+    for (width, len, offset) in (2..=32).flat_map(|w| (0..64).map(move |len| (w, len, len % 8))) {
+        let (long, full) = (u64::MAX >> len, (1 << width) - 1);
+        let stream = one_block(|w| {
+            w.define(1, 7).encoding(1).variable(offset, 5).encoding(1).variable(0, 5);
+            for encoding in [2, 2, 1, 1] {
+                w.encoding(encoding).variable(width.into(), 5);
+            }
+            w.encoding(2).variable(width.into(), 5).fixed(4, ID).fixed(0, offset as u32);
+            w.variable(long, width).variable(long, width).fixed(full, width).fixed(full, width);
+            w.variable(long, width).record(2, &[long; 3])
+        });
+        let expected = format!("<8 1{:?} 2{:?}>", [0, 0, long, long, full, full, long], [long; 3]);
+        assert_eq!(dump(&stream).unwrap(), expected, "{width} bits wide");
+    }
+}
+
+#[test]
 fn a_cut_is_an_error_and_a_flipped_bit_no_panic() {
     let whole = every_construct();
     for len in 1..whole.len() {
