@@ -49,17 +49,23 @@ pub fn attach_all(body: &mut Body, attachments: &mut Vec<(u32, Attachment)>) -> 
     }
     attachments.sort_by_key(|&(position, _)| position);
     let mut slots = Vec::with_capacity(body.slots.len() + 2 * attachments.len());
-    // How many of the old slots have been copied, and how many instructions have been told so.
-    let (mut copied, mut moved) = (0, 0);
-    for group in attachments.chunk_by(|a, b| a.0 == b.0) {
-        let position = group[0].0 as usize;
-        let (end, shift) = (body.slot_range(position).end, (slots.len() - copied) as u32);
-        slots.extend_from_slice(&body.slots[copied..end]);
-        body.instructions[moved..=position].iter_mut().for_each(|it| it.first_slot += shift);
-        (copied, moved) = (end, position + 1);
-        for &(_, attachment) in group {
-            attach(&mut slots, body.instructions[position].first_slot as usize, attachment)?;
+    // How many of the old slots have been copied, how many instructions have been told so, and
+    // where the last of those starts.
+    let (mut copied, mut moved, mut first) = (0, 0, 0);
+    for &(position, attachment) in &*attachments {
+        if moved <= position as usize {
+            let shift = (slots.len() - copied) as u32;
+            for instruction in &mut body.instructions[moved..=position as usize] {
+                instruction.first_slot += shift;
+                first = instruction.first_slot as usize;
+            }
+            moved = position as usize + 1;
+            let next = body.instructions.get(moved);
+            let end = next.map_or(body.slots.len(), |it| it.first_slot as usize);
+            slots.extend_from_slice(&body.slots[copied..end]);
+            copied = end;
         }
+        attach(&mut slots, first, attachment)?;
     }
     let shift = (slots.len() - copied) as u32;
     slots.extend_from_slice(&body.slots[copied..]);
@@ -85,19 +91,21 @@ fn attach(
     first: usize,
     Attachment { kind, node }: Attachment,
 ) -> Result<()> {
-    let earlier = PackedSlot::attachments(&slots[first..]).position(|it| it.kind == kind);
-    match earlier {
-        Some(from_last) => {
-            *slots.iter_mut().nth_back(2 * from_last).expect("it was found") =
-                Slot::Node(node).pack()
+    let (kind, node, mut count) = (Slot::AttachmentKind(kind), Slot::Node(node), 0);
+    let pairs = slots[first..].as_rchunks_mut().1.iter_mut().rev();
+    for [other, old] in pairs.take_while(|[_, old]| old.is_like(node)) {
+        if *other == kind.pack() {
+            *old = node.pack();
+            return Ok(());
         }
-        None if PackedSlot::attachments(&slots[first..]).nth(MAX_ATTACHMENTS).is_some() => {
-            return unsupported!(
-                Span::default(),
-                "an instruction has over {MAX_ATTACHMENTS} attachments"
-            );
-        }
-        None => slots.extend([Slot::AttachmentKind(kind).pack(), Slot::Node(node).pack()]),
+        count += 1;
     }
+    if count > MAX_ATTACHMENTS {
+        return unsupported!(
+            Span::default(),
+            "an instruction has over {MAX_ATTACHMENTS} attachments"
+        );
+    }
+    slots.extend([kind.pack(), node.pack()]);
     Ok(())
 }
