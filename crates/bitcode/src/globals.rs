@@ -250,7 +250,7 @@ impl<'a> Reader<'a> {
             .with(Property::LocalUnnamedAddr, stored.unnamed_addr == 2);
         global.align = alignment(stored.align)?;
         if stored.comdat > self.builder.arena.comdats.len() as u64 {
-            return undefined("comdat", stored.comdat);
+            return Err(undefined("comdat", stored.comdat));
         }
         global.comdat = (stored.comdat as usize).checked_sub(1).map(ComdatId::new);
         traits.thread_local = lookup_optional(ThreadModel::ALL, stored.thread_local, "TLS model")?;

@@ -37,7 +37,7 @@ pub(crate) fn comparison(number: u64) -> Result<(Opcode, Predicate)> {
     match number {
         0..16 => Ok((Opcode::FCmp, OF_FLOATS[number as usize])),
         32..42 => Ok((Opcode::ICmp, OF_INTEGERS[number as usize - 32])),
-        _ => undefined("condition", number),
+        _ => Err(undefined("condition", number)),
     }
 }
 

@@ -1,7 +1,10 @@
 //! Takes a record apart, and refuses one that is wrong.
 
-use irscore_builder::Result;
+use irscore_builder::{Failure, Result};
+use irscore_ir::ErrorKind;
 use num_bigint::BigInt;
+
+use crate::reader::NOWHERE;
 
 /// Makes the `Err` for bitcode that LLVM's reader refuses. The reader knows where it is.
 macro_rules! corrupt {
@@ -44,12 +47,12 @@ impl<'r> Fields<'r> {
 
     #[inline(always)]
     pub fn next(&mut self) -> Result<u64> {
-        self.optional().map_or_else(too_short, Ok)
+        self.optional().ok_or_else(too_short)
     }
 
     #[inline(always)]
     pub fn array<const N: usize>(&mut self) -> Result<[u64; N]> {
-        let Some((first, rest)) = self.0.split_first_chunk() else { return too_short() };
+        let (first, rest) = self.0.split_first_chunk().ok_or_else(too_short)?;
         self.0 = rest;
         Ok(*first)
     }
@@ -61,7 +64,7 @@ impl<'r> Fields<'r> {
 
     pub fn take(&mut self, count: u64) -> Result<&'r [u64]> {
         let count = usize::try_from(count).unwrap_or(usize::MAX);
-        self.0.split_off(..count).map_or_else(too_short, Ok)
+        self.0.split_off(..count).ok_or_else(too_short)
     }
 
     /// A length, and then that many numbers.
@@ -87,15 +90,15 @@ impl<'r> Fields<'r> {
 }
 
 #[cold]
-fn too_short<T>() -> Result<T> {
-    corrupt!("a record is too short")
+fn too_short() -> Failure {
+    Failure::new(ErrorKind::Malformed, NOWHERE, format_args!("a record is too short"))
 }
 
 /// The item at `index` of a table of `what`.
 #[inline(always)]
 pub(crate) fn lookup<T: Copy>(table: &[T], index: u64, what: &'static str) -> Result<T> {
     let found = usize::try_from(index).ok().and_then(|at| table.get(at));
-    found.map_or_else(|| undefined(what, index), |&item| Ok(item))
+    found.copied().ok_or_else(|| undefined(what, index))
 }
 
 /// The same where 0 stands for none, and the first item is 1.
@@ -109,8 +112,8 @@ pub(crate) fn lookup_optional<T: Copy>(
 }
 
 #[cold]
-pub(crate) fn undefined<T>(what: &str, index: u64) -> Result<T> {
-    corrupt!("there is no {what} {index}")
+pub(crate) fn undefined(what: &str, index: u64) -> Failure {
+    Failure::new(ErrorKind::Malformed, NOWHERE, format_args!("there is no {what} {index}"))
 }
 
 #[cold]

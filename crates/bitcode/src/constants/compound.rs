@@ -243,7 +243,7 @@ impl Reader<'_> {
         for &(function, block, key) in &self.addressed_blocks {
             let body = arena.function_at(function).map(|at| &mut arena.functions[at].body);
             let Some(body) = body.filter(|it| (block as usize) < it.blocks.len()) else {
-                return undefined("addressed block", block.into());
+                return Err(undefined("addressed block", block.into()));
             };
             let rarities: &mut Rarities = body.rarities.get_or_insert_default();
             rarities.addressed_blocks.push((key, block));

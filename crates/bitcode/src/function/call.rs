@@ -2,12 +2,14 @@
 
 use irscore_builder::{CallSite, Head, Operand, Result};
 use irscore_ir::Opcode;
-use irscore_ir::raw::{AttributeListId, Bundle, Detail, Marker, Markers, TypeData, TypeId};
+use irscore_ir::raw::{
+    AttributeListId, Bundle, Detail, Marker, Markers, PackedSlot, TypeData, TypeId,
+};
 use irscore_ir::tables::features;
 
 use super::instruction::plain;
 use crate::globals::written_convention;
-use crate::reader::{NOWHERE, Reader};
+use crate::reader::{NOWHERE, Reader, Value};
 use crate::record::{Fields, lookup};
 
 // The bits beside a call's convention.
@@ -67,38 +69,41 @@ impl Reader<'_> {
         self.site(Opening { head, attributes, convention, markers, has_type, destinations }, fields)
     }
 
+    #[inline(always)]
     fn site(&mut self, opening: Opening, fields: &mut Fields) -> Result<TypeId> {
         let Opening { head, attributes, convention, markers, has_type, destinations } = opening;
         require!(has_type, "a call does not state its type");
         let type_number = fields.next()?;
         let (ty, callee) = (self.ty(type_number)?, self.operand(fields)?);
         require!(self.builder.types().is_pointer(callee.ty), "a callee is no pointer");
-        self.with_operands(|reader, operands| {
-            let actual = reader.arguments(head.opcode, ty, fields, operands)?;
-            let attributes = match reader.attribute_list(attributes) {
-                list if list == AttributeListId::EMPTY => list,
-                list => reader.suited(list, actual)?,
-            };
-            let convention = written_convention(convention & CONVENTION);
-            let detail = Detail { markers, convention, ..Detail::default() };
-            let mut site =
-                CallSite { callee, ty, argument_count: operands.len(), attributes, detail };
-            if !reader.tables.pointer_parts.is_empty() {
-                reader.add_element_type(&mut site, type_number)?;
-            }
-            if head.opcode == Opcode::CallBr {
-                reader.upgrade_label_arguments(&mut site, operands, destinations[1].len())?;
-            }
-            let function = &mut reader.function;
-            if !function.bundles.is_empty() {
-                let bundles = &mut reader.builder.interned().details.bundles;
-                site.detail.bundles = Some(bundles.intern(&function.bundles));
-                operands.append(&mut function.bundle_inputs);
-                function.bundles.clear();
-            }
-            destinations.iter().try_for_each(|labels| reader.push_labels(labels, operands))?;
-            reader.builder.call(head, &site, operands)
-        })
+        let mut operands = self.take_operands();
+        let actual = self.arguments(head.opcode, ty, fields, &mut operands)?;
+        let attributes = match self.attribute_list(attributes) {
+            list if list == AttributeListId::EMPTY => list,
+            list => self.suited(list, actual)?,
+        };
+        let convention = written_convention(convention & CONVENTION);
+        let detail = Detail { markers, convention, ..Detail::default() };
+        let mut site = CallSite { callee, ty, argument_count: operands.len(), attributes, detail };
+        if !self.tables.pointer_parts.is_empty() {
+            self.add_element_type(&mut site, type_number)?;
+        }
+        if head.opcode == Opcode::CallBr {
+            self.upgrade_label_arguments(&mut site, &mut operands, destinations[1].len())?;
+        }
+        let function = &mut self.function;
+        if !function.bundles.is_empty() {
+            let bundles = &mut self.builder.interned().details.bundles;
+            site.detail.bundles = Some(bundles.intern(&function.bundles));
+            operands.append(&mut function.bundle_inputs);
+            function.bundles.clear();
+        }
+        for labels in destinations {
+            self.push_labels(labels, &mut operands)?;
+        }
+        let result = self.builder.call(head, &site, &operands)?;
+        self.function.operands = operands;
+        Ok(result)
     }
 
     /// Adds the arguments for a function of type `ty`, and gives the type that takes just those.
@@ -113,13 +118,16 @@ impl Reader<'_> {
         let TypeData::Function { result, parameters, variadic } = self.builder.types()[ty] else {
             return corrupt!("a call cannot have type {}", self.builder.quote_type(ty));
         };
-        for at in 0..self.builder.types().lists[parameters].len() {
-            arguments.push(match self.builder.types().lists[parameters][at] {
+        // The types are copied first, since reading an operand can add to their table.
+        let unread = |&ty| Value { slot: PackedSlot::NOTHING, ty }.operand();
+        arguments.extend(self.builder.types().lists[parameters].iter().map(unread));
+        for argument in arguments.iter_mut() {
+            *argument = match argument.ty {
                 it if it == TypeId::LABEL && opcode == Opcode::Call => {
                     self.label(fields.next()?)?
                 }
                 parameter => self.operand_of(parameter, fields)?,
-            });
+            };
         }
         if fields.is_empty() {
             return Ok(ty);

@@ -101,16 +101,16 @@ impl Reader<'_> {
     /// Adds the slots of the metadata with this number.
     #[inline(always)]
     fn push_metadata(&mut self, number: u64) -> Result<()> {
-        match self.tables.metadata.item(number)? {
-            Item::Node(node) => self.builder.push_metadata(Slot::Node(node).pack()),
-            Item::Expression(leaf) => self.builder.push_metadata(Slot::Leaf(leaf).pack()),
-            other => self.push_rarer_metadata(other)?,
+        match self.tables.metadata.get(number) {
+            Some(&Item::Node(node)) => self.builder.push_metadata(Slot::Node(node).pack()),
+            Some(&Item::Expression(leaf)) => self.builder.push_metadata(Slot::Leaf(leaf).pack()),
+            _ => self.push_rarer_metadata(number)?,
         }
         Ok(())
     }
 
-    fn push_rarer_metadata(&mut self, item: Item) -> Result<()> {
-        let slot = match item {
+    fn push_rarer_metadata(&mut self, number: u64) -> Result<()> {
+        let slot = match self.tables.metadata.item(number)? {
             Item::Constant(constant) => Slot::Constant(constant).pack(),
             Item::Local(number, ty) => match self.tables.values.get(number as usize) {
                 Some(value) => {
@@ -128,11 +128,9 @@ impl Reader<'_> {
                 self.spend(len as usize)?;
                 self.builder.push_metadata(Slot::Number(len).pack());
                 return (first..first + len).try_for_each(|at| {
-                    let metadata = &self.tables.metadata;
-                    match metadata.item(metadata.listed_values[at as usize])? {
-                        value @ (Item::Constant(_) | Item::Local(..)) => {
-                            self.push_rarer_metadata(value)
-                        }
+                    let number = self.tables.metadata.listed_values[at as usize];
+                    match self.tables.metadata.item(number)? {
+                        Item::Constant(_) | Item::Local(..) => self.push_rarer_metadata(number),
                         _ => corrupt!("a 'DIArgList' can hold only values"),
                     }
                 });

@@ -160,7 +160,12 @@ impl Reader<'_> {
             COMPARE_EXCHANGE => self.compare_exchange(fields),
             ATOMIC_UPDATE => self.atomic_update(fields),
             CALL_BRANCH => self.call_branch(fields),
-            _ => self.with_operands(|reader, operands| reader.control(code, fields, operands)),
+            _ => {
+                let mut operands = self.take_operands();
+                let result = self.control(code, fields, &mut operands)?;
+                self.function.operands = operands;
+                Ok(result)
+            }
         }
     }
 
@@ -236,19 +241,18 @@ impl Reader<'_> {
         let head = self.head(Opcode::Phi, Fields(flags).or_zero());
         let mut blocks = std::mem::take(&mut self.function.incoming);
         blocks.clear();
-        self.with_operands(|reader, values| {
-            for &[distance, block] in incoming {
-                let number = reader.number_at(signed(distance).cast_unsigned());
-                let label = reader.label(block)?;
-                if let Some(value) = reader.incoming(block as u32, number, ty)? {
-                    values.push(value);
-                    blocks.push(label.slot);
-                }
+        let mut values = self.take_operands();
+        for &[distance, block] in incoming {
+            let number = self.number_at(signed(distance).cast_unsigned());
+            let label = self.label(block)?;
+            if let Some(value) = self.incoming(block as u32, number, ty)? {
+                values.push(value);
+                blocks.push(label.slot);
             }
-            let result = reader.builder.phi(head, ty, values, &blocks);
-            reader.function.incoming = blocks;
-            result
-        })
+        }
+        let result = self.builder.phi(head, ty, &values, &blocks)?;
+        (self.function.operands, self.function.incoming) = (values, blocks);
+        Ok(result)
     }
 
     fn changes_space(&self, from: TypeId, to: TypeId) -> bool {

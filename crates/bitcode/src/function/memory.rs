@@ -72,11 +72,11 @@ impl Reader<'_> {
     pub(super) fn element_pointer(&mut self, fields: &mut Fields) -> Result<TypeId> {
         let [flags, ty] = fields.array()?;
         let (head, ty) = (self.head(Opcode::GetElementPtr, flags), self.ty(ty)?);
-        let base = self.operand(fields)?;
-        self.with_operands(|reader, indices| {
-            reader.push_rest(fields, indices)?;
-            reader.builder.element_pointer(head, ty, base, indices)
-        })
+        let (base, mut indices) = (self.operand(fields)?, self.take_operands());
+        self.push_rest(fields, &mut indices)?;
+        let result = self.builder.element_pointer(head, ty, base, &indices)?;
+        self.function.operands = indices;
+        Ok(result)
     }
 
     pub(super) fn alloca(&mut self, fields: &mut Fields) -> Result<TypeId> {

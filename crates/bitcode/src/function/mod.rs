@@ -68,6 +68,7 @@ impl<'a> Reader<'a> {
         let mut code = Code::default();
         self.each_entry(
             block,
+            #[inline(always)]
             |reader, record| reader.function_record(record.code, Fields(&record.operands)),
             |reader, inner| reader.function_block(inner, &mut code),
         )?;
@@ -191,7 +192,7 @@ impl<'a> Reader<'a> {
                 BLOCK_NAME if number < reader.builder.body().blocks.len() as u64 => {
                     Slot::Block(number as u32).pack()
                 }
-                BLOCK_NAME => return undefined("block", number),
+                BLOCK_NAME => return Err(undefined("block", number)),
                 _ => return Ok(()),
             };
             require!(!fields.0.contains(&0), "a name holds a null character");
@@ -209,13 +210,11 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// Lends `work` an empty list, so that no instruction allocates one.
+    /// An empty list, which is to be put back so that no instruction allocates one.
     #[inline(always)]
-    fn with_operands<T>(&mut self, work: impl FnOnce(&mut Self, &mut Vec<Operand>) -> T) -> T {
+    fn take_operands(&mut self) -> Vec<Operand> {
         let mut operands = mem::take(&mut self.function.operands);
         operands.clear();
-        let result = work(self, &mut operands);
-        self.function.operands = operands;
-        result
+        operands
     }
 }

@@ -17,11 +17,12 @@ impl Reader<'_> {
     #[inline(always)]
     pub(super) fn operand(&mut self, fields: &mut Fields) -> Result<Operand> {
         let number = self.number_at(fields.next()?);
-        match self.tables.values.get(number as usize) {
-            Some(value) if value.slot.is_operand() => Ok(value.operand()),
-            Some(_) => self.expand(number),
-            None => self.unusual_value(number, self.ty(fields.next()?)?),
-        }
+        let value = match self.tables.values.get(number as usize) {
+            Some(&value) if value.slot.is_operand() => value,
+            Some(_) => self.expand(number).map(|Operand { slot, ty, .. }| Value { slot, ty })?,
+            None => self.unusual_value(number, self.ty(fields.next()?)?)?,
+        };
+        Ok(value.operand())
     }
 
     /// An operand whose type is known.
@@ -33,25 +34,25 @@ impl Reader<'_> {
     /// The value with this number, which must have type `ty`.
     #[inline(always)]
     pub(super) fn value(&mut self, number: u64, ty: TypeId) -> Result<Operand> {
-        match usize::try_from(number).ok().and_then(|at| self.tables.values.get(at)) {
-            Some(value) if value.ty == ty && value.slot.is_operand() && ty != TypeId::METADATA => {
-                Ok(value.operand())
-            }
-            _ => self.unusual_value(number, ty),
-        }
+        let value = match usize::try_from(number).ok().and_then(|at| self.tables.values.get(at)) {
+            Some(&it) if it.ty == ty && it.slot.is_operand() && ty != TypeId::METADATA => it,
+            _ => self.unusual_value(number, ty)?,
+        };
+        Ok(value.operand())
     }
 
     /// Metadata, a value that is defined later, or a constant that has to become instructions.
-    #[inline(never)]
-    fn unusual_value(&mut self, number: u64, ty: TypeId) -> Result<Operand> {
-        if ty == TypeId::METADATA {
-            return self.metadata_argument(number);
-        }
-        if number >= self.tables.values.len() as u64 {
-            return Ok(self.forward(number, ty));
-        }
-        self.builder.check_type(self.tables.values[number as usize].ty, ty, NOWHERE)?;
-        self.expand(number)
+    #[cold]
+    fn unusual_value(&mut self, number: u64, ty: TypeId) -> Result<Value> {
+        let Operand { slot, ty, .. } = if ty == TypeId::METADATA {
+            self.metadata_argument(number)?
+        } else if number >= self.tables.values.len() as u64 {
+            self.forward(number, ty)
+        } else {
+            self.builder.check_type(self.tables.values[number as usize].ty, ty, NOWHERE)?;
+            self.expand(number)?
+        };
+        Ok(Value { slot, ty })
     }
 
     pub(super) fn forward(&mut self, number: u64, ty: TypeId) -> Operand {
@@ -62,7 +63,7 @@ impl Reader<'_> {
     #[inline(always)]
     pub(super) fn label(&self, number: u64) -> Result<Operand> {
         if number >= self.function.block_count.into() {
-            return undefined("block", number);
+            return Err(undefined("block", number));
         }
         Ok(Value::new(Slot::Block(number as u32), TypeId::LABEL).operand())
     }

@@ -11,7 +11,7 @@ use super::layouts::{Column, LOCATION, Layout, Printed, UNPACKED, layout_of};
 use super::older::{self, zigzag};
 use super::{Item, lengths};
 use crate::reader::{NOWHERE, Reader};
-use crate::record::{Fields, unknown_record, wide};
+use crate::record::{Fields, undefined, unknown_record, wide};
 
 /// A record, padded with zeros, and then what is unpacked from it.
 type Row = [u64; UNPACKED + 6];
@@ -20,8 +20,11 @@ type Row = [u64; UNPACKED + 6];
 type WideNumbers = [NodeValue; 2];
 
 const DERIVED_TYPE: u64 = 17;
+const COMPOSITE_TYPE: u64 = 18;
 const SUBROUTINE_TYPE: u64 = 19;
 const SUBPROGRAM: u64 = 21;
+const LEXICAL_BLOCK: u64 = 22;
+const TEMPLATE_TYPE: u64 = 25;
 const LOCAL_VARIABLE: u64 = 28;
 
 const SUBPROGRAM_IS_VIRTUAL: u64 = 0b11;
@@ -33,12 +36,16 @@ const FIXED_POINT_IS_RATIONAL: u64 = 2;
 const ENCODING_SIGNED_FIXED: u64 = 0x0D;
 
 impl Reader<'_> {
+    #[inline(always)]
     pub(super) fn debug_node(&mut self, code: u64, record: &[u64]) -> Result<NodeId> {
         // With locations, these kinds are nearly all the nodes that compilers write.
         match code {
             DERIVED_TYPE => self.common_node::<DERIVED_TYPE>(record),
+            COMPOSITE_TYPE => self.common_node::<COMPOSITE_TYPE>(record),
             SUBROUTINE_TYPE => self.common_node::<SUBROUTINE_TYPE>(record),
             SUBPROGRAM => self.common_node::<SUBPROGRAM>(record),
+            LEXICAL_BLOCK => self.common_node::<LEXICAL_BLOCK>(record),
+            TEMPLATE_TYPE => self.common_node::<TEMPLATE_TYPE>(record),
             LOCAL_VARIABLE => self.common_node::<LOCAL_VARIABLE>(record),
             _ => self.other_node(code, record),
         }
@@ -52,6 +59,7 @@ impl Reader<'_> {
         self.unrolled_node(layout, &row)
     }
 
+    #[inline(always)]
     pub(super) fn new_location(&mut self, row: &[u64; 8]) -> Result<NodeId> {
         self.unrolled_node(&LOCATION, row)
     }
@@ -69,7 +77,7 @@ impl Reader<'_> {
                 })*
             };
         }
-        push!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19);
+        push!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24);
         self.add_node(node, first)
     }
 
@@ -145,7 +153,7 @@ impl Reader<'_> {
                 &[0, 1, has_plain_count.into(), 1]
             }
             NodeKind::File => {
-                let has_text = |it| !matches!(it, Item::String(Text::EMPTY));
+                let has_text = |it: &Item| !matches!(it, Item::String(Text::EMPTY));
                 let source = row[5].checked_sub(1).and_then(|it| self.tables.metadata.get(it));
                 let has_source =
                     source.is_some_and(|it| has_text(it) || self.builder.version() >= V21);
@@ -219,7 +227,13 @@ impl Reader<'_> {
             return Ok(());
         }
         let value = match column.holds {
-            Holds::Metadata => self.reference(stored)?,
+            Holds::Metadata => match self.tables.metadata.earlier_node(stored) {
+                Some(id) => {
+                    self.push_value(node, column, NodeValue::Node(id));
+                    return Ok(());
+                }
+                None => self.reference(stored)?,
+            },
             Holds::String => NodeValue::String(self.string(stored)?),
             Holds::Boolean => NodeValue::Number((stored != 0).into()),
             Holds::Unsigned(..=32) | Holds::Word(_) => NodeValue::Number((stored as u32).into()),
@@ -228,6 +242,12 @@ impl Reader<'_> {
             }
             _ => self.rarer_value(node.kind, column, row[0], stored)?,
         };
+        self.push_value(node, column, value);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn push_value(&mut self, node: &mut Node, column: &Column, value: NodeValue) {
         let is_set = match value {
             NodeValue::String(text) if column.holds == Holds::String => !text.is_empty(),
             _ => {
@@ -237,7 +257,7 @@ impl Reader<'_> {
         };
         let is_optional = matches!(column.printed, Printed::Unless(0));
         if !is_set && is_optional && column.holds != Holds::Bound {
-            return Ok(());
+            return;
         }
         if column.since > self.builder.version() {
             self.note_newer_field(node.kind, column);
@@ -252,7 +272,6 @@ impl Reader<'_> {
         {
             self.builder.entries().push(Entry::new(column.field, value));
         }
-        Ok(())
     }
 
     #[cold]
@@ -264,9 +283,10 @@ impl Reader<'_> {
     #[inline(always)]
     fn string(&self, stored: u64) -> Result<Text> {
         let Some(number) = stored.checked_sub(1) else { return Ok(Text::EMPTY) };
-        match self.tables.metadata.item(number)? {
-            Item::String(text) => Ok(text),
-            _ => corrupt!("metadata {number} is no string"),
+        match self.tables.metadata.get(number) {
+            Some(&Item::String(text)) => Ok(text),
+            Some(_) => corrupt!("metadata {number} is no string"),
+            None => Err(undefined("metadata", number)),
         }
     }
 
@@ -296,8 +316,10 @@ impl Reader<'_> {
         let interned = &self.builder.arena.interned;
         let number = match (kind, stored.checked_sub(1).and_then(|it| self.tables.metadata.get(it)))
         {
-            (NodeKind::GenericSubrange, Some(Item::Expression(leaf))) => self.signed_constant(leaf),
-            (_, Some(Item::Constant(id)))
+            (NodeKind::GenericSubrange, Some(&Item::Expression(leaf))) => {
+                self.signed_constant(leaf)
+            }
+            (_, Some(&Item::Constant(id)))
                 if interned.types.is_integer(interned.constants[id].ty) =>
             {
                 let number = match (kind, field) {

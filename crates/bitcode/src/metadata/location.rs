@@ -1,14 +1,16 @@
 //! Locations. An instruction spells its own out, and LLVM makes one node of all that are equal.
 
-use std::collections::hash_map::Entry;
-
-use foldhash::HashMap;
+use hashbrown::hash_map::Entry;
 use irscore_builder::Result;
 use irscore_ir::NodeKind;
 use irscore_ir::raw::NodeId;
 
+use super::MetadataTable;
 use crate::reader::Reader;
 use crate::record::Fields;
+
+/// Unlike those of `std`, its look-ups are inlined.
+type HashMap<K, V> = hashbrown::HashMap<K, V, foldhash::fast::RandomState>;
 
 /// A location's fields in the order of its record, with its scope stored as other references are.
 pub(crate) type Stored = [u64; 8];
@@ -80,24 +82,33 @@ impl Reader<'_> {
         if stored[2] > u16::MAX.into() {
             stored[2] = 0;
         }
-        let [distinct, line, column, scope, inlined_at, is_implicit, group, rank] = stored;
-        if distinct != 0 {
-            return self.new_location(&stored);
+        if stored[0] == 0
+            && let Some(node) = self.tables.metadata.find_location(&stored)
+        {
+            return Ok(node);
         }
+        self.new_location(&stored)
+    }
+}
+
+impl MetadataTable {
+    /// The node of an equal location. If there is none, it is taken to be the next node.
+    #[inline(always)]
+    fn find_location(&mut self, stored: &Stored) -> Option<NodeId> {
+        let [_, line, column, scope, inlined_at, is_implicit, group, rank] = *stored;
         let key = Key {
             place: line << 32 | column << 16 | u64::from(is_implicit != 0) << 8 | (rank & 0xFF),
             references: scope << 32 | (inlined_at & 0xFFFF_FFFF),
             group,
         };
-        let next = NodeId::new(self.tables.metadata.node_count as usize);
-        let Locations { kept, recent } = &mut self.tables.metadata.locations;
+        let Locations { kept, recent } = &mut self.locations;
         // An entry is hashed once, whether it is found or added.
         match recent.entry(key) {
-            Entry::Occupied(known) => Ok(*known.get()),
-            Entry::Vacant(_) if let Some(&node) = kept.get(&key) => Ok(node),
+            Entry::Occupied(known) => Some(*known.get()),
+            Entry::Vacant(_) if let Some(&node) = kept.get(&key) => Some(node),
             Entry::Vacant(new) => {
-                new.insert(next);
-                self.new_location(&stored)
+                new.insert(NodeId::new(self.node_count as usize));
+                None
             }
         }
     }

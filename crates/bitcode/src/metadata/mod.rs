@@ -85,14 +85,20 @@ pub(crate) struct MetadataTable {
 
 impl MetadataTable {
     #[inline(always)]
-    fn get(&self, number: u64) -> Option<Item> {
+    pub fn get(&self, number: u64) -> Option<&Item> {
         let number = usize::try_from(number).ok()?;
-        self.shared.get(number).or_else(|| self.own.get(number - self.shared.len())).copied()
+        self.shared.get(number).or_else(|| self.own.get(number - self.shared.len()))
     }
 
     #[inline(always)]
     pub fn item(&self, number: u64) -> Result<Item> {
-        self.get(number).map_or_else(|| undefined("metadata", number), Ok)
+        self.get(number).copied().ok_or_else(|| undefined("metadata", number))
+    }
+
+    /// The node that a [reference](Reader::reference) is to, if that has been read, as most have.
+    #[inline(always)]
+    fn earlier_node(&self, stored: u64) -> Option<NodeId> {
+        if let &Item::Node(node) = self.get(stored.checked_sub(1)?)? { Some(node) } else { None }
     }
 
     /// Whatever comes after this belongs to a function.
@@ -204,32 +210,36 @@ impl<'a> Reader<'a> {
         self.push_elements(elements)?;
         let weights = self.weight_count(&self.builder.arena.metadata.open.entries[first..]);
         let node = self.add_node(Node { distinct, ..Node::new(NodeKind::Tuple) }, first)?;
-        self.tables.metadata.weight_counts.extend(weights.map(|count| (node, count)));
+        if let Some(count) = weights {
+            self.tables.metadata.weight_counts.insert(node, count);
+        }
         Ok(Item::Node(node))
     }
 
+    #[inline(always)]
     fn push_elements(&mut self, elements: &[u64]) -> Result<()> {
         for &element in elements {
-            let value = self.reference(element)?;
-            self.builder.entries().push(Entry::new(Field::Element, value));
+            let entry = match self.tables.metadata.earlier_node(element) {
+                Some(node) => Entry::new(Field::Element, NodeValue::Node(node)),
+                None => Entry::new(Field::Element, self.reference(element)?),
+            };
+            self.builder.entries().push(entry);
         }
         Ok(())
     }
 
     /// The value for the next entry, given as 0 for null or else as one more than its number.
-    #[inline(always)]
+    #[inline(never)]
     fn reference(&mut self, stored: u64) -> Result<NodeValue> {
         let Some(number) = stored.checked_sub(1) else { return Ok(NodeValue::Null) };
-        match self.tables.metadata.get(number) {
-            Some(Item::Node(node)) => Ok(NodeValue::Node(node)),
-            Some(item) => self.node_value(item),
-            None => {
-                self.tables.metadata.forwards.push((self.builder.entries().len(), number));
-                Ok(NodeValue::Node(NodeId::new(0)))
-            }
+        if let Some(&item) = self.tables.metadata.get(number) {
+            return self.node_value(item);
         }
+        self.tables.metadata.forwards.push((self.builder.entries().len(), number));
+        Ok(NodeValue::Node(NodeId::new(0)))
     }
 
+    #[inline(always)]
     fn node_value(&mut self, item: Item) -> Result<NodeValue> {
         Ok(match item {
             Item::String(text) => NodeValue::String(text),
@@ -299,27 +309,29 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn attachment(&mut self, [kind, node]: [u64; 2]) -> Result<Attachment> {
         let found =
             usize::try_from(kind).ok().and_then(|at| self.tables.metadata.kinds.get_mut(at));
-        let Some(Some(found)) = found else { return undefined("kind of attachment", kind) };
+        let Some(Some(found)) = found else { return Err(undefined("kind of attachment", kind)) };
         let name = match found {
             Kind::Used(name) => *name,
             Kind::Unused(text) => {
-                self.builder.arena.interned.strings.intern(mem::take(text).into())
+                let name = self.builder.arena.interned.strings.intern(mem::take(text).into());
+                *found = Kind::Used(name);
+                name
             }
         };
-        *found = Kind::Used(name);
         Ok(Attachment { kind: name, node: self.node(node)? })
     }
 
-    #[inline]
+    #[inline(always)]
     fn node(&mut self, number: u64) -> Result<NodeId> {
-        match self.tables.metadata.item(number)? {
-            Item::Node(node) => Ok(node),
-            Item::Expression(leaf) => self.expression_node(leaf),
-            _ => corrupt!("metadata {number} is no node"),
-        }
+        Ok(match self.tables.metadata.get(number) {
+            Some(&Item::Node(node)) => node,
+            Some(&Item::Expression(leaf)) => self.expression_node(leaf)?,
+            Some(_) => return corrupt!("metadata {number} is no node"),
+            None => return Err(undefined("metadata", number)),
+        })
     }
 }
