@@ -9,6 +9,11 @@ use super::translation::Translation;
 use crate::{Builder, Code};
 
 impl Builder<'_> {
+    /// A copy of this fork's tables, whose work the first builder can adopt in the same way.
+    pub fn fork_again(&self) -> Self {
+        Self { shared: self.shared, ..self.fork() }
+    }
+
     /// Gives `codes` and the nodes of `fork` this builder's ids, and takes over those nodes.
     ///
     /// Both builders have numbered nodes from the start of `taken`, so those of the fork now follow
