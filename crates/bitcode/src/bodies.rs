@@ -1,15 +1,20 @@
 //! Reads the bodies of functions, on several threads if they are many.
 //!
 //! Each thread takes one run of bodies, so that nodes get the numbers that one thread would give.
+//! The first has a shorter run, since it builds the module's metadata before it.
 
 use irscore_bitstream::Block;
-use irscore_builder::{Code, Options, Result};
+use irscore_builder::{Builder, Code, Options, Result};
 use irscore_ir::raw::{TypeId, map_on_threads};
 
 use crate::reader::Reader;
 
 /// A thread with less to read does not earn its start and the merging of its work.
 const BYTES_PER_THREAD: usize = 256 << 10;
+
+/// What the first thread spends on 100 bytes of the module's nodes, less what a helper does, in
+/// bytes of bodies. Measured on optimised C++ with debug info.
+const NODE_COST: usize = 75;
 
 /// A body that is yet to be read.
 #[derive(Clone, Copy)]
@@ -18,6 +23,9 @@ struct Unread<'a> {
     ty: TypeId,
     block: Block<'a>,
 }
+
+/// A helper, and the bodies that it has read.
+type Share<'a> = (Reader<'a>, Vec<Code>);
 
 impl<'a> Reader<'a> {
     /// Reads `blocks` as the bodies of the functions at these positions.
@@ -35,21 +43,20 @@ impl<'a> Reader<'a> {
             block,
         });
         let unread: Vec<_> = unread.collect();
-        self.tables.metadata.end_module();
 
-        let bytes = blocks.iter().map(size).sum::<usize>();
+        let bytes = blocks.iter().map(Block::byte_len).sum::<usize>();
         let (threads, _) = options.share_out(bytes, bytes / BYTES_PER_THREAD);
-        let mut read = 0;
-        let mut run_of = |body: &Unread| {
-            read += size(&body.block);
-            (read - size(&body.block) / 2) / (bytes / threads + 1)
+        let done = if threads > 1 {
+            let nodes = self.unread_metadata.map_or(0, |block| self.node_bytes(block));
+            self.read_on_threads(&runs(&unread, bytes, nodes / 100 * NODE_COST, threads))?
+        } else {
+            self.end_head().map(|()| 0)?
         };
-        let runs: Vec<_> = unread.iter().map(&mut run_of).collect();
-        let mut rest = &unread[..];
-        let runs = runs.chunk_by(|a, b| a == b).filter_map(|run| rest.split_off(..run.len()));
-        let runs: Vec<_> = runs.collect();
-        let done = if runs.len() > 1 { self.read_on_threads(&runs)? } else { 0 };
         unread[done..].iter().try_for_each(|body| self.define(body))
+    }
+
+    fn end_head(&mut self) -> Result<()> {
+        self.catch_up().map(|()| self.tables.metadata.end_module())
     }
 
     fn define(&mut self, body: &Unread<'a>) -> Result<()> {
@@ -61,30 +68,28 @@ impl<'a> Reader<'a> {
     /// Gives the number of bodies that were read. If a helper meets an error, or anything that
     /// depends on other bodies, those are only the first run.
     fn read_on_threads(&mut self, runs: &[&[Unread<'a>]]) -> Result<usize> {
-        let (first_node, allowance) = (self.tables.metadata.node_count, self.allowance);
-        let fork = |_| {
-            let mut helper = Reader::new(self.builder.fork(), self.tables.clone());
-            helper.allowance = allowance;
-            helper
-        };
-        let mut helpers: Vec<_> = runs[1..].iter().map(fork).collect();
-        let readers: Vec<_> = [&mut *self].into_iter().chain(&mut helpers).zip(runs).collect();
-        let mut results = map_on_threads(readers.into_iter(), runs.len(), |(reader, run)| {
-            run.iter()
-                .map(|it| reader.body(it.function, it.ty, it.block))
-                .collect::<Result<Vec<Code>>>()
-        });
-        for (body, code) in runs[0].iter().zip(results.remove(0)?) {
-            self.builder.define_code(body.function, code);
-        }
-        let spent: usize = helpers.iter().map(|it| allowance - it.allowance).sum();
-        let nodes: u64 = helpers.iter().map(|it| u64::from(it.tables.metadata.node_count)).sum();
-        let fits = spent <= self.allowance && self.tables.metadata.has_room_for(nodes);
-        let results = results.into_iter().collect::<Result<Vec<_>>>();
-        let Some(results) = results.ok().filter(|_| fits) else { return Ok(runs[0].len()) };
+        let (mut own, mut shares) = (Ok(0), None);
+        let (mut helper, metadata) = (Some(self.helper(self.builder.fork())), self.unread_metadata);
+        let jobs: [&mut (dyn FnMut() + Send); _] = [
+            &mut || {
+                own = self.end_head().and_then(|()| {
+                    let first_node = self.tables.metadata.node_count;
+                    runs[0].iter().try_for_each(|body| self.define(body)).map(|()| first_node)
+                })
+            },
+            &mut || shares = helper.take().and_then(|it| it.help(metadata, &runs[1..]).ok()),
+        ];
+        map_on_threads(jobs.into_iter(), 2, |job| job());
+        let (first_node, Some(shares)) = (own?, shares) else { return Ok(runs[0].len()) };
 
+        let helpers = || shares.iter().map(|(helper, _)| helper);
+        let spent: usize = helpers().map(|it| it.full_allowance() - it.allowance).sum();
+        let nodes: u64 = helpers().map(|it| u64::from(it.tables.metadata.node_count)).sum();
+        if spent > self.allowance || !self.tables.metadata.has_room_for(nodes) {
+            return Ok(runs[0].len());
+        }
         self.allowance -= spent;
-        for ((helper, mut codes), run) in helpers.into_iter().zip(results).zip(&runs[1..]) {
+        for ((helper, mut codes), run) in shares.into_iter().zip(&runs[1..]) {
             let count = &mut self.tables.metadata.node_count;
             self.builder.adopt_codes(helper.builder, &mut codes, first_node..*count, runs.len());
             self.access_tags.absorb(helper.access_tags, first_node, *count - first_node);
@@ -98,9 +103,52 @@ impl<'a> Reader<'a> {
         }
         Ok(runs.iter().map(|run| run.len()).sum())
     }
+
+    fn helper(&self, builder: Builder<'a>) -> Self {
+        Self::new(builder, self.tables.clone())
+    }
+
+    /// Outlines the module's `metadata`, and then shares `runs` with forks of this fork.
+    fn help(
+        mut self,
+        metadata: Option<Block<'a>>,
+        runs: &[&[Unread<'a>]],
+    ) -> Result<Vec<Share<'a>>> {
+        metadata.map_or(Ok(()), |block| self.outline(block))?;
+        self.end_head()?;
+        self.allowance = self.full_allowance();
+        let mut helpers: Vec<_> =
+            runs.iter().skip(1).map(|_| self.helper(self.builder.fork_again())).collect();
+        helpers.push(self);
+        let shares =
+            map_on_threads(helpers.into_iter().zip(runs), runs.len(), |(mut helper, run)| {
+                let codes = run.iter().map(|it| helper.body(it.function, it.ty, it.block));
+                codes.collect::<Result<_>>().map(|codes| (helper, codes))
+            });
+        shares.into_iter().collect()
+    }
 }
 
-/// In bytes.
-fn size(block: &Block) -> usize {
-    ((block.bits().end - block.bits().start) / 8) as usize
+/// Shares out `bodies`, which take `bytes`, so that the threads end together though the first has
+/// `handicap` more to read. Only its run may be empty.
+fn runs<'r, 'a>(
+    mut bodies: &'r [Unread<'a>],
+    mut bytes: usize,
+    mut handicap: usize,
+    threads: usize,
+) -> Vec<&'r [Unread<'a>]> {
+    let mut runs = Vec::new();
+    for left in (1..=threads).rev() {
+        let (share, mut taken) = (((bytes + handicap) / left).saturating_sub(handicap), 0);
+        let fits = |body: &&Unread| {
+            let fits = taken + body.block.byte_len() / 2 <= share;
+            taken += if fits { body.block.byte_len() } else { 0 };
+            fits
+        };
+        let run;
+        (run, bodies) = bodies.split_at(bodies.iter().take_while(fits).count());
+        runs.extend(Some(run).filter(|run| left == threads || !run.is_empty()));
+        (bytes, handicap) = (bytes - taken, 0);
+    }
+    runs
 }

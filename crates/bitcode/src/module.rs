@@ -142,8 +142,29 @@ impl<'a> Reader<'a> {
         Ok(module)
     }
 
+    /// Reads any metadata that has waited. It must not see a definition that comes after it.
+    pub fn catch_up(&mut self) -> Result<()> {
+        let bit = self.bit;
+        if let Some(block) = self.unread_metadata.take() {
+            self.metadata(block)?;
+        }
+        self.bit = bit;
+        Ok(())
+    }
+
     fn module_block(&mut self, block: Block<'a>, groups: &mut Groups) -> Result<()> {
         use blocks::*;
+        if !matches!(
+            block.id(),
+            BUNDLE_TAGS
+                | SYNC_SCOPES
+                | VALUE_NAMES
+                | USE_ORDERS
+                | THIN_LTO_SUMMARY
+                | FULL_LTO_SUMMARY
+        ) {
+            self.catch_up()?;
+        }
         let is_repeated = match block.id() {
             TYPES => !self.tables.types.is_empty(),
             ATTRIBUTE_GROUPS => !groups.is_empty(),
@@ -162,7 +183,8 @@ impl<'a> Reader<'a> {
             ATTRIBUTE_GROUPS => self.attribute_groups(block, groups)?,
             ATTRIBUTE_LISTS => self.attribute_lists(block, groups)?,
             CONSTANTS => self.constants(block)?,
-            METADATA | ATTACHMENT_KINDS => self.metadata(block)?,
+            METADATA => self.unread_metadata = Some(block),
+            ATTACHMENT_KINDS => self.metadata(block)?,
             BUNDLE_TAGS => self.each_record(block, |reader, record| {
                 let tag = reader.intern_characters(&record.operands);
                 reader.tables.bundle_tags.push(tag);
@@ -197,6 +219,9 @@ impl<'a> Reader<'a> {
         globals: &mut Globals<'a>,
     ) -> Result<()> {
         use globals::{ALIAS, FUNCTION, IFUNC, VARIABLE};
+        if !matches!(code, HASH | GUIDS) {
+            self.catch_up()?;
+        }
         let has_functions = !self.builder.arena.functions.is_empty();
         let header = &mut self.builder.arena.header;
         match code {

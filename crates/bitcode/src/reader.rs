@@ -62,6 +62,8 @@ impl Value {
 pub(crate) struct Reader<'a> {
     pub builder: Builder<'a>,
     pub tables: Tables,
+    /// The module's metadata, for as long as it can wait to be read beside the bodies.
+    pub unread_metadata: Option<Block<'a>>,
     pub function: OpenFunction,
     pub access_tags: AccessTags,
     /// Whether an upgrade has dropped a use of a node.
@@ -84,8 +86,13 @@ pub(crate) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(builder: Builder<'a>, tables: Tables) -> Self {
-        let allowance = builder.arena.source.len().saturating_mul(8).saturating_add(1 << 22);
-        Self { builder, tables, allowance, ..Self::default() }
+        let reader = Self { builder, tables, ..Self::default() };
+        Self { allowance: reader.full_allowance(), ..reader }
+    }
+
+    /// The allowance that it starts with.
+    pub fn full_allowance(&self) -> usize {
+        self.builder.arena.source.len().saturating_mul(8).saturating_add(1 << 22)
     }
 
     /// Accounts for copying `count` things that the file states once and uses often, such as a

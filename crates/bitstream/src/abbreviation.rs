@@ -9,6 +9,9 @@ use crate::{Bits, Error, Record};
 /// LLVM's longest abbreviation has about twenty.
 const MAX_OPERANDS: usize = 128;
 
+/// How every number of a record without an abbreviation is stored.
+const SIX_BIT_CHUNKS: &Encoding = &Encoding::variable(6);
+
 const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 
 /// An entry in the definition of an abbreviation.
@@ -89,7 +92,12 @@ impl Abbreviation {
     }
 
     #[inline(always)]
-    pub fn read<'a>(&self, bits: &mut Bits<'a>, record: &mut Record<'a>) -> Result<(), Error> {
+    pub fn read<'a>(
+        &self,
+        bits: &mut Bits<'a>,
+        record: &mut Record<'a>,
+        is_wanted: impl Fn(u64) -> bool,
+    ) -> Result<(), Error> {
         if !self.is_plain {
             self.read_any(bits, record)?;
             return Ok(());
@@ -100,7 +108,11 @@ impl Abbreviation {
         if let Tail::Array(element) = &self.tail {
             let count = bits.variable(6);
             let count = bits.room_for(count, element.width)?;
-            bits.fill_alike(record.operands.after(scalars.len(), count), element);
+            if is_wanted(record.code) || element != SIX_BIT_CHUNKS {
+                bits.fill_alike(record.operands.after(scalars.len(), count), element);
+            } else {
+                bits.skip(count);
+            }
         }
         bits.check()
     }
@@ -137,12 +149,20 @@ impl Abbreviation {
 
 /// Reads a record that has no abbreviation.
 #[inline(always)]
-pub(crate) fn read_unabbreviated(bits: &mut Bits, record: &mut Record) -> Result<(), Error> {
-    const NUMBER: &Encoding = &Encoding::variable(6);
-    let [code, count] = bits.read_pair(NUMBER, NUMBER);
+pub(crate) fn read_unabbreviated(
+    bits: &mut Bits,
+    record: &mut Record,
+    is_wanted: impl Fn(u64) -> bool,
+) -> Result<(), Error> {
+    let [code, count] = bits.read_pair(SIX_BIT_CHUNKS, SIX_BIT_CHUNKS);
     record.code = code;
-    let count = bits.room_for(count, NUMBER.width)?;
-    bits.fill_alike(record.operands.after(0, count), NUMBER);
+    let count = bits.room_for(count, SIX_BIT_CHUNKS.width)?;
+    if is_wanted(code) {
+        bits.fill_alike(record.operands.after(0, count), SIX_BIT_CHUNKS);
+    } else {
+        record.operands.after(0, 0);
+        bits.skip(count);
+    }
     bits.check()
 }
 

@@ -145,6 +145,25 @@ impl<'a> Bits<'a> {
         self.position = bits.position;
     }
 
+    /// Steps over `count` numbers in chunks of six bits, however wide they are.
+    #[inline(always)]
+    pub(crate) fn skip(&mut self, mut count: usize) {
+        /// The lowest bit of each of the nine chunks in a word.
+        const ONES: u64 = 0o01_01_01_01_01_01_01_01_01;
+        while count > 0 {
+            // Each chunk of the product holds how many numbers have ended up to there.
+            let ended = (!self.peek() >> 5 & ONES).wrapping_mul(ONES);
+            let all = (ended >> 48 & 0xF) as usize;
+            if all >= count {
+                // The first chunk that reaches `count` is the first to carry into its top bit.
+                let reached = ended.wrapping_add((32 - count as u64) * ONES) & ONES << 5;
+                self.position += u64::from(reached.trailing_zeros()) + 1;
+                return;
+            }
+            (self.position, count) = (self.position + 54, count - all);
+        }
+    }
+
     /// Checks that there is room for `count` items, each of `least_width` bits or more.
     #[inline(always)]
     pub(crate) fn room_for(&self, count: u64, least_width: u32) -> Result<usize, Error> {

@@ -46,6 +46,11 @@ impl<'a> Block<'a> {
         self.contents.position()..self.contents.position() + self.contents.remaining()
     }
 
+    /// How many bytes its contents take.
+    pub fn byte_len(&self) -> usize {
+        (self.contents.remaining() / 8) as usize
+    }
+
     /// Starts to read it, with the abbreviations that `info` has for blocks of its sort.
     pub fn enter(self, info: &BlockInfo) -> Cursor<'a> {
         Cursor::new(self, info.0.get(&self.id).cloned().unwrap_or_default())
@@ -104,7 +109,7 @@ impl BlockInfo {
                 }
                 (UNABBREVIATED, _) => {
                     let mut record = Record::default();
-                    read_unabbreviated(&mut bits, &mut record)?;
+                    read_unabbreviated(&mut bits, &mut record, |_| true)?;
                     if record.code == SET_BLOCK_ID {
                         subject = record.operands.first().copied();
                     }

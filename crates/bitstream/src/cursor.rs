@@ -64,11 +64,21 @@ impl<'a> Cursor<'a> {
     /// Reads the next entry, taking in any definitions of abbreviations on the way.
     #[inline(always)]
     pub fn next(&mut self, record: &mut Record<'a>) -> Result<Entry<'a>, Error> {
+        self.skim(record, |_| true)
+    }
+
+    /// The same, but a record whose code is not wanted may lack operands, which are then unchecked.
+    #[inline(always)]
+    pub fn skim(
+        &mut self,
+        record: &mut Record<'a>,
+        is_wanted: impl Fn(u64) -> bool,
+    ) -> Result<Entry<'a>, Error> {
         loop {
             (record.bit, record.blob) = (self.bits.position(), None);
             match self.bits.fixed_as(&self.id) {
-                id @ FIRST_ABBREVIATION.. => self.abbreviated(id, record)?,
-                UNABBREVIATED => read_unabbreviated(&mut self.bits, record)?,
+                id @ FIRST_ABBREVIATION.. => self.abbreviated(id, record, is_wanted)?,
+                UNABBREVIATED => read_unabbreviated(&mut self.bits, record, is_wanted)?,
                 DEFINE_ABBREVIATION => {
                     cold_path();
                     self.define()?;
@@ -87,11 +97,17 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline(always)]
-    fn abbreviated(&mut self, id: u64, record: &mut Record<'a>) -> Result<(), Error> {
+    fn abbreviated(
+        &mut self,
+        id: u64,
+        record: &mut Record<'a>,
+        is_wanted: impl Fn(u64) -> bool,
+    ) -> Result<(), Error> {
         let index = (id - FIRST_ABBREVIATION) as usize;
         let found =
             self.inherited.get(index).or_else(|| self.own.get(index - self.inherited.len()));
-        found.ok_or_else(|| self.bits.error("undefined abbreviation"))?.read(&mut self.bits, record)
+        let abbreviation = found.ok_or_else(|| self.bits.error("undefined abbreviation"))?;
+        abbreviation.read(&mut self.bits, record, is_wanted)
     }
 
     fn end(&mut self) -> Result<(), Error> {

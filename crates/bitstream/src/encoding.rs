@@ -8,7 +8,7 @@ pub(crate) const HALF_WORD: u32 = 28;
 ///
 /// All three are read alike: a number of fixed width is one chunk without such a bit, and a literal
 /// is a chunk of no width.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Encoding {
     pub literal: u64,
     /// Of one chunk.

@@ -11,7 +11,7 @@ use super::layouts::{Column, LOCATION, Layout, Printed, UNPACKED, layout_of};
 use super::older::{self, zigzag};
 use super::{Item, lengths};
 use crate::reader::{NOWHERE, Reader};
-use crate::record::{Fields, undefined, unknown_record, wide};
+use crate::record::{Fields, undefined, wide};
 
 /// A record, padded with zeros, and then what is unpacked from it.
 type Row = [u64; UNPACKED + 6];
@@ -37,7 +37,12 @@ const ENCODING_SIGNED_FIXED: u64 = 0x0D;
 
 impl Reader<'_> {
     #[inline(always)]
-    pub(super) fn debug_node(&mut self, code: u64, record: &[u64]) -> Result<NodeId> {
+    pub(super) fn debug_node(
+        &mut self,
+        code: u64,
+        layout: &Layout,
+        record: &[u64],
+    ) -> Result<NodeId> {
         // With locations, these kinds are nearly all the nodes that compilers write.
         match code {
             DERIVED_TYPE => self.common_node::<DERIVED_TYPE>(record),
@@ -47,7 +52,7 @@ impl Reader<'_> {
             LEXICAL_BLOCK => self.common_node::<LEXICAL_BLOCK>(record),
             TEMPLATE_TYPE => self.common_node::<TEMPLATE_TYPE>(record),
             LOCAL_VARIABLE => self.common_node::<LOCAL_VARIABLE>(record),
-            _ => self.other_node(code, record),
+            _ => self.other_node(layout, record),
         }
     }
 
@@ -82,8 +87,7 @@ impl Reader<'_> {
     }
 
     #[inline(never)]
-    fn other_node(&mut self, code: u64, record: &[u64]) -> Result<NodeId> {
-        let Some(layout) = layout_of(code) else { return unknown_record("metadata", code) };
+    fn other_node(&mut self, layout: &Layout, record: &[u64]) -> Result<NodeId> {
         let (mut row, mut numbers) = ([0; _], [NodeValue::Null; _]);
         self.unpack(layout.kind, record, &mut row, &mut numbers)?;
         let first = self.builder.entries().len();

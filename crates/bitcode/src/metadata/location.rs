@@ -61,12 +61,17 @@ impl Locations {
 impl Reader<'_> {
     /// A location that is a record of metadata.
     #[inline]
-    pub(super) fn location_node(&mut self, mut fields: Fields) -> Result<NodeId> {
+    pub(super) fn location_node(&mut self, fields: Fields) -> Result<NodeId> {
+        let stored = self.stored_location(fields)?;
+        self.location_of(stored)
+    }
+
+    #[inline(always)]
+    pub(super) fn stored_location(&mut self, mut fields: Fields) -> Result<Stored> {
         self.check_length(NodeKind::Location, fields.0.len())?;
         let [distinct, line, column, scope, inlined_at] = fields.array()?;
         let [is_implicit, group, rank] = fields.padded();
-        let scope = scope.saturating_add(1);
-        self.location_of([distinct, line, column, scope, inlined_at, is_implicit, group, rank])
+        Ok([distinct, line, column, scope.saturating_add(1), inlined_at, is_implicit, group, rank])
     }
 
     /// The location of an instruction, all of whose metadata has been read.
@@ -79,23 +84,24 @@ impl Reader<'_> {
 
     #[inline(always)]
     fn location_of(&mut self, mut stored: Stored) -> Result<NodeId> {
-        if stored[2] > u16::MAX.into() {
-            stored[2] = 0;
+        match self.tables.metadata.find_location(&mut stored) {
+            Some(node) => Ok(node),
+            None => self.new_location(&stored),
         }
-        if stored[0] == 0
-            && let Some(node) = self.tables.metadata.find_location(&stored)
-        {
-            return Ok(node);
-        }
-        self.new_location(&stored)
     }
 }
 
 impl MetadataTable {
-    /// The node of an equal location. If there is none, it is taken to be the next node.
+    /// Drops a column that is too large, and gives the node that the location then shares with an
+    /// equal one. If there is none, the location must become the next node.
     #[inline(always)]
-    fn find_location(&mut self, stored: &Stored) -> Option<NodeId> {
-        let [_, line, column, scope, inlined_at, is_implicit, group, rank] = *stored;
+    pub(super) fn find_location(&mut self, stored: &mut Stored) -> Option<NodeId> {
+        if stored[2] > u16::MAX.into() {
+            stored[2] = 0;
+        }
+        let [0, line, column, scope, inlined_at, is_implicit, group, rank] = *stored else {
+            return None;
+        };
         let key = Key {
             place: line << 32 | column << 16 | u64::from(is_implicit != 0) << 8 | (rank & 0xFF),
             references: scope << 32 | (inlined_at & 0xFFFF_FFFF),

@@ -6,6 +6,7 @@ mod layouts;
 mod lengths;
 mod location;
 mod older;
+mod outline;
 
 use std::mem;
 use std::sync::Arc;
@@ -20,8 +21,9 @@ use irscore_ir::raw::{
 };
 use irscore_ir::tables::debug_fields::Field;
 
+use self::layouts::layout_of;
 use crate::reader::{NOWHERE, Reader};
-use crate::record::{Fields, bytes, lookup, undefined};
+use crate::record::{Fields, bytes, lookup, undefined, unknown_record};
 
 const ONE_STRING: u64 = 1;
 const VALUE: u64 = 2;
@@ -107,6 +109,15 @@ impl MetadataTable {
         self.locations.keep();
     }
 
+    #[inline(always)]
+    fn new_number(&mut self) -> Result<NodeId> {
+        if !self.has_room_for(1) {
+            return unreadable!("the module has too many nodes");
+        }
+        self.node_count += 1;
+        Ok(NodeId::new(self.node_count as usize - 1))
+    }
+
     pub fn has_room_for(&self, nodes: u64) -> bool {
         u64::from(self.node_count) + nodes < NodeId::FIRST_LOOSE as u64
     }
@@ -121,31 +132,42 @@ impl<'a> Reader<'a> {
                 TUPLE => reader.tuple(false, &record.operands)?,
                 DISTINCT_TUPLE => reader.tuple(true, &record.operands)?,
                 LOCATION => Item::Node(reader.location_node(Fields(&record.operands))?),
-                VALUE => reader.value_as_metadata(&record.operands)?,
-                EXPRESSION => reader.expression(Fields(&record.operands))?,
-                VALUE_LIST => {
-                    let values = &mut reader.tables.metadata.listed_values;
-                    let (first, len) = (values.len() as u32, record.operands.len() as u32);
-                    values.extend(record.operands.iter());
-                    Item::Values { first, len }
-                }
-                ONE_STRING => {
-                    Item::String(reader.builder.arena.text(bytes(&record.operands).into()))
-                }
-                STRINGS => return reader.strings(record),
-                KIND => return reader.attachment_kind(Fields(&record.operands)),
                 NAME | NAMED | GLOBAL_ATTACHMENTS => {
                     uses.push(record.clone());
                     return Ok(());
                 }
-                INDEX | INDEX_OFFSET => return Ok(()),
-                code => Item::Node(reader.debug_node(code, &record.operands)?),
+                code if let Some(layout) = layout_of(code) => {
+                    Item::Node(reader.debug_node(code, layout, &record.operands)?)
+                }
+                _ => return reader.other_metadata(record),
             };
             reader.tables.metadata.own.push(item);
             Ok(())
         })?;
         self.resolve_forwards()?;
         self.module_uses(&uses)
+    }
+
+    /// A record that neither is a node nor uses any.
+    #[inline(always)]
+    fn other_metadata(&mut self, record: &Record<'a>) -> Result<()> {
+        let item = match record.code {
+            VALUE => self.value_as_metadata(&record.operands)?,
+            EXPRESSION => self.expression(Fields(&record.operands))?,
+            VALUE_LIST => {
+                let values = &mut self.tables.metadata.listed_values;
+                let (first, len) = (values.len() as u32, record.operands.len() as u32);
+                values.extend(record.operands.iter());
+                Item::Values { first, len }
+            }
+            ONE_STRING => Item::String(self.builder.arena.text(bytes(&record.operands).into())),
+            STRINGS => return self.strings(record),
+            KIND => return self.attachment_kind(Fields(&record.operands)),
+            INDEX | INDEX_OFFSET => return Ok(()),
+            code => return unknown_record("metadata", code),
+        };
+        self.tables.metadata.own.push(item);
+        Ok(())
     }
 
     /// Forgets the metadata of a function that has these attachments.
@@ -208,12 +230,8 @@ impl<'a> Reader<'a> {
     fn tuple(&mut self, distinct: bool, elements: &[u64]) -> Result<Item> {
         let first = self.builder.entries().len();
         self.push_elements(elements)?;
-        let weights = self.weight_count(&self.builder.arena.metadata.open.entries[first..]);
-        let node = self.add_node(Node { distinct, ..Node::new(NodeKind::Tuple) }, first)?;
-        if let Some(count) = weights {
-            self.tables.metadata.weight_counts.insert(node, count);
-        }
-        Ok(Item::Node(node))
+        self.count_weights(elements);
+        self.add_node(Node { distinct, ..Node::new(NodeKind::Tuple) }, first).map(Item::Node)
     }
 
     #[inline(always)]
@@ -255,13 +273,9 @@ impl<'a> Reader<'a> {
     /// Adds the node whose entries were pushed from `first`.
     #[inline(always)]
     fn add_node(&mut self, node: Node, first: usize) -> Result<NodeId> {
-        let metadata = &mut self.tables.metadata;
-        if !metadata.has_room_for(1) {
-            return unreadable!("the module has too many nodes");
-        }
-        self.builder.arena.metadata.define(metadata.node_count, node, first);
-        metadata.node_count += 1;
-        Ok(NodeId::new(metadata.node_count as usize - 1))
+        let id = self.tables.metadata.new_number()?;
+        self.builder.arena.metadata.define(id.index() as u32, node, first);
+        Ok(id)
     }
 
     #[inline(always)]

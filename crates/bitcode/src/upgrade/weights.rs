@@ -1,25 +1,28 @@
 //! Drops a `!prof` that has the wrong number of `branch_weights`.
 
 use irscore_ir::Opcode;
-use irscore_ir::raw::{Entry, NodeId, NodeValue, Slot};
+use irscore_ir::raw::{NodeId, Slot};
 use irscore_ir::tables::features;
 
+use crate::metadata::Item;
 use crate::reader::Reader;
 
 impl Reader<'_> {
-    /// The number of weights in a tuple with these entries, if it is a list of them.
-    #[inline]
-    pub fn weight_count(&self, entries: &[Entry]) -> Option<usize> {
-        let string = |at: usize| match entries.get(at)?.value() {
-            NodeValue::String(text) => Some(self.builder.arena.bytes(text)),
+    /// Notes how many weights the next node has, if a tuple of these elements is a list of them.
+    #[inline(always)]
+    pub fn count_weights(&mut self, elements: &[u64]) {
+        let string = |at: usize| match self.tables.metadata.get(elements.get(at)?.checked_sub(1)?) {
+            Some(&Item::String(text)) => Some(self.builder.arena.bytes(text)),
             _ => None,
         };
-        (string(0)? == b"branch_weights").then(|| {
+        if string(0) == Some(b"branch_weights") {
             let has_origin = self.builder.has(features::WEIGHT_ORIGINS)
-                && entries.len() > 2
+                && elements.len() > 2
                 && string(1).is_some();
-            entries.len() - 1 - usize::from(has_origin)
-        })
+            let (metadata, count) =
+                (&mut self.tables.metadata, elements.len() - 1 - usize::from(has_origin));
+            metadata.weight_counts.insert(NodeId::new(metadata.node_count as usize), count);
+        }
     }
 
     /// Whether `node` has more or fewer weights than the instruction at this position needs.
