@@ -112,25 +112,30 @@ impl Reader<'_> {
     fn push_rarer_metadata(&mut self, number: u64) -> Result<()> {
         let slot = match self.tables.metadata.item(number)? {
             Item::Constant(constant) => Slot::Constant(constant).pack(),
-            Item::Local(number, ty) => match self.tables.values.get(number as usize) {
-                Some(value) => {
-                    self.builder.check_type(value.ty, ty, NOWHERE).map(|()| value.slot)?
+            Item::Local(record) => {
+                let [ty, number] = Fields(self.tables.metadata.operands(record)).array()?;
+                let ty = self.ty(ty)?;
+                match self.tables.values.get(number as usize) {
+                    Some(value) => {
+                        self.builder.check_type(value.ty, ty, NOWHERE).map(|()| value.slot)?
+                    }
+                    None => self.forward(number, ty).slot,
                 }
-                None => self.forward(number.into(), ty).slot,
-            },
+            }
             Item::String(text) => {
                 let text = self.builder.arena.bytes(text).to_vec();
                 self.spend(text.len() / 8)?;
                 let leaf = Leaf::String(self.intern(text));
                 Slot::Leaf(self.builder.interned().leaves.intern(leaf)).pack()
             }
-            Item::Values { first, len } => {
-                self.spend(len as usize)?;
-                self.builder.push_metadata(Slot::Number(len).pack());
-                return (first..first + len).try_for_each(|at| {
-                    let number = self.tables.metadata.listed_values[at as usize];
+            Item::Values(record) => {
+                let len = self.tables.metadata.operands(record).len();
+                self.spend(len)?;
+                self.builder.push_metadata(Slot::Number(len as u32).pack());
+                return (0..len).try_for_each(|at| {
+                    let number = self.tables.metadata.operands(record)[at];
                     match self.tables.metadata.item(number)? {
-                        Item::Constant(_) | Item::Local(..) => self.push_rarer_metadata(number),
+                        Item::Constant(_) | Item::Local(_) => self.push_rarer_metadata(number),
                         _ => corrupt!("a 'DIArgList' can hold only values"),
                     }
                 });

@@ -16,8 +16,7 @@ use irscore_bitstream::{Bits, Block, Record};
 use irscore_builder::Result;
 use irscore_ir::NodeKind;
 use irscore_ir::raw::{
-    Attachment, ConstantId, Entry, Id, Leaf, NamedMetadata, Node, NodeId, NodeValue, StringId,
-    Text, TypeId,
+    Attachment, ConstantId, Entry, Id, Leaf, NamedMetadata, Node, NodeId, NodeValue, StringId, Text,
 };
 use irscore_ir::tables::debug_fields::Field;
 
@@ -48,14 +47,17 @@ pub(crate) enum Item {
     Node(NodeId),
     /// LLVM prints one in full at each use, so it is no node until then.
     Expression(Id<Leaf>),
-    /// The number of a parameter or an instruction, and its type.
-    Local(u32, TypeId),
-    /// A `DIArgList`, as a run of [`MetadataTable::listed_values`].
-    Values {
-        first: u32,
-        len: u32,
-    },
+    /// A parameter or an instruction. Its record has the number of its type, and then its own.
+    Local(KeptRecord),
+    /// A `DIArgList`. Its record has the number of each value as metadata.
+    Values(KeptRecord),
 }
+
+const _: () = assert!(size_of::<Item>() == 8);
+
+/// The position of a record's length in [`MetadataTable::kept_records`].
+#[derive(Clone, Copy)]
+pub(crate) struct KeptRecord(u32);
 
 /// A file lists all kinds of attachment. A name is interned only if it is used, since much work is
 /// spared for a module that lacks it.
@@ -71,7 +73,10 @@ pub(crate) struct MetadataTable {
     /// The module's, once it has all been read. Threads share them.
     shared: Arc<Vec<Item>>,
     own: Vec<Item>,
-    pub listed_values: Vec<u64>,
+    /// The length and the operands of each record that is too large for an [`Item`].
+    kept_records: Vec<u64>,
+    /// How many of those numbers are the module's.
+    kept_by_module: usize,
     /// How many nodes there are. Each gets the next number.
     pub node_count: u32,
     /// The kinds of attachment, by number.
@@ -103,9 +108,23 @@ impl MetadataTable {
         if let &Item::Node(node) = self.get(stored.checked_sub(1)?)? { Some(node) } else { None }
     }
 
+    #[inline(always)]
+    fn keep(&mut self, operands: &[u64]) -> KeptRecord {
+        let at = self.kept_records.len();
+        self.kept_records.push(operands.len() as u64);
+        self.kept_records.extend(operands);
+        KeptRecord(at as u32)
+    }
+
+    #[inline]
+    pub fn operands(&self, KeptRecord(at): KeptRecord) -> &[u64] {
+        &self.kept_records[at as usize + 1..][..self.kept_records[at as usize] as usize]
+    }
+
     /// Whatever comes after this belongs to a function.
     pub fn end_module(&mut self) {
         self.shared = Arc::new(mem::take(&mut self.own));
+        self.kept_by_module = self.kept_records.len();
         self.locations.keep();
     }
 
@@ -154,12 +173,7 @@ impl<'a> Reader<'a> {
         let item = match record.code {
             VALUE => self.value_as_metadata(&record.operands)?,
             EXPRESSION => self.expression(Fields(&record.operands))?,
-            VALUE_LIST => {
-                let values = &mut self.tables.metadata.listed_values;
-                let (first, len) = (values.len() as u32, record.operands.len() as u32);
-                values.extend(record.operands.iter());
-                Item::Values { first, len }
-            }
+            VALUE_LIST => Item::Values(self.tables.metadata.keep(&record.operands)),
             ONE_STRING => Item::String(self.builder.arena.text(bytes(&record.operands).into())),
             STRINGS => return self.strings(record),
             KIND => return self.attachment_kind(Fields(&record.operands)),
@@ -175,7 +189,7 @@ impl<'a> Reader<'a> {
         let dbg = self.tables.metadata.locations.has_recent().then(|| self.dbg());
         let metadata = &mut self.tables.metadata;
         metadata.own.clear();
-        metadata.listed_values.clear();
+        metadata.kept_records.truncate(metadata.kept_by_module);
         // A location leads to one subprogram, so only functions without one can share it.
         if dbg.is_some_and(|dbg| attachments.iter().all(|it| it.kind != dbg)) {
             metadata.locations.keep_those_of(metadata.shared.len() as u64);
@@ -221,10 +235,13 @@ impl<'a> Reader<'a> {
 
     #[inline]
     fn value_as_metadata(&mut self, fields: &[u64]) -> Result<Item> {
-        let [ty, number] = self.exactly(fields)?;
-        let (ty, number) = (self.ty(ty)?, u32::try_from(number).unwrap_or(u32::MAX));
+        let [type_number, number] = self.exactly(fields)?;
+        let (ty, number) = (self.ty(type_number)?, number.min(u32::MAX.into()));
         let value = self.tables.values.get(number as usize).filter(|it| it.ty == ty);
-        Ok(value.and_then(|it| it.slot.constant()).map_or(Item::Local(number, ty), Item::Constant))
+        Ok(match value.and_then(|it| it.slot.constant()) {
+            Some(constant) => Item::Constant(constant),
+            None => Item::Local(self.tables.metadata.keep(&[type_number, number])),
+        })
     }
 
     fn tuple(&mut self, distinct: bool, elements: &[u64]) -> Result<Item> {
@@ -264,7 +281,7 @@ impl<'a> Reader<'a> {
             Item::Constant(constant) => NodeValue::Constant(constant),
             Item::Node(node) => NodeValue::Node(node),
             Item::Expression(leaf) => NodeValue::Node(self.expression_node(leaf)?),
-            Item::Local(..) | Item::Values { .. } => {
+            Item::Local(_) | Item::Values(_) => {
                 return corrupt!("a node holds a value that is no constant");
             }
         })
