@@ -12,8 +12,10 @@ pub type TagCheck = fn(&Arena<'_>, &[NodeId]) -> bool;
 /// The nodes that are attached as `!tbaa`.
 #[derive(Default)]
 pub(crate) struct AccessTags {
-    /// By the number of each node.
-    is_tag: Vec<bool>,
+    /// In the order of their first uses.
+    tags: Vec<NodeId>,
+    /// A bit for the number of each node.
+    is_tag: Vec<u64>,
     is_misused: bool,
 }
 
@@ -29,31 +31,29 @@ impl AccessTags {
 
     #[inline]
     fn mark(&mut self, number: usize) {
-        if self.is_tag.len() <= number {
-            self.is_tag.resize(number + 1, false);
+        let (at, bit) = (number / 64, 1 << (number % 64));
+        if self.is_tag.len() <= at {
+            self.is_tag.resize(at + 1, 0);
         }
-        self.is_tag[number] = true;
-    }
-
-    fn numbers(&self) -> impl Iterator<Item = usize> {
-        (0..self.is_tag.len()).filter(|&number| self.is_tag[number])
+        if self.is_tag[at] & bit == 0 {
+            self.is_tag[at] |= bit;
+            self.tags.push(NodeId::new(number));
+        }
     }
 
     /// Takes in those of another thread, whose own nodes are numbered from `first` and move by
     /// `shift`.
     pub fn absorb(&mut self, other: Self, first: u32, shift: u32) {
         let moved = |at: usize| if at < first as usize { at } else { at + shift as usize };
-        other.numbers().for_each(|number| self.mark(moved(number)));
+        other.tags.iter().for_each(|tag| self.mark(moved(tag.index())));
         self.is_misused |= other.is_misused;
     }
 }
 
 impl Reader<'_> {
     pub(super) fn strip_unsound_tags(&mut self, are_sound: TagCheck) {
-        let tags: Vec<_> = self.access_tags.numbers().map(NodeId::new).collect();
-        if self.access_tags.is_misused
-            || !(tags.is_empty() || are_sound(&self.builder.arena, &tags))
-        {
+        let AccessTags { tags, is_misused, .. } = &self.access_tags;
+        if *is_misused || !(tags.is_empty() || are_sound(&self.builder.arena, tags)) {
             let kind = self.intern(b"tbaa");
             self.builder.arena.functions.iter_mut().for_each(|it| detach_all(&mut it.body, kind));
             self.has_orphans = true;
