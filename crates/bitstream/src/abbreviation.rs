@@ -1,7 +1,5 @@
 //! The layouts that a stream defines for its records.
 
-use std::iter::repeat;
-
 use crate::encoding::{Encoding, HALF_WORD};
 use crate::{Bits, Error, Record};
 
@@ -137,10 +135,12 @@ impl Abbreviation {
         }
         if let Some(characters @ [.., last]) = self.characters.as_deref() {
             let operands = record.operands.after(0, record.operands.len());
-            let numbers = [&mut record.code].into_iter().chain(operands);
-            for (number, _) in numbers.zip(characters.iter().chain(repeat(last))).filter(|it| *it.1)
-            {
-                *number = CHAR6[*number as usize].into();
+            let (scalars, elements) = operands.split_at_mut(self.scalars.len());
+            let decode = |number: &mut u64| *number = CHAR6[*number as usize].into();
+            let numbers = [&mut record.code].into_iter().chain(scalars).zip(characters);
+            numbers.filter(|it| *it.1).for_each(|(number, _)| decode(number));
+            if *last {
+                elements.iter_mut().for_each(decode);
             }
         }
         bits.check()

@@ -94,10 +94,8 @@ impl<'a> Bits<'a> {
             (*word & encoding.payload | encoding.literal, encoding.width.into())
         } else if let last_tops @ 1.. = !*word & encoding.tops {
             // How many more chunks follow is hard to predict, so they are read without a branch.
-            (
-                encoding.join(*word & (last_tops ^ (last_tops - 1))),
-                u64::from(last_tops.trailing_zeros()) + 1,
-            )
+            let chunks = *word & (last_tops ^ (last_tops - 1));
+            (encoding.join(chunks), u64::from(last_tops.trailing_zeros()) + 1)
         } else {
             cold_path();
             let (value, position) = long_variable(self.stream, self.position, encoding.width);

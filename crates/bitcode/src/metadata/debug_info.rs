@@ -113,7 +113,9 @@ impl Reader<'_> {
     ) -> Result<()> {
         let len = record.len();
         self.check_length(kind, len)?;
-        row[..len.min(UNPACKED)].copy_from_slice(&record[..len.min(UNPACKED)]);
+        for (at, number) in row[..UNPACKED].iter_mut().enumerate() {
+            *number = record.get(at).copied().unwrap_or(0);
+        }
         older::rearrange(kind, row, len);
         let flags = row[0];
         let unpacked: &[u64] = match kind {
