@@ -12,9 +12,9 @@ use crate::reader::Reader;
 /// A thread with less to read does not earn its start and the merging of its work.
 const BYTES_PER_THREAD: usize = 256 << 10;
 
-/// What the first thread spends on 100 bytes of the module's nodes, less what a helper does, in
-/// bytes of bodies. Measured on optimised C++ with debug info.
-const NODE_COST: usize = 75;
+/// For this many bytes of the module's nodes, the first thread takes one byte less of bodies than a
+/// helper. Measured on optimised C++ with debug info.
+const NODE_BYTES_PER_BODY_BYTE: usize = 2;
 
 /// A body that is yet to be read.
 #[derive(Clone, Copy)]
@@ -46,11 +46,10 @@ impl<'a> Reader<'a> {
 
         let bytes = blocks.iter().map(Block::byte_len).sum::<usize>();
         let (threads, _) = options.share_out(bytes, bytes / BYTES_PER_THREAD);
-        let done = if threads > 1 {
-            let nodes = self.unread_metadata.map_or(0, |block| self.node_bytes(block));
-            self.read_on_threads(&runs(&unread, bytes, nodes / 100 * NODE_COST, threads))?
-        } else {
-            self.end_head().map(|()| 0)?
+        let nodes = self.unread_metadata.map_or(0, |block| self.node_bytes(block));
+        let done = match &runs(&unread, bytes, nodes / NODE_BYTES_PER_BODY_BYTE, threads)[..] {
+            [] | [_] => self.end_head().map(|()| 0)?,
+            runs => self.read_on_threads(runs)?,
         };
         unread[done..].iter().try_for_each(|body| self.define(body))
     }
@@ -120,11 +119,11 @@ impl<'a> Reader<'a> {
         let mut helpers: Vec<_> =
             runs.iter().skip(1).map(|_| self.helper(self.builder.fork_again())).collect();
         helpers.push(self);
-        let shares =
-            map_on_threads(helpers.into_iter().zip(runs), runs.len(), |(mut helper, run)| {
-                let codes = run.iter().map(|it| helper.body(it.function, it.ty, it.block));
-                codes.collect::<Result<_>>().map(|codes| (helper, codes))
-            });
+        let read = |(mut helper, run): (Self, &&[Unread<'a>])| {
+            let codes = run.iter().map(|it| helper.body(it.function, it.ty, it.block));
+            codes.collect::<Result<_>>().map(|codes| (helper, codes))
+        };
+        let shares = map_on_threads(helpers.into_iter().zip(runs), runs.len(), read);
         shares.into_iter().collect()
     }
 }
@@ -139,16 +138,17 @@ fn runs<'r, 'a>(
 ) -> Vec<&'r [Unread<'a>]> {
     let mut runs = Vec::new();
     for left in (1..=threads).rev() {
-        let (share, mut taken) = (((bytes + handicap) / left).saturating_sub(handicap), 0);
-        let fits = |body: &&Unread| {
-            let fits = taken + body.block.byte_len() / 2 <= share;
-            taken += if fits { body.block.byte_len() } else { 0 };
-            fits
-        };
-        let run;
-        (run, bodies) = bodies.split_at(bodies.iter().take_while(fits).count());
-        runs.extend(Some(run).filter(|run| left == threads || !run.is_empty()));
-        (bytes, handicap) = (bytes - taken, 0);
+        let share = ((bytes + handicap) / left).saturating_sub(handicap);
+        let (mut count, mut taken) = (0, 0);
+        while let Some(body) = bodies.get(count)
+            && taken + body.block.byte_len() / 2 <= share
+        {
+            (count, taken) = (count + 1, taken + body.block.byte_len());
+        }
+        if count > 0 || runs.is_empty() {
+            runs.push(&bodies[..count]);
+        }
+        (bodies, bytes, handicap) = (&bodies[count..], bytes - taken, 0);
     }
     runs
 }

@@ -154,15 +154,9 @@ impl<'a> Reader<'a> {
 
     fn module_block(&mut self, block: Block<'a>, groups: &mut Groups) -> Result<()> {
         use blocks::*;
-        if !matches!(
-            block.id(),
-            BUNDLE_TAGS
-                | SYNC_SCOPES
-                | VALUE_NAMES
-                | USE_ORDERS
-                | THIN_LTO_SUMMARY
-                | FULL_LTO_SUMMARY
-        ) {
+        let is_skipped =
+            matches!(block.id(), VALUE_NAMES | USE_ORDERS | THIN_LTO_SUMMARY | FULL_LTO_SUMMARY);
+        if !is_skipped && !matches!(block.id(), BUNDLE_TAGS | SYNC_SCOPES) {
             self.catch_up()?;
         }
         let is_repeated = match block.id() {
@@ -196,7 +190,7 @@ impl<'a> Reader<'a> {
                 reader.tables.sync_scopes.push(scope);
                 Ok(())
             })?,
-            VALUE_NAMES | USE_ORDERS | THIN_LTO_SUMMARY | FULL_LTO_SUMMARY => {}
+            _ if is_skipped => {}
             other => self.note_unknown("block", other),
         }
         Ok(())

@@ -121,6 +121,24 @@ fn neighbours_of_any_width_and_length_are_read_from_any_bit() {
 }
 
 #[test]
+fn skimming_steps_over_any_number_of_operands() {
+    for (count, step) in (0..40).flat_map(|count| [0, 1, 7, 23].map(|step| (count, step))) {
+        let operands: Vec<u64> = (0..count).map(|at| 1 << (at * step % 64)).collect();
+        let stream = one_block(|w| {
+            w.define(1, 2).encoding(3).encoding(2).variable(6, 5).fixed(4, ID).variable(count, 6);
+            operands.iter().fold(w, |w, &it| w.variable(it, 6)).record(1, &operands).record(2, &[3])
+        });
+        let block = Blocks::new(&stream, 0).next().unwrap().unwrap();
+        let (mut cursor, mut record) = (block.enter(&BlockInfo::default()), Record::default());
+        for expected in [(1, &[][..]), (1, &[]), (2, &[3])] {
+            assert!(matches!(cursor.skim(&mut record, |code| code == 2), Ok(Entry::Record)));
+            assert_eq!((record.code, &*record.operands), expected);
+        }
+        assert!(matches!(cursor.next(&mut record), Ok(Entry::End)));
+    }
+}
+
+#[test]
 fn a_cut_is_an_error_and_a_flipped_bit_no_panic() {
     let whole = every_construct();
     for len in 1..whole.len() {

@@ -125,6 +125,7 @@ impl MetadataTable {
     pub fn end_module(&mut self) {
         self.shared = Arc::new(mem::take(&mut self.own));
         self.kept_by_module = self.kept_records.len();
+        self.forwards = Vec::new();
         self.locations.keep();
     }
 
