@@ -99,7 +99,7 @@ impl<'a> Builder<'a> {
     }
 
     /// A function type, whose result and parameters have been checked.
-    #[inline]
+    #[inline(always)]
     pub fn function_type(
         &mut self,
         result: TypeId,
@@ -107,10 +107,22 @@ impl<'a> Builder<'a> {
         variadic: bool,
     ) -> TypeId {
         let key = signature_key(result, parameters).filter(|_| !variadic);
-        key.and_then(|key| self.recent_signatures.get(key)).unwrap_or_else(|| {
-            let ty = self.arena.interned.types.function(result, parameters, variadic);
-            key.map_or(ty, |key| self.recent_signatures.set(key, ty))
-        })
+        match key.and_then(|key| self.recent_signatures.get(key)) {
+            Some(ty) => ty,
+            None => self.new_function_type(key, result, parameters, variadic),
+        }
+    }
+
+    #[inline(never)]
+    fn new_function_type(
+        &mut self,
+        key: Option<u128>,
+        result: TypeId,
+        parameters: &[TypeId],
+        variadic: bool,
+    ) -> TypeId {
+        let ty = self.arena.interned.types.function(result, parameters, variadic);
+        key.map_or(ty, |key| self.recent_signatures.set(key, ty))
     }
 
     /// A new named struct, which is first used at `span` and is yet to be defined.
@@ -247,9 +259,8 @@ impl<'a> Builder<'a> {
 #[inline(always)]
 fn signature_key(result: TypeId, parameters: &[TypeId]) -> Option<u128> {
     (parameters.len() < 7).then_some(())?;
-    let mut key = 1u128;
-    for ty in std::iter::once(&result).chain(parameters) {
-        key = key << u16::BITS | u128::from(u16::try_from(ty.index()).ok()?);
-    }
-    Some(key)
+    let append = |key: u128, ty: &TypeId| {
+        Some(key << u16::BITS | u128::from(u16::try_from(ty.index()).ok()?))
+    };
+    parameters.iter().try_fold(append(1, &result)?, append)
 }

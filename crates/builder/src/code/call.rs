@@ -25,6 +25,13 @@ impl Builder<'_> {
     /// A call, whose `operands` are its arguments, the inputs of its bundles and its destinations.
     #[inline(always)]
     pub fn call(&mut self, head: Head, site: &CallSite, operands: &[Operand]) -> Result<TypeId> {
+        let result = self.call_result(head, site, operands)?;
+        self.suitable_call(head, site, operands, result)
+    }
+
+    /// The type of that call's result, if its arguments suit its type.
+    #[inline(always)]
+    pub fn call_result(&self, head: Head, site: &CallSite, operands: &[Operand]) -> Result<TypeId> {
         let arguments = operands[..site.argument_count].iter().map(|argument| argument.ty);
         let Some(result) = self.types().result_of_call(site.ty, arguments) else {
             let span = Span::new(site.callee.span.start(), head.span.end());
@@ -34,6 +41,18 @@ impl Builder<'_> {
                 self.quote_type(site.ty)
             );
         };
+        Ok(result)
+    }
+
+    /// Adds a call whose arguments are known to suit its type, which has this `result`.
+    #[inline(always)]
+    pub fn suitable_call(
+        &mut self,
+        head: Head,
+        site: &CallSite,
+        operands: &[Operand],
+        result: TypeId,
+    ) -> Result<TypeId> {
         if let Slot::InlineAsm(asm) = site.callee.slot.unpack() {
             self.check_asm(asm, site.ty, site.callee.span)?;
         }

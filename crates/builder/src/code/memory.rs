@@ -10,7 +10,7 @@ use crate::{Builder, Result};
 
 impl Builder<'_> {
     /// An `alloca` of `ty`, which gives a `pointer`. Without a `size` it has a size of one.
-    #[inline]
+    #[inline(always)]
     pub fn alloca(
         &mut self,
         head: Head,

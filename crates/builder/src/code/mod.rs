@@ -88,6 +88,16 @@ impl Builder<'_> {
             .filter(|_| slot.is_like(Slot::Argument(0)))
     }
 
+    /// Whether that is `ty`.
+    #[inline(always)]
+    pub fn has_type(&self, slot: PackedSlot, ty: TypeId) -> bool {
+        let OpenBody { body, parameters, .. } = &self.open;
+        match slot.instruction() {
+            Some(at) => body.instructions.get(at).is_some_and(|it| it.ty == ty),
+            None => slot.is_like(Slot::Argument(0)) && parameters.get(slot.payload()) == Some(&ty),
+        }
+    }
+
     /// Starts a block at this offset. The one before must have ended with a terminator.
     #[inline(always)]
     pub fn block(&mut self, start: u32) {
@@ -121,8 +131,10 @@ impl Builder<'_> {
                 false => Slot::IncomingBlock(definition.payload() as u32).pack(),
             };
         }
-        for slot in body.metadata.iter_mut().filter(|slot| slot.is_like(Slot::Forward(0))) {
-            *slot = resolve(slot.payload() as u32);
+        if PackedSlot::any_like(&body.metadata, Slot::Forward(0)) {
+            for slot in body.metadata.iter_mut().filter(|slot| slot.is_like(Slot::Forward(0))) {
+                *slot = resolve(slot.payload() as u32);
+            }
         }
         if self.options.code_spans {
             body.slot_spans.resize(body.slots.len(), Span::default());
@@ -187,15 +199,15 @@ impl Builder<'_> {
     fn add_detailed(&mut self, head: Head, ty: TypeId, detail: &Detail) -> Result<TypeId> {
         if self.is_full() {
             cold_path();
-            self.push_detail(detail);
+            self.push_detail(*detail);
         }
         let is_access = matches!(head.opcode, Opcode::Load | Opcode::Store);
         self.add_qualified(head, ty, detail.qualifiers(is_access))
     }
 
     #[inline(never)]
-    fn push_detail(&mut self, detail: &Detail) {
-        if let Some(id) = self.interned().details.intern(*detail) {
+    fn push_detail(&mut self, detail: Detail) {
+        if let Some(id) = self.interned().details.intern(detail) {
             self.push(Slot::Detail(id));
         }
     }

@@ -39,6 +39,13 @@ impl PackedSlot {
         self.tag() == model.pack().tag()
     }
 
+    /// Whether any of `slots` is the same variant as `model`.
+    #[inline]
+    pub fn any_like(slots: &[Self], model: Slot) -> bool {
+        // Without an early exit, this search is vectorised.
+        slots.iter().fold(false, |any, slot| any | slot.is_like(model))
+    }
+
     /// The constant that this is, if it is such an operand.
     #[inline(always)]
     pub fn constant(self) -> Option<ConstantId> {

@@ -42,7 +42,11 @@ pub fn check_spacing(source: &[u8], options: &Options) {
                 .nodes()
                 .map(|it| (it.span(), it.kind(), it.is_distinct(), it.operands().len()));
             let ir: (Vec<_>, Vec<_>) = (code.map(describe).collect(), nodes.collect());
+            // Only the printer shows every field of debug info. It keeps the spacing of unknown ones.
+            let mut printed = Vec::new();
+            _ = irscore::print(&module, &mut printed);
             Ok((
+                String::from_utf8_lossy(&printed).replace('\n', " "),
                 entries.collect::<Vec<_>>(),
                 ir,
                 report.residual_parts().clone(),

@@ -1,11 +1,41 @@
 //! Printed lines, whole or damaged, are read the same however they are spaced.
 
 use fastrand::Rng;
-use irscore::{Options, Release, ResidualPart};
+use irscore::{Level, Options, Release, ResidualPart};
 
 use crate::invariants::check_spacing;
 
 const PRINTED: &str = include_str!("../../../../fixtures/cases/syntax/as-printed.ll");
+
+/// What is remembered from its first use, and then room for every shortcut to look ahead.
+const REPEATED: &str = concat!(
+    "define i32 @h(ptr %a, ptr %a$b, ptr %\"a]\", i32 %0) !dbg !11 {
+b:
+  %1 = alloca [8 x i8], align 8, !dbg !12, !annotation !9
+  %c = alloca [8 x i8], align 128
+  %2 = load i32, ptr %a, align 4, !dbg !13, !annotation !9
+    #dbg_value(i32 %2, !14, !DIExpression(), !12)
+    #dbg_declare(ptr %c, !14, !DIExpression(), !12)
+  store volatile i32 10, ptr %a$b, align 4
+  %3 = call fastcc noundef ptr @g(ptr align 8 %\"a]\", i1 true) #0
+  %4 = call fastcc noundef ptr @g(ptr align 8 %a, i1 true) #0, !dbg !12
+  br label %5
+
+5:                                                ; preds = %b
+  %6 = phi ptr [%a, %b]
+  ret i32 %0
+}
+!11 = distinct !DISubprogram(name: \"h\", line: 10, type: !8, spFlags: DISPFlagLocalToUnit | DISPFlagDefinition, unit: !1, retainedNodes: !15, keyInstructions: true)
+!12 = !DILocation(line: 0, column: 9999, scope: !11)
+!13 = distinct !DILocation(line: 1234567, scope: !11, inlinedAt: !12, atomGroup: 1, atomRank: 2)
+!14 = !DILocalVariable(name: \"a\\22\", arg: 1, scope: !11)
+!15 = !{!14}
+!16 = !{!9, null, !15, i8 1}
+",
+    "; Some shortcuts look 240 bytes ahead, and are not taken any nearer than that to the end of the\n",
+    "; file. These three lines of comment are here so that they are taken for all that comes before,\n",
+    "; however it is damaged.                                                                       \n",
+);
 
 #[test]
 fn a_word_out_of_place_is_read_the_same_however_it_is_spaced() {
@@ -27,19 +57,22 @@ fn a_word_out_of_place_is_read_the_same_however_it_is_spaced() {
         ", !a !{}",
         "void",
     ];
+    let printed = &[PRINTED, REPEATED].concat();
+    irscore::parse(printed.as_bytes(), &Options::new().strict(true)).unwrap();
     let is_word = |it: char| it.is_ascii_alphanumeric();
-    let is_edge = |&at: &usize| !PRINTED[at - 1..=at].chars().all(is_word);
-    let edges: Vec<_> = (1..PRINTED.len()).filter(is_edge).collect();
+    let is_edge = |&at: &usize| !printed[at - 1..=at].chars().all(is_word);
+    let edges: Vec<_> = (1..printed.len()).filter(is_edge).collect();
     let pieces: Vec<_> = edges.windows(2).map(|pair| pair[0]..pair[1]).collect();
     let mut rng = Rng::with_seed(0);
-    for _ in 0..2000 {
+    for _ in 0..3000 {
         let (old, other) = (rng.choice(&pieces).unwrap(), rng.choice(&pieces).unwrap());
-        let new = if rng.bool() { &PRINTED[other.clone()] } else { rng.choice(STRAYS).unwrap() };
+        let new = if rng.bool() { &printed[other.clone()] } else { rng.choice(STRAYS).unwrap() };
         let end = if rng.bool() { old.start } else { old.end };
-        let variant = [&PRINTED[..old.start], new, &PRINTED[end..]].concat();
+        let variant = [&printed[..old.start], new, &printed[end..]].concat();
         let release = *rng.choice(Release::ALL).unwrap();
         println!("{new:?} for {:?}", old.start..end);
-        check_spacing(variant.as_bytes(), &Options::new().release(release));
+        let level = if rng.bool() { Level::Full } else { Level::Summary };
+        check_spacing(variant.as_bytes(), &Options::new().release(release).level(level));
     }
 }
 

@@ -61,7 +61,15 @@ impl Parser<'_> {
     /// the sets of the other positions, which it pops, or with the count that is `left_out`.
     #[inline(always)]
     pub(super) fn attribute_list(&mut self, left_out: u32) -> Result<AttributeListId> {
-        if matches!(self.peek(), b'a'..=b'z' | b'"' | b'#') {
+        if let Some((number, rest)) =
+            self.input.printed().and_then(|it| it.skip("#")?.three_digits())
+        {
+            self.input.skip_to(rest.offset());
+            self.push_group(number);
+        }
+        // What follows most calls is the next instruction.
+        if matches!(self.peek(), b'a'..=b'z' | b'"' | b'#') && self.input.common_opcode().is_none()
+        {
             self.some_attributes(Position::Function)?;
         }
         // Nearly every call in a summary has only a count, and one group or none.
@@ -106,16 +114,20 @@ impl Parser<'_> {
                 b'#' if position == Position::Function
                     && let Some(number) = self.sigil_number()? =>
                 {
-                    (
-                        AttributeKey::Group(number),
-                        AttributeValue::Number(self.stacks.attributes.len() as u64),
-                    )
+                    self.push_group(number);
+                    continue;
                 }
                 b'"' => self.string_attribute()?,
                 _ => return Ok(()),
             };
             self.stacks.attributes.push(Attribute { key, value });
         }
+    }
+
+    #[inline(always)]
+    fn push_group(&mut self, number: u32) {
+        let place = AttributeValue::Number(self.stacks.attributes.len() as u64);
+        self.stacks.attributes.push(Attribute { key: AttributeKey::Group(number), value: place });
     }
 
     fn string_attribute(&mut self) -> Result<(AttributeKey, AttributeValue)> {

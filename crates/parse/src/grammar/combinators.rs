@@ -114,6 +114,8 @@ pub(super) fn one_of<'a, T: Copy>(
     name: impl Fn(T) -> &'static str,
 ) -> impl Syntax<'a, T> {
     take(Wanted::Thing(wanted), move |input| {
+        // Most of these words are optional, and the first letter shows that they are absent.
+        all.iter().find(|&&it| name(it).as_bytes().first() == Some(&input.peek()))?;
         let word = input.word_text();
         Some((all.iter().copied().find(|&it| name(it).as_bytes() == word)?, word.len()))
     })

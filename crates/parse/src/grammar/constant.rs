@@ -18,14 +18,20 @@ impl Parser<'_> {
     }
 
     /// A constant of type `ty`.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn constant(&mut self, ty: TypeId) -> Result<ConstantId> {
+        match self.peek() {
+            b'0'..=b'9' if self.builder.types().is_integer(ty) => self.integer_literal(ty),
+            b'@' => self.global_address(ty),
+            _ => self.other_constant(ty),
+        }
+    }
+
+    #[inline(never)]
+    fn other_constant(&mut self, ty: TypeId) -> Result<ConstantId> {
         let start = self.offset();
         let (value, suits) = match self.peek() {
-            b'0'..=b'9' | b'-' if self.builder.types().is_integer(ty) => {
-                return self.integer_literal(ty);
-            }
-            b'@' => return self.global_address(ty),
+            b'-' if self.builder.types().is_integer(ty) => return self.integer_literal(ty),
             b'n' if self.eat("null") => (0, self.builder.types().is_pointer(ty)),
             b'f' if self.eat("false") => (0, ty == TypeId::I1),
             b't' if self.eat("true") => (1, ty == TypeId::I1),
@@ -81,11 +87,18 @@ impl Parser<'_> {
     }
 
     /// `@name`, as a value of type `ty`.
-    #[inline]
+    #[inline(never)]
     pub(super) fn global_address(&mut self, ty: TypeId) -> Result<ConstantId> {
         let start = self.offset();
-        let name = self.name(b'@', "the name of a global")?;
-        self.builder.address_of(name, ty, self.since(start))
+        let read = |parser: &mut Self| {
+            let name = parser.name(b'@', "the name of a global")?;
+            parser.builder.address_of(name, ty, parser.since(start))
+        };
+        // A callee comes before a parenthesis, and is mostly one of the last few.
+        if ty != TypeId::PTR {
+            return read(self);
+        }
+        self.remembering(self.phrase(*b"(,", 0), |parser| &mut parser.known_globals, read)
     }
 
     /// Pushes typed constants up to `close`, and gives where they start on the stack.

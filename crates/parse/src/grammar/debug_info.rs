@@ -5,12 +5,12 @@ use std::hint::cold_path;
 use irscore_builder::Result;
 use irscore_ir::Version::*;
 use irscore_ir::raw::{Arena, Entry, Node, NodeValue};
-use irscore_ir::tables::debug_fields::{Field, FieldRule, Holds, fields_of, position_of};
+use irscore_ir::tables::debug_fields::{Field, FieldRule, fields_of, position_of};
 use irscore_ir::tables::features;
 use irscore_ir::{NodeKind, Span, Version};
 
 use super::Parser;
-use crate::lex::{Kind, WordTable, search};
+use crate::lex::{Kind, Printed, WordTable, search};
 
 static KINDS: WordTable<NodeKind, 128> = {
     let mut table = WordTable::new();
@@ -47,7 +47,7 @@ struct Tally {
     written: u32,
     /// Those whose value is other than nothing.
     set: u32,
-    count: u8,
+    count: u32,
 }
 
 impl Tally {
@@ -55,7 +55,7 @@ impl Tally {
     fn add(&mut self, position: usize, is_set: bool) {
         self.written |= 1 << position;
         self.set |= u32::from(is_set) << position;
-        self.count = self.count.saturating_add(1);
+        self.count += 1;
     }
 }
 
@@ -67,18 +67,21 @@ const fn rule(kind: usize, position: usize) -> &'static FieldRule {
 }
 
 impl Parser<'_> {
-    /// Reads the rest of a `node` that errors about it as a whole call `name`, and pushes its entries.
+    /// Reads a `node` from its keyword at `start`, and pushes its entries. Errors about it as a
+    /// whole call it `name`.
     #[inline(never)]
-    pub(super) fn debug_node(&mut self, node: &mut Node, name: Span) -> Result<()> {
+    pub(super) fn debug_node(&mut self, start: u32, node: &mut Node, name: Span) -> Result<()> {
+        let text = Printed::at(self.input.source, start);
         macro_rules! with_unrolled {
             ($($Kind:ident)*) => {$(
-                if self.eat(concat!("!DI", stringify!($Kind))) {
-                    return self.fields::<{ NodeKind::$Kind as usize }>(node, name);
+                if text.and_then(|it| it.skip(concat!("!DI", stringify!($Kind), "("))).is_some() {
+                    return self.fields::<{ NodeKind::$Kind as usize }>(start, node, name);
                 }
             )*};
         }
         // With locations, these kinds are nearly all the nodes that compilers write.
         with_unrolled!(Subprogram LocalVariable DerivedType SubroutineType LexicalBlock CompositeType TemplateTypeParameter);
+        self.input.skip_to(start);
         self.other_debug_node(node, name)
     }
 
@@ -108,24 +111,29 @@ impl Parser<'_> {
         self.close_node(node, tally, base, [keyword, name])
     }
 
-    /// `(name: value, ...)`, in a node of the kind with this number.
+    /// `!DIThing(name: value, ...)`, whose keyword and parenthesis are known to be at `start`. It is of
+    /// the kind with this number.
     #[inline(never)]
-    fn fields<const KIND: usize>(&mut self, node: &mut Node, name: Span) -> Result<()> {
-        self.fields_inlined::<KIND>(node, name)
+    fn fields<const KIND: usize>(&mut self, start: u32, node: &mut Node, name: Span) -> Result<()> {
+        self.fields_inlined::<KIND>(start, node, name)
     }
 
     #[inline(always)]
     pub(super) fn fields_inlined<const KIND: usize>(
         &mut self,
+        start: u32,
         node: &mut Node,
         name: Span,
     ) -> Result<()> {
-        let (end, base) = (self.since(0).end(), self.builder.entries().len());
-        let keyword = Span::new(end - 1 - const { NodeKind::ALL[KIND].name().len() as u32 }, end);
-        self.expect("(")?;
-        let mut tally = self.fields_in_order::<KIND>()?;
-        if !self.at(")") {
+        let base = self.builder.entries().len();
+        let keyword =
+            Span::new(start, start + 1 + const { NodeKind::ALL[KIND].name().len() as u32 });
+        let (mut tally, end) = self.fields_in_order::<KIND>(keyword.end() + 1)?;
+        if let Some(rest) = Printed::at(self.input.source, end).and_then(|it| it.skip(")")) {
+            self.input.catch_up(rest, "\n");
+        } else {
             cold_path();
+            self.input.skip_to(end);
             tally = self.fields_by_name(NodeKind::ALL[KIND], tally)?;
         }
         node.kind = NodeKind::ALL[KIND];
@@ -143,8 +151,8 @@ impl Parser<'_> {
     ) -> Result<()> {
         use NodeKind::*;
         let kind = node.kind;
-        (node.set_fields, node.field_count) = (tally.set, tally.count);
-        self.expect(")")?;
+        (node.set_fields, node.field_count) =
+            (tally.set, tally.count.try_into().unwrap_or(u8::MAX));
         if let missing @ 1.. = REQUIRED[kind as usize] & !tally.written {
             let field = fields_of(kind)[missing.trailing_zeros() as usize].field;
             return malformed!(keyword, "this '!{kind}' lacks the field '{field}'");
@@ -165,7 +173,7 @@ impl Parser<'_> {
         )
     }
 
-    /// Reads the remaining fields, which may come in any order.
+    /// Reads the remaining fields, which may come in any order, and the parenthesis after them.
     #[inline(never)]
     fn fields_by_name(&mut self, kind: NodeKind, mut tally: Tally) -> Result<Tally> {
         let rules = fields_of(kind);
@@ -178,63 +186,54 @@ impl Parser<'_> {
                     let (field, label) =
                         (rules[at].field, self.take(name.unwrap_or_default().len() + 1));
                     ensure!(tally.written >> at & 1 == 0, label, "the field '{field}' is repeated");
-                    self.field_introduced(rules[at].since, label.start());
+                    self.field_introduced(rules[at].since, label);
                     tally.add(at, self.field_value(&rules[at])?);
                 }
-                None => self
-                    .unknown_field(kind)
-                    .map(|()| tally.count = tally.count.saturating_add(1))?,
+                None => self.unknown_field(kind).map(|()| tally.count += 1)?,
             }
         }
-        Ok(tally)
+        self.expect(")").map(|()| tally)
     }
 
-    /// Reads fields for as long as they come as LLVM prints them. With the loop unrolled, each rule
-    /// is a constant and each field has a branch of its own to predict, which is twice as fast.
+    /// Reads the fields that follow `end` for as long as they come as LLVM prints them, and gives
+    /// where they end. With the loop unrolled, each rule is a constant and each field has a branch
+    /// of its own to predict, which is twice as fast.
     #[inline(always)]
-    fn fields_in_order<const KIND: usize>(&mut self) -> Result<Tally> {
-        let mut tally = Tally::default();
+    #[expect(unused_assignments, reason = "no field follows the last")]
+    fn fields_in_order<const KIND: usize>(&mut self, mut end: u32) -> Result<(Tally, u32)> {
+        let (source, mut tally) = (self.input.source, Tally::default());
+        let Some(mut next) = Printed::at(source, end) else { return Ok((tally, end)) };
         macro_rules! unrolled {
             ($($at:literal)*) => {$(
                 if const { !matches!(rule(KIND, $at).since, Later) } {
                     let (rule, name) = const { (rule(KIND, $at), rule(KIND, $at).field.name()) };
-                    let start = self.offset() + if tally.count == 0 { 0 } else { ", ".len() as u32 };
-                    let is_next = match tally.count {
-                        0 => self.input.eat_phrase(["", name, ": "]),
-                        _ => self.input.eat_phrase([", ", name, ": "]),
-                    };
-                    if is_next {
+                    if let Some(value) = next.skip_both(name, ": ") {
                         if const { !matches!(self::rule(KIND, $at).since, Version::OLDEST) } {
-                            self.field_introduced(rule.since, start);
+                            self.field_introduced(rule.since, Span::new(next.offset(), value.offset() - 1));
                         }
-                        let is_set = if const { matches!(self::rule(KIND, $at).holds, Holds::Metadata) } {
-                            self.metadata_field(rule)
-                        } else if const { matches!(self::rule(KIND, $at).holds, Holds::Unsigned(_)) } {
-                            self.unsigned_field(rule)
-                        } else if const { matches!(self::rule(KIND, $at).holds, Holds::String) } {
-                            self.string_field(rule)
-                        } else if const { matches!(self::rule(KIND, $at).holds, Holds::Word(_)) } {
-                            self.word_field(rule)
-                        } else {
-                            self.field_value(rule)
+                        let is_set;
+                        (is_set, end) = match self.plain_field_value(rule, value) {
+                            Some(plain) => plain,
+                            None => (self.field_value_at(rule, value.offset())?, self.since(0).end()),
                         };
-                        tally.add($at, is_set?);
-                        if !self.at(",") {
-                            return Ok(tally);
+                        tally.add($at, is_set);
+                        match Printed::past(source, end, ", ") {
+                            Some(rest) => next = rest,
+                            None => return Ok((tally, end)),
                         }
                     }
                 }
             )*};
         }
         unrolled!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21);
-        Ok(tally)
+        Ok((tally, end))
     }
 
-    /// Notes the field's name since `start`, if the chosen release is older than `since`.
+    /// Notes a field's label, if the chosen release is older than `since`.
     #[inline(always)]
-    fn field_introduced(&mut self, since: Version, start: u32) {
+    fn field_introduced(&mut self, since: Version, label: Span) {
         if self.builder.version() < since {
-            self.builder.newer_field(self.since(start));
+            self.builder.newer_field(label);
         }
     }
 

@@ -7,9 +7,13 @@ use irscore_ir::tables::debug_fields::{Field, FieldRule, Holds};
 use irscore_ir::tables::debug_names::{DEBUG_NAMES, DebugName, Family};
 
 use super::Parser;
-use crate::lex::{WordTable, search, text};
+use super::phrases::Phrase;
+use crate::lex::{Printed, WordTable, search, text};
 
 const SUITABLE: &str = "a value that suits the field";
+
+/// What a field's words come before.
+const WORD_ENDS: [u8; 2] = *b",)";
 
 static NAMES: WordTable<DebugName, 2048> = {
     let mut table = WordTable::new();
@@ -17,7 +21,85 @@ static NAMES: WordTable<DebugName, 2048> = {
     table
 };
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
+    /// [`Self::field_value`] for the values that most fields have, none of which can be wrong. It
+    /// also gives where the value ends, and leaves the cursor behind.
+    // Unoptimised, its copies would make a frame too large for nodes that nest.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn plain_field_value(
+        &mut self,
+        rule: &FieldRule,
+        text: Printed<'_>,
+    ) -> Option<(bool, u32)> {
+        let (number, end) = match rule.holds {
+            Holds::Metadata => {
+                let (number, rest) = text.skip("!")?.digits()?;
+                let node = self.builder.use_node(number);
+                self.push_field(rule.field, NodeValue::Node(node));
+                return Some((true, rest.offset()));
+            }
+            Holds::Unsigned(_) | Holds::Size => {
+                // Counting digits spares working out a number that is not kept.
+                let most = match rule.range {
+                    (0, 9_999_999..) => 7,
+                    (0, 9_999..) => 4,
+                    (0, 9..) => 1,
+                    _ => 0,
+                };
+                let (rest, is_zero) = match text.peek() {
+                    b'0' => (text.skip("0")?, true),
+                    _ => (text.skip_digits(most)?, false),
+                };
+                rest.ends_word().then_some(())?;
+                if self.keeps(rule) {
+                    self.push_field(rule.field, NodeValue::Number(text.digits()?.0.into()));
+                }
+                return Some((!is_zero, rest.offset()));
+            }
+            Holds::String => {
+                let rest = self.input.source.get(text.offset() as usize..)?;
+                let len = match self.keeps(rule) {
+                    true => self.push_string(rule.field, rest)?,
+                    false => text::quoted(rest).filter(|it| !it.is_empty())?.len() + 2,
+                };
+                return Some((true, text.offset() + len as u32));
+            }
+            Holds::Word(family) => self.known_word(text.offset(), family)?,
+            Holds::Boolean => (1, text.skip("true").filter(|it| it.ends_word())?.offset()),
+            _ => return None,
+        };
+        if self.keeps(rule) {
+            self.push_field(rule.field, NodeValue::Number(number.into()));
+        }
+        Some((number != 0, end))
+    }
+
+    /// Pushes the string that starts `rest` unless it is empty, and gives its length.
+    #[inline(never)]
+    fn push_string(&mut self, field: Field, rest: &'a [u8]) -> Option<usize> {
+        let (string, len) = text::string(rest).filter(|(string, _)| !string.is_empty())?;
+        let text = self.builder.arena.text(string);
+        self.push_field(field, NodeValue::String(text));
+        Some(len)
+    }
+
+    /// The value of the words at `start`, and where they end, if they have been read before.
+    #[inline(never)]
+    fn known_word(&self, start: u32, family: Family) -> Option<(u32, u32)> {
+        let phrase = Phrase::at(self.input.source, start, WORD_ENDS, family as u8);
+        match self.known_words.recall(self.input.source, phrase)? {
+            (NodeValue::Number(bits), taken) => Some((bits as u32, start + u32::from(taken))),
+            _ => None,
+        }
+    }
+
+    /// [`Self::field_value`] for the value that follows `offset`.
+    #[cold]
+    pub(super) fn field_value_at(&mut self, rule: &FieldRule, offset: u32) -> Result<bool> {
+        self.input.skip_to(offset);
+        self.field_value(rule)
+    }
+
     /// Reads a field's value, pushes it if it is kept, and gives whether it is other than nothing.
     #[inline(never)]
     pub(super) fn field_value(&mut self, rule: &FieldRule) -> Result<bool> {
@@ -53,12 +135,11 @@ impl Parser<'_> {
         Ok(!matches!(value, NodeValue::Number(0)))
     }
 
-    #[inline(never)]
-    pub(super) fn word_field(&mut self, rule: &FieldRule) -> Result<bool> {
+    fn word_field(&mut self, rule: &FieldRule) -> Result<bool> {
         let Holds::Word(family) = rule.holds else { return self.expected(SUITABLE) };
         let value = match self.peek() {
             b'A'..=b'Z' => {
-                let phrase = self.phrase(*b",)", family as u8);
+                let phrase = self.phrase(WORD_ENDS, family as u8);
                 self.remembering(
                     phrase,
                     |parser| &mut parser.known_words,
@@ -83,18 +164,7 @@ impl Parser<'_> {
         self.builder.entries().push(Entry::new(field, value));
     }
 
-    #[inline(always)]
-    pub(super) fn metadata_field(&mut self, rule: &FieldRule) -> Result<bool> {
-        let Some(number) = self.input.eat_short_number(b'!') else {
-            return self.any_metadata_field(rule);
-        };
-        let node = self.builder.use_node(number);
-        self.push_field(rule.field, NodeValue::Node(node));
-        Ok(true)
-    }
-
-    #[inline(never)]
-    fn any_metadata_field(&mut self, rule: &FieldRule) -> Result<bool> {
+    fn metadata_field(&mut self, rule: &FieldRule) -> Result<bool> {
         let start = self.offset();
         let entry = self.metadata_or_null(rule.field)?;
         let is_set = entry != Entry::new(rule.field, NodeValue::Null);
@@ -104,25 +174,7 @@ impl Parser<'_> {
         if rule.is_filled && !is_set { self.unfilled(start, rule) } else { Ok(is_set) }
     }
 
-    #[inline(always)]
-    pub(super) fn unsigned_field(&mut self, rule: &FieldRule) -> Result<bool> {
-        // A number with fewer digits than the greatest is in range, whatever its value.
-        let most = match rule.range {
-            (0, 9_999_999..) => 7,
-            (0, 9_999..) => 4,
-            _ => 0,
-        };
-        let Some((number, is_zero)) = self.input.eat_digits(most) else {
-            return self.any_unsigned_field(rule);
-        };
-        if self.keeps(rule) {
-            self.push_field(rule.field, NodeValue::Number(number.into()));
-        }
-        Ok(!is_zero)
-    }
-
-    #[inline(never)]
-    fn any_unsigned_field(&mut self, rule: &FieldRule) -> Result<bool> {
+    fn unsigned_field(&mut self, rule: &FieldRule) -> Result<bool> {
         let start = self.offset();
         let number: u64 = self.unsigned(SUITABLE)?;
         self.check_range(start, rule, number.into())?;
@@ -133,8 +185,7 @@ impl Parser<'_> {
         Ok(number != 0)
     }
 
-    #[inline(always)]
-    pub(super) fn string_field(&mut self, rule: &FieldRule) -> Result<bool> {
+    fn string_field(&mut self, rule: &FieldRule) -> Result<bool> {
         let start = self.offset();
         let Some(written) = self.input.string() else { return self.expected(SUITABLE) };
         if self.keeps(rule) {

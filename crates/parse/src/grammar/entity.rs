@@ -20,7 +20,7 @@ impl Parser<'_> {
             && !self.at("define")
             && !matches!(self.input.rest(), [b'!', b'0'..=b'9', ..])
         {
-            self.entity()?;
+            self.entity(self.offset() + 1)?;
         }
         Ok(())
     }
@@ -28,15 +28,15 @@ impl Parser<'_> {
     /// Reads the entities that start before `end`.
     pub(crate) fn entities_before(&mut self, end: u32) -> Result<()> {
         while self.offset() < end {
-            self.entity()?;
+            self.entity(end)?;
         }
         Ok(())
     }
 
-    #[inline(always)]
-    fn entity(&mut self) -> Result<()> {
+    /// Reads one entity, or a run of nodes that start before `end`.
+    fn entity(&mut self, end: u32) -> Result<()> {
         if self.at("!") && (self.input.is_digit_after(1) || !self.at_metadata_name()) {
-            self.node_definition()
+            self.node_definitions(end)
         } else {
             self.other_entity()
         }

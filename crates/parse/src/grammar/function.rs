@@ -204,8 +204,8 @@ impl Parser<'_> {
 
     fn block(&mut self) -> Result<()> {
         let start = self.offset();
-        let name = label_at(&self.input).map(|(name, len)| {
-            self.input.advance_far(len);
+        let name = label_at(&self.input).map(|(name, end)| {
+            self.input.skip_comment(end);
             (name, self.since(start))
         });
         if name.is_none_or(|(name, _)| name.is_empty(self.input.source)) {
@@ -214,13 +214,6 @@ impl Parser<'_> {
         let slot = Slot::Block(self.builder.body().blocks.len() as u32);
         self.define_local(name, slot, TypeId::LABEL, Span::new(start, start))?;
         self.builder.block(start);
-        loop {
-            while self.at("#") {
-                self.debug_record()?;
-            }
-            if self.instruction()?.is_terminator() {
-                return Ok(());
-            }
-        }
+        self.instructions()
     }
 }

@@ -13,10 +13,10 @@ use crate::lex::{Kind, text};
 
 impl<'a> Parser<'a> {
     /// An integer, truncated to `ty`.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn integer_literal(&mut self, ty: TypeId) -> Result<ConstantId> {
         if self.builder.types().is_integer(ty)
-            && let Some((value, _)) = self.input.eat_digits(7)
+            && let Some(value) = self.input.eat_digits()
         {
             return Ok(self.builder.number(ty, value.into()));
         }

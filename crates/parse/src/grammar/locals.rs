@@ -8,7 +8,7 @@ use irscore_ir::raw::{PackedSlot, Slot, Text, TypeId};
 use super::Parser;
 use super::combinators::{Mismatch, Wanted};
 use super::scope::{LocalId, LocalName, State};
-use crate::lex::{Cursor, Kind, text};
+use crate::lex::{Cursor, Kind, Printed, search, text};
 
 /// LLVM cuts a longer name short, and then refuses it for not being the one that was written.
 const LONGEST_NAME: usize = 1024;
@@ -16,11 +16,26 @@ const LONGEST_NAME: usize = 1024;
 /// The name that a local is defined with, if any, and its span.
 pub(super) type DefinedName = Option<(LocalName, Span)>;
 
-/// The name in the label that is next, and the label's length.
+/// The name in the label that is next, and where the label ends.
 #[inline(always)]
-pub(super) fn label_at(input: &Cursor<'_>) -> Option<(LocalName, usize)> {
+pub(super) fn label_at(input: &Cursor<'_>) -> Option<(LocalName, u32)> {
     let named =
         |len| (LocalName::Text(Span::new(input.offset(), input.offset() + len as u32)), len);
+    if let Some(text) = input.printed() {
+        if let Some((number, rest)) = text.three_digits()
+            && rest.peek() == b':'
+        {
+            return Some((LocalName::Number(number), rest.offset() + 1));
+        }
+        if let Some((_, rest)) = text.short_name()
+            && rest.peek() == b':'
+        {
+            return Some((
+                LocalName::Text(Span::new(input.offset(), rest.offset())),
+                rest.offset() + 1,
+            ));
+        }
+    }
     let (name, len) = match input.digits(0) {
         Some((number, len)) if input.rest().get(len) == Some(&b':') => {
             (LocalName::Number(number.try_into().ok()?), len)
@@ -29,7 +44,7 @@ pub(super) fn label_at(input: &Cursor<'_>) -> Option<(LocalName, usize)> {
         Some(_) if let (Kind::Label, text) = input.token() => named(text.len() - 1),
         _ => named(input.name_length(0)?),
     };
-    (input.rest().get(len) == Some(&b':')).then_some((name, len + 1))
+    (input.rest().get(len) == Some(&b':')).then_some((name, input.offset() + len as u32 + 1))
 }
 
 impl Parser<'_> {
@@ -38,7 +53,7 @@ impl Parser<'_> {
     pub(super) fn operand(&mut self, ty: TypeId) -> Result<Operand> {
         let start = self.offset();
         let slot = match self.peek() {
-            b'%' => self.local(ty)?,
+            b'%' => self.known_local(ty).map_or_else(|| self.other_local(ty), Ok)?,
             _ => Slot::Constant(self.constant(ty)?).pack(),
         };
         Ok(Operand { slot, ty, span: self.since(start) })
@@ -47,7 +62,7 @@ impl Parser<'_> {
     /// A type, and a value of that type.
     #[inline(always)]
     pub(super) fn typed_operand(&mut self) -> Result<Operand> {
-        let ty = if self.input.eat_before("ptr", b'%') { TypeId::PTR } else { self.ty()? };
+        let ty = if self.input.eat_before("ptr", " %") { TypeId::PTR } else { self.ty()? };
         self.operand(ty)
     }
 
@@ -60,25 +75,39 @@ impl Parser<'_> {
 
     #[inline(never)]
     fn block_slot(&mut self) -> Result<PackedSlot> {
+        if let Some((number, rest)) =
+            self.input.printed().and_then(|it| it.skip("%")?.three_digits())
+            && let Some(id) = self.scope.id_of_near_number(number)
+            && let Some(slot) =
+                self.scope.mention_block(id, Span::new(self.offset(), rest.offset()))
+        {
+            self.input.catch_up(rest, "");
+            return Ok(slot);
+        }
+        self.any_block_slot()
+    }
+
+    #[inline(never)]
+    fn any_block_slot(&mut self) -> Result<PackedSlot> {
         if !self.at("%") {
             return self.expected("a block");
         }
-        let start = self.offset();
-        let id = self.local_id()?;
-        let (slot, span) = (self.use_local(id, TypeId::LABEL, start)?, self.since(start));
-        let is_block = slot.is_like(Slot::Forward(0)) || slot.is_like(Slot::Block(0));
-        ensure!(is_block, span, "{} is no block", self.builder.quote(span));
-        Ok(slot)
+        let (start, id) = (self.offset(), self.local_id()?);
+        match self.scope.mention_block(id, self.since(start)) {
+            Some(slot) => Ok(slot),
+            None => self.no_block(id, start),
+        }
+    }
+
+    #[cold]
+    fn no_block(&mut self, id: LocalId, start: u32) -> Result<PackedSlot> {
+        self.use_local(id, TypeId::LABEL, start)?;
+        malformed!(self.since(start), "{} is no block", self.builder.quote(self.since(start)))
     }
 
     /// The name or number after the `%` that is next, which it takes.
     #[inline(always)]
     fn local_name(&mut self) -> Result<LocalName> {
-        if self.input.is_digit_after(1)
-            && let Some(number) = self.input.eat_short_number(b'%')
-        {
-            return Ok(LocalName::Number(number));
-        }
         let Some(len) = self.input.name_length(1) else {
             return self
                 .sigil_number()?
@@ -91,12 +120,15 @@ impl Parser<'_> {
     /// Takes the local that is next, and gives its place in the scope.
     #[inline(always)]
     fn local_id(&mut self) -> Result<LocalId> {
-        if self.input.is_digit_after(1) {
-            if let Some(number) = self.input.eat_short_number(b'%') {
+        if let Some(text) = self.input.after_sigil() {
+            if let Some((number, rest)) = text.few_digits() {
+                self.input.catch_up(rest, "");
                 return Ok(self.scope.id(LocalName::Number(number), self.input.source));
             }
-        } else if let Some(key) = self.input.eat_short_name() {
-            return Ok(self.scope.id_of_short_name(key));
+            if let Some((key, rest)) = text.short_name() {
+                self.input.catch_up(rest, "");
+                return Ok(self.scope.id_of_short_name(key));
+            }
         }
         self.any_local_id()
     }
@@ -106,19 +138,50 @@ impl Parser<'_> {
         self.local_name().map(|name| self.scope.id(name, self.input.source))
     }
 
-    /// A use of a local as a value of type `ty`.
+    /// Takes a local if it has been defined with the type `ty`, as most have.
     #[inline(never)]
-    fn local(&mut self, ty: TypeId) -> Result<PackedSlot> {
-        // Most are numbers that have been defined.
-        if self.input.is_digit_after(1)
-            && let Some((number, len)) = self.input.number_after_sigil()
-            && let Some(slot) = self.scope.numbered(number)
-            && self.builder.type_of_local(slot) == Some(ty)
-        {
-            self.input.advance(len);
-            return Ok(slot);
+    fn known_local(&mut self, ty: TypeId) -> Option<PackedSlot> {
+        let Some((number, rest)) = self.input.after_sigil()?.three_digits() else {
+            return self.known_name(ty);
+        };
+        self.take_typed(self.scope.numbered(number)?, ty, rest)
+    }
+
+    #[inline(never)]
+    fn known_name(&mut self, ty: TypeId) -> Option<PackedSlot> {
+        let text = self.input.after_sigil()?;
+        match text.short_run() {
+            Some((key, rest)) if !text.peek().is_ascii_digit() => {
+                self.take_typed(self.scope.named(key)?, ty, rest)
+            }
+            _ => self.known_long_local(ty),
         }
-        self.other_local(ty)
+    }
+
+    #[inline(never)]
+    fn known_long_local(&mut self, ty: TypeId) -> Option<PackedSlot> {
+        if let Some((number, rest)) = self.input.after_sigil()?.digits() {
+            return self.take_typed(self.scope.numbered(number)?, ty, rest);
+        }
+        let text = &self.input.rest()[1..];
+        let name = &text[..search::plain_name(text)?];
+        let slot = self.scope.named_otherwise(name).filter(|&it| self.builder.has_type(it, ty))?;
+        self.input.advance(1 + name.len());
+        Some(slot)
+    }
+
+    #[inline(always)]
+    fn take_typed(
+        &mut self,
+        slot: PackedSlot,
+        ty: TypeId,
+        rest: Printed<'_>,
+    ) -> Option<PackedSlot> {
+        if !self.builder.has_type(slot, ty) {
+            return None;
+        }
+        self.input.catch_up(rest, "");
+        Some(slot)
     }
 
     #[inline(never)]

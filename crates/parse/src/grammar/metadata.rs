@@ -1,48 +1,81 @@
 //! Metadata: tuples, references, attachments and debug records.
 
 use std::borrow::Cow;
+use std::hint::cold_path;
 
 use irscore_builder::Result;
 use irscore_ir::raw::{
     Attachment, Entry, Leaf, NamedMetadata, Node, NodeId, NodeValue, PackedSlot, RecordKind, Slot,
-    StringId,
 };
 use irscore_ir::tables::debug_fields::Field;
 use irscore_ir::tables::features;
 use irscore_ir::{NodeKind, Span};
 
 use super::Parser;
-use crate::lex::{Kind, search, text};
+use crate::lex::{Kind, Printed, text};
 
 impl<'a> Parser<'a> {
-    /// `!0 = distinct !{...}`.
+    /// `!0 = distinct !{...}`, and those after it that start before `end` and are printed alike.
     #[inline(never)]
-    pub(super) fn node_definition(&mut self) -> Result<()> {
-        let (start, first_entry) = (self.offset(), self.builder.entries().len());
-        let (number, name) = match self.input.eat_number_and_equals() {
-            Some(named) => named,
-            None => {
-                let named = (self.rare_node_number()?, self.since(start));
-                self.expect("=").map(|()| named)?
+    pub(super) fn node_definitions(&mut self, end: u32) -> Result<()> {
+        let first = self.offset();
+        while self.offset() < end {
+            let (start, first_entry) = (self.offset(), self.builder.entries().len());
+            let mut node = Node::new(NodeKind::Tuple);
+            let (number, name);
+            if let Some(text) = self.input.printed()
+                && let Some((digits, rest)) = text.skip("!").and_then(Printed::digits)
+                && let Some(text) = rest.skip(" = ")
+            {
+                (number, name) = (digits, Span::new(start, rest.offset()));
+                let distinct = text.skip("distinct ");
+                node.distinct = distinct.is_some();
+                self.printed_node(distinct.unwrap_or(text), &mut node, name)?;
+            } else if start == first {
+                (number, name) = (self.rare_node_number()?, self.since(start));
+                self.expect("=")?;
+                node.distinct = self.eat("distinct");
+                self.node_contents(&mut node, name)?;
+            } else {
+                break;
             }
-        };
-        let mut node = Node { distinct: self.eat("distinct"), ..Node::new(NodeKind::Tuple) };
-        // Half of all nodes are locations.
-        if self.eat("!DILocation") {
-            self.fields_inlined::<{ NodeKind::Location as usize }>(&mut node, name)?;
-        } else {
-            self.node_contents(&mut node, name)?;
+            node.span = self.since(start);
+            let is_new = self.builder.define_node(number, node, first_entry);
+            ensure!(is_new, name, "redefinition of metadata {}", self.builder.quote(name));
         }
-        node.span = self.since(start);
-        let is_new = self.builder.define_node(number, node, first_entry);
-        ensure!(is_new, name, "redefinition of metadata {}", self.builder.quote(name));
         Ok(())
+    }
+
+    /// [`Self::node_contents`] from `text` on.
+    #[inline(always)]
+    fn printed_node(&mut self, text: Printed<'_>, node: &mut Node, name: Span) -> Result<()> {
+        // Half of all nodes are locations.
+        if text.skip("!DILocation(").is_some() {
+            return self.fields_inlined::<{ NodeKind::Location as usize }>(
+                text.offset(),
+                node,
+                name,
+            );
+        }
+        if text.skip("!DI").is_some() {
+            return self.debug_node(text.offset(), node, name);
+        }
+        if let Some(elements) = text.skip("!{") {
+            let base = self.builder.entries().len();
+            if self.plain_elements(elements.offset()).is_some() {
+                return Ok(());
+            }
+            self.builder.entries().truncate(base);
+        }
+        self.input.skip_to(text.offset());
+        node.distinct = node.distinct || self.eat("distinct");
+        self.node_contents(node, name)
     }
 
     /// `!0`, where the two may stand apart.
     #[inline(always)]
     fn node_number(&mut self) -> Result<u32> {
-        if let Some(number) = self.input.eat_short_number(b'!') {
+        if let Some(number) = self.input.eat_node_number() {
             Ok(number)
         } else {
             self.rare_node_number()
@@ -81,7 +114,7 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     fn node_contents(&mut self, node: &mut Node, name: Span) -> Result<()> {
         if self.at_metadata_name() {
-            return self.debug_node(node, name);
+            return self.debug_node(self.offset(), node, name);
         }
         if self.eat("!") { self.tuple_elements() } else { self.expected("a metadata node") }
     }
@@ -94,10 +127,30 @@ impl<'a> Parser<'a> {
         })
     }
 
+    /// Takes `!1, null, !2}` from `start`, as most tuples end, and pushes the elements. It may have
+    /// pushed some if it fails.
+    #[inline(never)]
+    fn plain_elements(&mut self, mut start: u32) -> Option<()> {
+        loop {
+            let text = Printed::at(self.input.source, start)?;
+            let (value, rest) = match text.skip("!") {
+                Some(number) => number
+                    .digits()
+                    .map(|(it, rest)| (NodeValue::Node(self.builder.use_node(it)), rest))?,
+                None => (NodeValue::Null, text.skip("null")?),
+            };
+            self.push_field(Field::Element, value);
+            match rest.skip(", ") {
+                Some(next) => start = next.offset(),
+                None => return rest.skip("}").map(|end| self.input.catch_up(end, "\n")),
+            }
+        }
+    }
+
     /// What a node can hold, as the value of `field`.
     #[inline(always)]
     pub(super) fn metadata_or_null(&mut self, field: Field) -> Result<Entry> {
-        match self.input.eat_short_number(b'!') {
+        match self.input.eat_node_number() {
             Some(number) => Ok(Entry::new(field, NodeValue::Node(self.builder.use_node(number)))),
             _ => self.rare_metadata().map(|value| Entry::new(field, value)),
         }
@@ -129,7 +182,7 @@ impl<'a> Parser<'a> {
     /// A reference to a node, or a node written in place.
     #[inline(always)]
     pub(super) fn node(&mut self) -> Result<NodeId> {
-        match self.input.eat_short_number(b'!') {
+        match self.input.eat_node_number() {
             Some(number) => Ok(self.builder.use_node(number)),
             None => self.rare_node(),
         }
@@ -154,7 +207,7 @@ impl<'a> Parser<'a> {
     pub(super) fn metadata_argument(&mut self) -> Result<()> {
         let slot = if !self.at("!") {
             self.typed_operand()?.slot
-        } else if let Some(number) = self.input.eat_short_number(b'!') {
+        } else if let Some(number) = self.input.eat_node_number() {
             Slot::Node(self.builder.use_node(number)).pack()
         } else if self.at("!DIExpression") {
             self.expression_argument()?
@@ -202,32 +255,33 @@ impl<'a> Parser<'a> {
     }
 
     /// `!kind !0`.
-    #[inline(always)]
     pub(super) fn attachment(&mut self) -> Result<Attachment> {
-        let window = self.input.window();
-        let len = search::run_before(&window, b' ');
-        let key = text::short_key(&window, len);
-        let kind = match key.and_then(|key| self.recent_kinds.get(key)) {
-            Some(kind) => {
-                self.input.advance_spaced(len);
-                kind
-            }
-            None => self.attachment_kind(key, len)?,
-        };
+        let start = self.offset();
+        let name = self.metadata_name("an attachment, such as '!dbg !0'")?;
+        let kind = self.builder.interned().strings.intern(name);
+        if self.at("!") {
+            self.recent_kinds
+                .set(&self.input.source[start as usize + 1..=self.offset() as usize], kind);
+        }
         Ok(Attachment { kind, node: self.node()? })
     }
 
-    /// Remembers the kind under `key` if it takes up the `len` bytes that the key is made of.
-    #[inline(never)]
-    fn attachment_kind(&mut self, key: Option<u128>, len: usize) -> Result<StringId> {
-        let start = self.offset();
-        let name = self.metadata_name("an attachment, such as '!dbg !0'")?;
-        let is_location = *name == *b"dbg";
-        let kind = self.builder.interned().strings.intern(name);
-        self.location_kind = self.location_kind.or(is_location.then_some(kind));
-        Ok(key
-            .filter(|_| self.since(start).range().len() == len)
-            .map_or(kind, |key| self.recent_kinds.set(key, kind)))
+    /// The same after a comma.
+    #[inline(always)]
+    pub(super) fn next_attachment(&mut self) -> Result<Attachment> {
+        let printed = self.input.printed().and_then(|text| {
+            let (kind, rest) = text.skip(", !")?.word(&self.recent_kinds)?;
+            Some((kind, rest.digits()?))
+        });
+        let Some((kind, (number, rest))) = printed else {
+            cold_path();
+            return self.expect(",").and_then(|()| self.attachment());
+        };
+        match rest.peek() {
+            b',' => self.input.catch_up(rest, ""),
+            _ => self.input.catch_up(rest, "\n  "),
+        }
+        Ok(Attachment { kind, node: self.builder.use_node(number) })
     }
 
     /// `!name = !{!0, !1}`.
@@ -251,10 +305,43 @@ impl<'a> Parser<'a> {
     #[inline(never)]
     pub(super) fn debug_record(&mut self) -> Result<()> {
         let (start, first) = (self.offset(), self.builder.next_metadata());
+        let kind = match self.common_record_opening() {
+            Some(kind) => kind,
+            None => self.record_opening()?,
+        };
+        if kind == RecordKind::Label {
+            self.record_node()?;
+        } else {
+            self.metadata_argument()?;
+        }
+        if matches!(kind, RecordKind::Label | RecordKind::Assign)
+            || self.plain_record_end().is_none()
+        {
+            self.record_end(kind)?;
+        }
+        self.builder.record(kind, first, self.since(start));
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn common_record_opening(&mut self) -> Option<RecordKind> {
+        let text = self.input.printed().filter(|_| self.builder.has(features::DEBUG_RECORDS))?;
+        let (kind, rest) = match text.skip("#dbg_value(") {
+            Some(rest) => (RecordKind::Value, rest),
+            None => (RecordKind::Declare, text.skip("#dbg_declare(")?),
+        };
+        self.input.catch_up(rest, "");
+        Some(kind)
+    }
+
+    /// `#dbg_value(` and its kin.
+    #[inline(never)]
+    fn record_opening(&mut self) -> Result<RecordKind> {
+        let start = self.offset();
         let kind = match () {
+            () if self.eat("#dbg_assign") => RecordKind::Assign,
             () if self.eat("#dbg_value") => RecordKind::Value,
             () if self.eat("#dbg_declare") => RecordKind::Declare,
-            () if self.eat("#dbg_assign") => RecordKind::Assign,
             () if self.eat("#dbg_label") => RecordKind::Label,
             () if self.eat("#dbg_declare_value") => RecordKind::DeclareValue,
             () => return self.expected("an instruction or a debug record"),
@@ -264,29 +351,34 @@ impl<'a> Parser<'a> {
             _ => features::DEBUG_RECORDS,
         };
         self.introduced(versions.first, start);
-        self.expect("(")?;
-        if kind == RecordKind::Label {
-            self.record_node()?;
-        } else {
-            self.metadata_argument()?;
-            self.expect(",").and_then(|()| self.record_node())?;
-            self.expect(",").and_then(|()| self.record_node())?;
-        }
-        if kind == RecordKind::Assign {
-            self.assignment_operands()?;
-        }
-        self.expect(",").and_then(|()| self.record_node())?;
-        self.expect(")")?;
-        self.builder.record(kind, first, self.since(start));
-        Ok(())
+        self.expect("(").map(|()| kind)
     }
 
-    /// `, !3, ptr %address, !DIExpression()`.
+    /// Takes `, !1, !DIExpression(), !2)`, which most records end with.
+    #[inline(always)]
+    fn plain_record_end(&mut self) -> Option<()> {
+        let (variable, rest) = self.input.printed()?.skip(", !")?.digits()?;
+        let (location, rest) = rest.skip(", !DIExpression(), !")?.digits()?;
+        self.input.skip_to(rest.skip(")")?.offset());
+        let (variable, location) =
+            (self.builder.use_node(variable), self.builder.use_node(location));
+        let expression = self.builder.empty_expression();
+        self.builder.push_metadata(Slot::Node(variable).pack());
+        self.builder.push_metadata(expression);
+        self.builder.push_metadata(Slot::Node(location).pack());
+        Some(())
+    }
+
+    /// What follows the first operand of a record.
     #[inline(never)]
-    fn assignment_operands(&mut self) -> Result<()> {
-        self.expect(",").and_then(|()| self.record_node())?;
-        self.expect(",").and_then(|()| self.metadata_argument())?;
-        self.expect(",").and_then(|()| self.record_node())
+    fn record_end(&mut self, kind: RecordKind) -> Result<()> {
+        /// The position of an assignment's address.
+        const ADDRESS: usize = 4;
+        for position in 1..kind.operand_count() {
+            self.expect(",")?;
+            if position == ADDRESS { self.metadata_argument()? } else { self.record_node()? }
+        }
+        self.expect(")")
     }
 
     /// An operand of a record that must be a node.
@@ -294,7 +386,7 @@ impl<'a> Parser<'a> {
     fn record_node(&mut self) -> Result<()> {
         let slot = if self.eat("!DIExpression()") {
             self.builder.empty_expression()
-        } else if let Some(number) = self.input.eat_short_number(b'!') {
+        } else if let Some(number) = self.input.eat_node_number() {
             Slot::Node(self.builder.use_node(number)).pack()
         } else if self.at("!") && !self.at("!\"") {
             return self.metadata_argument();

@@ -33,7 +33,7 @@ use irscore_ir::raw::{
 };
 use irscore_ir::{Name, Span, Version};
 
-use crate::lex::{Cursor, text};
+use crate::lex::{Cursor, Likeliest, Printed, search, text};
 use combinators::{Mismatch, Syntax, Wanted};
 use finish::Labels;
 use phrases::Phrases;
@@ -51,16 +51,16 @@ pub(crate) struct Parser<'a> {
     scope: Scope<'a>,
     depth: u32,
     stacks: Stacks,
-    /// The kind `dbg`, once it has been met.
-    location_kind: Option<StringId>,
-    /// Short arrays, structs and vectors, by their text.
-    recent_types: Recent<TypeId, 64>,
-    /// By their text.
-    recent_kinds: Recent<StringId, 32>,
+    /// Short arrays, structs and vectors.
+    recent_types: Likeliest<TypeId, 8, 64>,
+    /// The kinds of attachment, each with the start of its node, as in `dbg !`.
+    recent_kinds: Likeliest<StringId, 5, 64>,
     /// The attributes of calls in a summary, by their group and their number.
     recent_lists: Recent<AttributeListId, 64>,
     /// The attributes of parameters and of results, and how many they are.
     known_attributes: Phrases<(AttributeSetId, u32)>,
+    /// The addresses of globals.
+    known_globals: Phrases<ConstantId>,
     /// Tags, flags and the like in debug info.
     known_words: Phrases<NodeValue>,
     /// The expressions of debug records.
@@ -91,13 +91,13 @@ impl<'a> Parser<'a> {
             scope: Scope::default(),
             depth: 0,
             stacks: Stacks::default(),
-            location_kind: None,
-            recent_types: Recent::default(),
-            recent_kinds: Recent::default(),
+            recent_types: Likeliest::new(TypeId::VOID),
+            recent_kinds: Likeliest::new(StringId::new(0)),
             recent_lists: Recent::default(),
-            known_attributes: Recent::default(),
-            known_words: Recent::default(),
-            known_expressions: Recent::default(),
+            known_attributes: Phrases::default(),
+            known_globals: Phrases::default(),
+            known_words: Phrases::default(),
+            known_expressions: Phrases::default(),
         }
     }
 
@@ -225,8 +225,8 @@ impl<'a> Parser<'a> {
     /// Takes a number that has no sign and fits a `T`.
     #[inline(always)]
     fn unsigned<T: From<u32> + TryFrom<u64>>(&mut self, wanted: &'static str) -> Result<T> {
-        match self.input.eat_digits(7) {
-            Some((value, _)) => Ok(value.into()),
+        match self.input.eat_digits() {
+            Some(value) => Ok(value.into()),
             None => self.any_unsigned(wanted),
         }
     }
@@ -244,6 +244,10 @@ impl<'a> Parser<'a> {
 
     #[inline(never)]
     fn digits_after_sigil(&mut self) -> Result<u32> {
+        if let Some((number, rest)) = self.input.after_sigil().and_then(Printed::few_digits) {
+            self.input.catch_up(rest, "");
+            return Ok(number);
+        }
         match self.input.digits(1) {
             Some((number, len)) if let Ok(number) = u32::try_from(number) => {
                 self.input.advance(len);
@@ -265,8 +269,11 @@ impl<'a> Parser<'a> {
         if let Some(number) = self.sigil_number()? {
             return Ok(Name::from_number(number));
         }
-        let Some(len) = self.input.name_length(1) else { return self.expected(wanted) };
-        let name = text::unquote(&self.input.rest()[1..=len]);
+        let rest = &self.input.rest()[1..];
+        let plain = || search::plain_name(rest).map(|len| (rest[..len].into(), len));
+        let Some((name, len)) = text::string(rest).or_else(plain) else {
+            return self.expected(wanted);
+        };
         self.input.advance(1 + len);
         Ok(Name::from_text(name))
     }

@@ -23,7 +23,7 @@ impl LocalName {
     /// Whether it is `""`, which stands for the next number.
     #[inline(always)]
     pub(crate) fn is_empty(self, source: &[u8]) -> bool {
-        matches!(self, Self::Text(span) if source[span.range()] == *b"\"\"")
+        matches!(self, Self::Text(span) if span.end() - span.start() == 2 && source[span.start() as usize] == b'"')
     }
 
     pub(crate) fn resolve(self, source: &[u8]) -> Name<'_> {
@@ -75,9 +75,9 @@ pub(super) struct Scope<'a> {
     pub is_variadic: bool,
     /// Each local's slot. Until it is defined, a [`Slot::Forward`] with its position in `awaited`.
     tables: [Vec<PackedSlot>; 2],
-    /// By [`text::short_key`], which is quicker to hash and compare than text.
+    /// Those that need no quotes, by [`text::short_key`], which is quicker to hash and compare.
     short_names: HashMap<u128, LocalId>,
-    long_names: HashMap<Cow<'a, [u8]>, LocalId>,
+    other_names: HashMap<Cow<'a, [u8]>, LocalId>,
     far_numbers: HashMap<u32, LocalId>,
     /// The places of locals that have since been defined are listed in `vacant`, and used again.
     awaited: Vec<Option<FirstUse>>,
@@ -93,7 +93,7 @@ impl<'a> Scope<'a> {
 
     pub(super) fn clear(&mut self) {
         clear(&mut self.short_names);
-        clear(&mut self.long_names);
+        clear(&mut self.other_names);
         clear(&mut self.far_numbers);
         self.tables.iter_mut().for_each(Vec::clear);
         self.awaited.clear();
@@ -115,14 +115,20 @@ impl<'a> Scope<'a> {
     #[inline(always)]
     pub(super) fn id(&mut self, name: LocalName, source: &'a [u8]) -> LocalId {
         match name {
-            LocalName::Number(number) if (number as usize) < self.tables[NUMBERED].len() => {
-                LocalId::new(NUMBERED, number as usize)
+            LocalName::Number(number) => {
+                self.id_of_near_number(number).unwrap_or_else(|| self.id_of_new_number(number))
             }
-            LocalName::Number(number) => self.id_of_new_number(number),
             LocalName::Text(span) => {
                 self.id_of_text(&source[span.start() as usize..], span.range().len())
             }
         }
+    }
+
+    /// The place of a number that the table already reaches.
+    #[inline(always)]
+    pub(super) fn id_of_near_number(&self, number: u32) -> Option<LocalId> {
+        ((number as usize) < self.tables[NUMBERED].len())
+            .then(|| LocalId::new(NUMBERED, number as usize))
     }
 
     /// The name is written in the first `len` bytes of `text`.
@@ -130,7 +136,7 @@ impl<'a> Scope<'a> {
     fn id_of_text(&mut self, text: &'a [u8], len: usize) -> LocalId {
         match text.first_chunk::<{ search::STEP }>() {
             Some(window @ [first, ..])
-                if *first != b'"'
+                if !matches!(first, b'"' | b'0'..=b'9')
                     && let Some(key) = text::short_key(window, len) =>
             {
                 self.id_of_short_name(key)
@@ -147,11 +153,12 @@ impl<'a> Scope<'a> {
     #[inline(never)]
     fn id_of_any_name(&mut self, name: Cow<'a, [u8]>) -> LocalId {
         if name.len() < search::STEP
+            && search::plain_name(&name) == Some(name.len())
             && let Some(key) = text::short_key(&search::padded(&name), name.len())
         {
             return self.id_of_short_name(key);
         }
-        *self.long_names.entry(name).or_insert_with(|| Self::add_hashed(&mut self.tables))
+        *self.other_names.entry(name).or_insert_with(|| Self::add_hashed(&mut self.tables))
     }
 
     /// Extends the numbered table, unless that would let a short text claim a large one.
@@ -183,6 +190,27 @@ impl<'a> Scope<'a> {
     #[inline(always)]
     pub(super) fn numbered(&self, number: u32) -> Option<PackedSlot> {
         self.tables[NUMBERED].get(number as usize).copied()
+    }
+
+    /// What is known of the name with this [`text::short_key`].
+    #[inline(always)]
+    pub(super) fn named(&self, key: u128) -> Option<PackedSlot> {
+        self.short_names.get(&key).map(|id| self.tables[HASHED][id.0 as usize >> 1])
+    }
+
+    /// What is known of a name that has no such key.
+    #[inline(always)]
+    pub(super) fn named_otherwise(&self, name: &[u8]) -> Option<PackedSlot> {
+        self.other_names.get(name).map(|&id| self.slot(id))
+    }
+
+    /// Records a use at `span` of a block, and gives the operand, unless the local is no block.
+    #[inline(always)]
+    pub(super) fn mention_block(&mut self, id: LocalId, span: Span) -> Option<PackedSlot> {
+        let slot = self.slot(id);
+        let is_value = slot.is_like(Slot::Instruction(0)) || slot.is_like(Slot::Argument(0));
+        let (slot, ty) = (!is_value).then(|| self.mention(id, TypeId::LABEL, span))?;
+        (ty == TypeId::LABEL).then_some(slot)
     }
 
     /// Records a use at `span` of what is a block or not yet defined, and gives the operand and its

@@ -6,7 +6,7 @@ use irscore_ir::tables::features;
 use irscore_ir::{DirectiveKind, FloatKind, Name, Span};
 
 use super::{Parser, syntax};
-use crate::lex::{Word, search, text};
+use crate::lex::{COMMON_TYPES, Word};
 
 impl<'a> Parser<'a> {
     /// Any type but `void`.
@@ -18,7 +18,13 @@ impl<'a> Parser<'a> {
     /// The same, for the few productions that every instruction runs.
     #[inline(always)]
     pub(super) fn type_inlined(&mut self) -> Result<TypeId> {
-        self.input.eat_common_type().map_or_else(|| self.other_type_but_void(), Ok)
+        self.input.eat_type(&COMMON_TYPES).map_or_else(|| self.recent_type(), Ok)
+    }
+
+    /// A module spells the same few arrays and structs over and over.
+    #[inline(never)]
+    fn recent_type(&mut self) -> Result<TypeId> {
+        self.input.eat_type(&self.recent_types).map_or_else(|| self.other_type_but_void(), Ok)
     }
 
     #[inline(never)]
@@ -31,7 +37,7 @@ impl<'a> Parser<'a> {
     /// The type of a result.
     #[inline(always)]
     pub(super) fn type_or_void(&mut self) -> Result<TypeId> {
-        if self.input.eat_before("void", b'@') {
+        if self.input.eat_before("void", " @") {
             Ok(TypeId::VOID)
         } else {
             self.other_type_or_void()
@@ -40,7 +46,9 @@ impl<'a> Parser<'a> {
 
     #[inline(never)]
     fn other_type_or_void(&mut self) -> Result<TypeId> {
-        self.input.eat_common_type().map_or_else(|| self.other_type(), Ok)
+        let known =
+            self.input.eat_type(&COMMON_TYPES).or_else(|| self.input.eat_type(&self.recent_types));
+        known.map_or_else(|| self.other_type(), Ok)
     }
 
     #[inline(always)]
@@ -57,25 +65,14 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// An array, a struct or a vector. A module spells the same few short ones over and over.
-    #[inline(always)]
-    fn bracketed_type(&mut self) -> Result<TypeId> {
-        let (start, window) = (self.offset(), self.input.window());
-        // In ASCII each closing bracket comes two after its opening one.
-        let len = search::run_before(&window, window[0] + 2) + 1;
-        let key = text::short_key(&window, len);
-        if let Some(ty) = key.and_then(|key| self.recent_types.get(key)) {
-            self.input.advance_far(len);
-            return Ok(ty);
-        }
-        let ty = self.new_bracketed_type()?;
-        let key = key.filter(|_| self.since(start).range().len() == len);
-        Ok(key.map_or(ty, |key| self.recent_types.set(key, ty)))
-    }
-
+    /// An array, a struct or a vector.
     #[inline(never)]
-    fn new_bracketed_type(&mut self) -> Result<TypeId> {
-        self.nested(if self.at("[") { Self::array_type } else { Self::struct_or_vector_type })
+    fn bracketed_type(&mut self) -> Result<TypeId> {
+        let start = self.offset();
+        let ty =
+            self.nested(if self.at("[") { Self::array_type } else { Self::struct_or_vector_type })?;
+        self.recent_types.set(self.text_since(start), ty);
+        Ok(ty)
     }
 
     #[inline(never)]

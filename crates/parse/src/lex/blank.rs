@@ -1,6 +1,6 @@
 //! What lies between tokens, and the classes of bytes that tell where a token ends.
 
-use super::search;
+use super::{Printed, search};
 
 /// White space. To LLVM that includes NUL.
 const SPACE: u8 = 1;
@@ -38,47 +38,55 @@ pub(super) fn is(byte: u8, classes: u8) -> bool {
     CLASSES[usize::from(byte)] & classes != 0
 }
 
+/// The length of the blank at `at` and the byte after it, if it is short and holds no comment.
+#[inline(always)]
+pub(super) fn short_blank(source: &[u8], at: u32) -> Option<(u32, u8)> {
+    let text = Printed::at(source, at)?;
+    let then_token = |blank: &str| {
+        let next = text.skip(blank)?.peek();
+        (!is(next, BLANK)).then_some((blank.len() as u32, next))
+    };
+    // These are the blanks that LLVM prints, the commonest first.
+    let printed = match text.peek() {
+        b'\n' => then_token("\n  ")
+            .or_else(|| then_token("\n    "))
+            .or_else(|| then_token("\n\n"))
+            .or_else(|| then_token("\n")),
+        b' ' => then_token(" "),
+        _ => then_token(""),
+    };
+    printed.or_else(|| {
+        let step = text.bytes();
+        let len = search::short_blank_run(step);
+        step.get(len).filter(|&&next| !is(next, BLANK)).map(|&next| (len as u32, next))
+    })
+}
+
+/// Where the line ends, if only a few spaces and a comment lie between `at` and there.
+#[inline(always)]
+pub(super) fn comment_end(source: &[u8], at: u32) -> Option<u32> {
+    let text: &[u8; 64] = Printed::at(source, at)?.bytes();
+    let start = at as usize + search::space_run(text);
+    let comment = source.get(start..).filter(|it| it.starts_with(b";"))?;
+    Some((start + search::line_length(comment)) as u32)
+}
+
 /// The offset and the first byte of the first token from `at` on. At the end that byte is zero.
 #[inline(always)]
 pub(super) fn next_token(source: &[u8], at: u32) -> (u32, u8) {
-    if let Some(step) = source.get(at as usize..).and_then(<[u8]>::first_chunk::<{ search::STEP }>)
-    {
-        if step.starts_with(b"\n  ") && !is(step[3], BLANK) {
-            return (at + 3, step[3]);
-        }
-        if is(step[0], SPACE) && !is(step[1], BLANK) {
-            return (at + 1, step[1]);
-        }
-        // Which longer blank comes is hard to predict, so it is measured without a branch.
-        let len = search::short_space_run(step);
-        if let Some(&next) = step.get(len)
-            && !is(next, BLANK)
-        {
-            return (at + len as u32, next);
-        }
-    }
-    next_token_after_any_blank(source, at)
-}
-
-#[inline(never)]
-fn next_token_after_any_blank(source: &[u8], at: u32) -> (u32, u8) {
     let mut rest = &source[at as usize..];
     loop {
-        rest = &rest[search::space_run(rest)..];
-        let next = rest.first().copied().unwrap_or(0);
+        let offset = (source.len() - rest.len()) as u32;
         let len = match *rest {
-            [b';', ..] => search::line_length(rest),
-            [b'\t' | 0, ..] => 1,
+            // A comment mostly leads to an instruction.
+            [b'\n', b' ', b' ', next, ..] if !is(next, BLANK) => return (offset + 3, next),
+            [b'\n', b';', ..] | [b';', ..] => 1 + search::line_length(&rest[1..]),
+            [b' ', ..] => search::space_run(rest),
+            [b'\n' | b'\r' | b'\t' | 0, ..] => 1,
             [b'/', b'*', ..] if let Some(len) = block_comment_length(rest) => len,
-            _ => return ((source.len() - rest.len()) as u32, next),
+            _ => return (offset, rest.first().copied().unwrap_or(0)),
         };
         rest = &rest[len..];
-        // The comment after a label leads to an instruction.
-        if let [b'\n', b' ', b' ', next, ..] = *rest
-            && !is(next, BLANK)
-        {
-            return ((source.len() - rest.len() + 3) as u32, next);
-        }
     }
 }
 

@@ -12,15 +12,16 @@ pub(crate) const STEP: usize = 16;
 /// How many bytes of `text` come before the first that `ends` marks, or else its length.
 #[inline(always)]
 fn run_until(text: &[u8], ends: impl Fn(u8x16) -> u8x16) -> usize {
-    let mut rest = text;
-    while let Some((&step, more)) = rest.split_first_chunk() {
+    let mut at = 0;
+    while let Some(&step) = text.get(at..at + STEP).and_then(<[u8]>::first_chunk) {
         if let marks @ 1.. = ends(u8x16::from_array(step)).to_bitmask() {
-            return text.len() - rest.len() + marks.trailing_zeros() as usize;
+            return at + marks.trailing_zeros() as usize;
         }
-        rest = more;
+        at += STEP;
     }
+    let rest = &text[at..];
     let marks = ends(u8x16::from_array(padded(rest))).to_bitmask();
-    text.len() - rest.len() + rest.len().min(marks.trailing_zeros() as usize)
+    at + rest.len().min(marks.trailing_zeros() as usize)
 }
 
 /// A text that is no longer than a step, and then zeros.
@@ -43,6 +44,12 @@ fn are_within(bytes: u8x16, first: u8, last: u8) -> u8x16 {
     bytemuck::cast(i8x16::splat(i8::MIN + 1 + (last - first) as i8).simd_gt(moved))
 }
 
+/// A bit for each place in which two steps hold the same byte.
+#[inline(always)]
+pub(crate) fn agreement(a: &[u8; STEP], b: &[u8; STEP]) -> u32 {
+    u8x16::from_array(*a).simd_eq(u8x16::from_array(*b)).to_bitmask()
+}
+
 /// How many bytes of `text` come before the first `byte`, or else its length.
 #[inline(always)]
 pub(crate) fn run_before(text: &[u8], byte: u8) -> usize {
@@ -61,21 +68,17 @@ pub(crate) fn run_before_any<const N: usize>(text: &[u8], ends: [u8; N]) -> usiz
     run_until(text, |bytes| ends.iter().fold(u8x16::ZERO, |any, &end| any | are(bytes, end)))
 }
 
-#[inline(always)]
-fn are_spaces(bytes: u8x16) -> u8x16 {
-    are(bytes, b' ') | are(bytes, b'\n') | are(bytes, b'\r')
-}
-
-/// The number of spaces and line ends that `text` starts with.
+/// The number of spaces that `text` starts with.
 #[inline(always)]
 pub(crate) fn space_run(text: &[u8]) -> usize {
-    run_until(text, |bytes| !are_spaces(bytes))
+    run_until(text, |bytes| !are(bytes, b' '))
 }
 
-/// The same within one step.
+/// The number of spaces and line ends that `step` starts with.
 #[inline(always)]
-pub(crate) fn short_space_run(step: &[u8; STEP]) -> usize {
-    are_spaces(u8x16::from_array(*step)).to_bitmask().trailing_ones() as usize
+pub(crate) fn short_blank_run(step: &[u8; STEP]) -> usize {
+    let bytes = u8x16::from_array(*step);
+    (are(bytes, b' ') | are(bytes, b'\n') | are(bytes, b'\r')).to_bitmask().trailing_ones() as usize
 }
 
 #[inline(always)]
@@ -100,6 +103,14 @@ fn are_of_names(bytes: u8x16) -> u8x16 {
 #[inline(always)]
 pub(crate) fn name_run(step: &[u8; STEP]) -> usize {
     are_of_names(u8x16::from_array(*step)).to_bitmask().trailing_ones() as usize
+}
+
+/// How many of the bytes that `step` starts with are ASCII from the hyphen on, as all those of a
+/// name are but `$`.
+#[inline(always)]
+pub(crate) fn high_run(step: &[u8; STEP]) -> usize {
+    let bytes: i8x16 = bytemuck::cast(*step);
+    bytes.simd_gt(i8x16::splat(b',' as i8)).to_bitmask().trailing_ones() as usize
 }
 
 /// The length of the unquoted name, without its sigil, that starts `text`.

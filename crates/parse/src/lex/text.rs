@@ -69,6 +69,16 @@ pub(crate) fn quoted(text: &[u8]) -> Option<&[u8]> {
     (len < inside.len()).then(|| &inside[..len])
 }
 
+/// What the string that starts `text` stands for, and its length with the quotes.
+#[inline(always)]
+pub(crate) fn string(text: &[u8]) -> Option<(Cow<'_, [u8]>, usize)> {
+    let inside = text.strip_prefix(b"\"")?;
+    match inside.split_at(search::run_before_any(inside, *b"\"\\")) {
+        (plain, [b'"', ..]) => Some((plain.into(), plain.len() + 2)),
+        _ => quoted(text).map(|written| (unescape(written), written.len() + 2)),
+    }
+}
+
 /// What a name stands for, given its text after the sigil, with or without quotes.
 #[inline(always)]
 pub(crate) fn unquote(text: &[u8]) -> Cow<'_, [u8]> {

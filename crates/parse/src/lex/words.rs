@@ -7,7 +7,7 @@ use irscore_ir::tables::attribute::AttributeKind;
 use irscore_ir::tables::convention::CONVENTIONS;
 use irscore_ir::{Flag, Opcode, Predicate};
 
-use super::WordTable;
+use super::{Likeliest, WordTable};
 
 /// What a word means.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,36 +42,29 @@ const TYPES: &[(&str, TypeId)] = &[
     ("token", TypeId::TOKEN),
 ];
 
-/// One of [`TYPES`], as the low `len` bytes of a number and the mask that selects them.
-#[derive(Clone, Copy)]
-pub(super) struct TypeWord {
-    pub bytes: u64,
-    pub mask: u64,
-    pub len: u8,
-    pub ty: TypeId,
-}
-
-impl TypeWord {
-    /// The type that a word is likeliest to be, going by its second byte. It is never `void`.
-    #[inline(always)]
-    pub(super) fn likeliest(second: u8) -> &'static Self {
-        static TABLE: [TypeWord; 32] = {
-            // An empty place matches no word.
-            let mut table = [TypeWord { bytes: 1, mask: 0, len: 0, ty: TypeId::VOID }; _];
-            for_each!((name, ty) in TYPES => {
-                let (mut bytes, len) = ([0; 8], name.len());
-                bytes.split_at_mut(len).0.copy_from_slice(name.as_bytes());
-                let place = &mut table[bytes[1] as usize % 32];
-                if place.len == 0 && ty.index() != TypeId::VOID.index() {
-                    let (bytes, mask) = (u64::from_le_bytes(bytes), u64::MAX >> (64 - 8 * len));
-                    *place = TypeWord { bytes, mask, len: len as u8, ty: *ty };
-                }
-            });
-            table
-        };
-        &TABLE[usize::from(second) % TABLE.len()]
+/// The types that values mostly have.
+pub(crate) static COMMON_TYPES: Likeliest<TypeId, 2, 64> = {
+    let (mut table, mut rest) = (Likeliest::new(TypeId::VOID), TYPES);
+    while let [commoner @ .., (name, ty)] = rest {
+        if ty.index() != TypeId::VOID.index() {
+            table.set(name.as_bytes(), *ty);
+        }
+        rest = commoner;
     }
-}
+    table
+};
+
+/// The operations that instructions mostly have.
+pub(super) static COMMON_OPCODES: Likeliest<Opcode, 3, 256> = {
+    use Opcode::*;
+    let mut table = Likeliest::new(Unreachable);
+    for_each!(it in Opcode::ALL => table.set(it.name().as_bytes(), *it));
+    // These take their places back from rarer words.
+    for_each!(it in &[Add, And, AShr, Call, ExtractValue, InsertValue, Mul, Sub] => {
+        table.set(it.name().as_bytes(), *it);
+    });
+    table
+};
 
 pub(super) static WORDS: WordTable<Word, 1024> = {
     let mut table = WordTable::new();
@@ -89,3 +82,23 @@ pub(super) static WORDS: WordTable<Word, 1024> = {
     table.insert("fast", Word::Fast);
     table
 };
+
+/// A word that loses its place only costs time, so no test of results would notice.
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lex::search::padded;
+
+    #[test]
+    fn the_commonest_words_have_places_of_their_own() {
+        let words = "add alloca and br call extractvalue getelementptr icmp insertvalue invoke \
+            load mul or phi ret select shl store sub switch trunc unreachable zext";
+        for word in words.split(' ') {
+            let found = COMMON_OPCODES.get(&padded(format!("{word} ").as_bytes()));
+            assert_eq!(found.map(|it| it.0.name()), Some(word));
+        }
+        for (word, ty) in TYPES.iter().filter(|it| !["i16", "void"].contains(&it.0)) {
+            assert_eq!(COMMON_TYPES.get(&padded(word.as_bytes())), Some((*ty, word.len())));
+        }
+    }
+}

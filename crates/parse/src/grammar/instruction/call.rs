@@ -2,7 +2,7 @@
 
 use irscore_builder::{CallSite, Operand, Result};
 use irscore_ir::Opcode;
-use irscore_ir::raw::{Bundle, Detail, Id, InlineAsm, Marker, Markers, Slot, TypeId};
+use irscore_ir::raw::{Bundle, Detail, Id, InlineAsm, Marker, Markers, Slot, TypeData, TypeId};
 use irscore_ir::tables::attribute::Position;
 use irscore_ir::tables::features;
 
@@ -17,7 +17,7 @@ impl Parser<'_> {
         let mut left_out = self.call_site_attributes(Position::Result)?;
         let pointer = self.pointer_type(self.builder.arena.header.layout.program_space)?;
         let type_start = self.offset();
-        let (mut ty, type_span) = (self.type_or_void()?, self.since(type_start));
+        let (written, type_span) = (self.type_or_void()?, self.since(type_start));
         let callee =
             if self.eat_rare("asm") { self.inline_asm(pointer)? } else { self.operand(pointer)? };
 
@@ -34,9 +34,11 @@ impl Parser<'_> {
         );
         let argument_count = self.stacks.operands.len();
         // What is written is the function's type, or only that of its result.
-        if self.builder.types().signature(ty).is_none() {
-            self.builder.check_result_type(ty, type_span)?;
-            ty = self.pop_function_type(ty, base, false);
+        let is_result = !matches!(self.builder.types()[written], TypeData::Function { .. });
+        let mut ty = written;
+        if is_result {
+            self.builder.check_result_type(written, type_span)?;
+            ty = self.builder.function_type(written, &self.stacks.types[base..], false);
         }
         self.stacks.types.truncate(base);
 
@@ -48,7 +50,10 @@ impl Parser<'_> {
             self.call_destinations(opening.opcode)?;
         }
         let site = CallSite { callee, ty, argument_count, attributes, detail };
-        self.builder.call(self.head_of(opening), &site, &self.stacks.operands)
+        let (head, operands) = (self.head_of(opening), &self.stacks.operands);
+        let result =
+            if is_result { written } else { self.builder.call_result(head, &site, operands)? };
+        self.builder.suitable_call(head, &site, operands, result)
     }
 
     /// What follows the first word of `asm sideeffect "nop", ""`.

@@ -91,7 +91,7 @@ impl Parser<'_> {
         self.stacks.blocks.clear();
         let mut more = self.at("[");
         while more {
-            if !self.input.eat_phrase(["", "[", " "]) {
+            if !self.input.eat_phrase("[") {
                 self.expect("[")?;
             }
             let value = self.operand(ty)?;

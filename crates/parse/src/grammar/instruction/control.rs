@@ -19,14 +19,16 @@ impl Parser<'_> {
     /// `label %name`.
     #[inline(always)]
     fn destination(&mut self) -> Result<Operand> {
-        self.expect("label")?;
+        if !self.input.eat_before("label", " %") {
+            self.expect("label")?;
+        }
         self.block_operand()
     }
 
     /// The same after a comma.
     #[inline(always)]
     fn next_destination(&mut self) -> Result<Operand> {
-        if self.input.eat_phrase([", ", "label", " "]) {
+        if self.input.eat_before(", label", " %") {
             return self.block_operand();
         }
         self.expect(",")?;

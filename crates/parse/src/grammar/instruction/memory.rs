@@ -3,7 +3,7 @@
 use std::hint::cold_path;
 
 use irscore_builder::{Operand, Result};
-use irscore_ir::raw::{AtomicOperation, Detail, Marker, Markers, Ordering, TypeId};
+use irscore_ir::raw::{Align, AtomicOperation, Detail, Marker, Markers, Ordering, TypeId};
 use irscore_ir::{Opcode, Version};
 
 use super::Opening;
@@ -14,12 +14,18 @@ impl Parser<'_> {
     #[inline(never)]
     pub(super) fn alloca(&mut self, opening: Opening) -> Result<TypeId> {
         let markers = self.marker(Marker::InAlloca, Markers::EMPTY);
-        let mut detail =
-            Detail { markers: self.marker(Marker::SwiftError, markers), ..Detail::default() };
-        let (ty, mut size, mut more) = (self.ty()?, None, self.continues());
+        let markers = self.marker(Marker::SwiftError, markers);
+        let ty = self.ty()?;
+        if markers.is_empty()
+            && let align @ Some(_) = self.printed_alignment()
+        {
+            let detail = Detail { align, ..Detail::default() };
+            return self.builder.alloca(self.head_of(opening), ty, None, TypeId::PTR, &detail);
+        }
+        let mut detail = Detail { markers, ..Detail::default() };
+        let (mut size, mut more) = (None, self.continues());
         let mut is_aligned = more && self.eat("align");
         if more && !is_aligned && !self.at("addrspace") {
-            cold_path();
             (size, more) = (Some(self.any_operand()?), self.continues());
             is_aligned = more && self.eat("align");
         }
@@ -35,24 +41,49 @@ impl Parser<'_> {
 
     #[inline(never)]
     pub(super) fn load(&mut self, opening: Opening) -> Result<TypeId> {
-        let (is_atomic, markers) = (self.eat_rare("atomic"), self.volatility(Markers::EMPTY));
-        let ty = self.ty()?;
-        let (pointer, detail) = (self.next_pointer()?, self.access(is_atomic, markers)?);
-        self.builder.load(self.head_of(opening), ty, pointer, &detail)
+        self.with_access_markers(
+            #[inline(always)]
+            |parser, is_atomic, markers| {
+                let ty = parser.type_inlined()?;
+                let (pointer, detail) =
+                    (parser.next_pointer()?, parser.access(is_atomic, markers)?);
+                parser.builder.load(parser.head_of(opening), ty, pointer, &detail)
+            },
+        )
     }
 
     #[inline(never)]
     pub(super) fn store(&mut self, opening: Opening) -> Result<TypeId> {
-        let (is_atomic, markers) = (self.eat_rare("atomic"), self.volatility(Markers::EMPTY));
-        let value = self.typed_operand()?;
-        let (pointer, detail) = (self.next_pointer()?, self.access(is_atomic, markers)?);
-        self.builder.store(self.head_of(opening), value, pointer, &detail)
+        self.with_access_markers(
+            #[inline(always)]
+            |parser, is_atomic, markers| {
+                let value = parser.typed_operand()?;
+                let (pointer, detail) =
+                    (parser.next_pointer()?, parser.access(is_atomic, markers)?);
+                parser.builder.store(parser.head_of(opening), value, pointer, &detail)
+            },
+        )
+    }
+
+    /// Takes `atomic volatile`, and has `rest` read on. Most accesses have neither, and get a copy
+    /// of `rest` from which all that concerns them is optimised away.
+    #[inline(always)]
+    fn with_access_markers(
+        &mut self,
+        rest: impl Fn(&mut Self, bool, Markers) -> Result<TypeId>,
+    ) -> Result<TypeId> {
+        if !matches!(self.peek(), b'a' | b'v' | b'e') {
+            return rest(self, false, Markers::EMPTY);
+        }
+        cold_path();
+        let (is_atomic, markers) = (self.eat("atomic"), self.volatility(Markers::EMPTY));
+        rest(self, is_atomic, markers)
     }
 
     /// A comma, and an operand that is nearly always a `ptr`.
     #[inline(always)]
     fn next_pointer(&mut self) -> Result<Operand> {
-        if self.input.eat_before(", ptr", b'%') {
+        if self.input.eat_before(", ptr", " %") {
             return self.operand(TypeId::PTR);
         }
         cold_path();
@@ -79,15 +110,33 @@ impl Parser<'_> {
 
     #[inline(always)]
     fn access_alignment(&mut self, detail: &mut Detail) -> Result<()> {
-        if self.input.eat_phrase([", ", "align", " "]) {
-            detail.align = Some(self.alignment_value()?);
+        if let Some(align) = self.printed_alignment() {
+            detail.align = Some(align);
+            return Ok(());
         }
         while self.continues() {
-            cold_path();
             self.expect("align")?;
             detail.align = Some(self.alignment_value()?);
         }
         Ok(())
+    }
+
+    /// Takes `, align 8` if only attachments follow it.
+    #[inline(always)]
+    fn printed_alignment(&mut self) -> Option<Align> {
+        let (bytes, rest) = self.input.printed()?.skip(", align ")?.three_digits()?;
+        let align = Align::from_bytes(bytes.into())?;
+        if rest.skip(", !").is_some() {
+            self.input.catch_up(rest, "");
+        } else {
+            let start = self.offset();
+            self.input.catch_up(rest, "\n  ");
+            if !rest.ends_word() || self.at(",") {
+                self.input.skip_to(start);
+                return None;
+            }
+        }
+        Some(align)
     }
 
     /// `syncscope("agent") acquire`.
@@ -134,12 +183,14 @@ impl Parser<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn element_pointer(&mut self, opening: Opening) -> Result<TypeId> {
+    pub(super) fn element_pointer(&mut self, mut opening: Opening) -> Result<TypeId> {
+        opening.flags = self.address_flags()?;
         let ty = self.ty()?;
         let base = self.next_pointer()?;
         self.stacks.operands.clear();
         while self.continues() {
-            let index = self.typed_operand()?;
+            let ty = self.type_inlined()?;
+            let index = self.operand(ty)?;
             self.stacks.operands.push(index);
         }
         self.builder.element_pointer(self.head_of(opening), ty, base, &self.stacks.operands)

@@ -7,7 +7,7 @@ mod memory;
 
 use irscore_builder::{Head, Operand, Result, flag_since};
 use irscore_ir::Version::*;
-use irscore_ir::raw::{Attachment, Marker, Markers, Slot, TypeId};
+use irscore_ir::raw::{Marker, Markers, Slot, TypeId};
 use irscore_ir::tables::features;
 use irscore_ir::{Flag, Flags, Opcode, Span, Version};
 
@@ -28,32 +28,35 @@ struct Opening {
 }
 
 impl Parser<'_> {
-    /// Reads one instruction.
-    // Inlined into a loop, it would have the address of every field hoisted onto the stack.
+    /// Reads instructions and debug records up to a terminator.
     #[inline(never)]
-    pub(super) fn instruction(&mut self) -> Result<Opcode> {
+    pub(super) fn instructions(&mut self) -> Result<()> {
+        loop {
+            while self.at("#") {
+                self.debug_record()?;
+            }
+            if self.instruction()?.is_terminator() {
+                return Ok(());
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn instruction(&mut self) -> Result<Opcode> {
         let start = self.offset();
         let name = self.result_name()?;
-        let (opcode, markers) = match () {
-            () if self.input.eat_phrase(["", "getelementptr", " "]) => {
-                (Opcode::GetElementPtr, Markers::EMPTY)
-            }
-            () if let (Word::Opcode(opcode), len) = self.input.word() => {
-                self.input.advance_spaced(len);
+        let (opcode, markers) = match self.input.common_opcode() {
+            Some((opcode, rest)) => {
+                self.input.catch_up(rest, " ");
                 (opcode, Markers::EMPTY)
             }
-            () => (Opcode::Call, self.tail_call()?),
+            None => self.any_opcode()?,
         };
         let index = self.builder.body().instructions.len() as u32;
         let ty = self.operation(start, opcode, markers)?;
         while self.at(",") {
             let first = self.offset();
-            let attachment = match self.location_kind {
-                Some(kind) if self.input.eat_phrase([", ", "!dbg", " "]) => {
-                    Attachment { kind, node: self.node()? }
-                }
-                _ => self.expect(",").and_then(|()| self.attachment())?,
-            };
+            let attachment = self.next_attachment()?;
             self.builder.attach(attachment, self.since(first))?;
         }
         if ty != TypeId::VOID {
@@ -74,23 +77,44 @@ impl Parser<'_> {
         if !self.at("%") {
             return Ok(None);
         }
-        if self.input.is_digit_after(1)
-            && let Some((number, span)) = self.input.eat_number_and_equals()
-        {
-            return Ok(Some((LocalName::Number(number), span)));
+        let start = self.offset();
+        if let Some(text) = self.input.after_sigil() {
+            if let Some((number, rest)) = text.few_digits()
+                && let Some(after) = rest.skip(" =")
+            {
+                self.input.catch_up(after, " ");
+                return Ok(Some((LocalName::Number(number), Span::new(start, rest.offset()))));
+            }
+            if let Some((_, rest)) = text.short_name()
+                && let Some(after) = rest.skip(" =")
+            {
+                self.input.catch_up(after, " ");
+                let name = LocalName::Text(Span::new(start + 1, rest.offset()));
+                return Ok(Some((name, Span::new(start, rest.offset()))));
+            }
         }
+        self.any_result_name()
+    }
+
+    #[inline(never)]
+    fn any_result_name(&mut self) -> Result<DefinedName> {
         let name = self.defined_local()?;
         self.expect("=").map(|()| name)
     }
 
-    /// `tail call` and its kin. Nothing else can stand in an opcode's place.
-    fn tail_call(&mut self) -> Result<Markers> {
-        if self.input.eat_phrase(["tail", " call", " "]) {
-            return Ok(Markers::of(&[Marker::Tail]));
+    /// An opcode, or `tail call` or one of its kin.
+    #[inline(never)]
+    fn any_opcode(&mut self) -> Result<(Opcode, Markers)> {
+        if self.input.eat_phrase("tail call") {
+            return Ok((Opcode::Call, Markers::of(&[Marker::Tail])));
+        }
+        if let (Word::Opcode(opcode), len) = self.input.word() {
+            self.input.advance_far(len);
+            return Ok((opcode, Markers::EMPTY));
         }
         let kinds = [Marker::Tail, Marker::MustTail, Marker::NoTail];
         if let Some(marker) = kinds.into_iter().find(|it| self.eat(it.name())) {
-            return self.expect("call").map(|()| Markers::of(&[marker]));
+            return self.expect("call").map(|()| (Opcode::Call, Markers::of(&[marker])));
         }
         let (span, found) = (self.input.here(), self.builder.quote(self.input.here()));
         match self.input.token().1 {
@@ -105,22 +129,21 @@ impl Parser<'_> {
     fn operation(&mut self, start: u32, opcode: Opcode, markers: Markers) -> Result<TypeId> {
         use Opcode::*;
         let mut opening = Opening { start, opcode, flags: Flags::EMPTY };
-        if opcode == GetElementPtr && self.eat("inbounds") {
-            let does_not_wrap = self.builder.has(features::ADDRESS_WRAP_FLAGS) && self.eat("nuw");
-            opening.flags =
-                IN_BOUNDS.with(Flag::NoUnsignedWrap, does_not_wrap).union(self.flags(opcode)?);
-        } else if !matches!(opcode, Load | Store | Alloca | Br | Ret | Unreachable | AtomicRMW) {
-            opening.flags = self.flags(opcode)?;
+        match opcode {
+            Load => return self.load(opening),
+            Store => return self.store(opening),
+            Alloca => return self.alloca(opening),
+            GetElementPtr => return self.element_pointer(opening),
+            Br => return self.branch(opening),
+            Ret => return self.ret(opening),
+            Unreachable | AtomicRMW => {}
+            // No flag starts as `noundef` and most other attributes of a result do.
+            Call | Invoke if self.input.rest().starts_with(b"no") => {}
+            _ => opening.flags = self.flags(opcode)?,
         }
         match opcode {
             Call | Invoke | CallBr => self.call(opening, markers),
-            Load => self.load(opening),
-            Store => self.store(opening),
-            Alloca => self.alloca(opening),
-            GetElementPtr => self.element_pointer(opening),
             Fence | AtomicCmpXchg | AtomicRMW => self.atomic(opening),
-            Br => self.branch(opening),
-            Ret => self.ret(opening),
             Switch => self.switch(opening),
             LandingPad => self.landing_pad(opening),
             Unreachable | Resume | IndirectBr => self.other_exit(opening),
@@ -146,6 +169,21 @@ impl Parser<'_> {
     pub(super) fn flags(&mut self, opcode: Opcode) -> Result<Flags> {
         // Most often a type follows at once.
         if self.input.at_plain_type() { Ok(Flags::EMPTY) } else { self.some_flags(opcode) }
+    }
+
+    /// The flags of a `getelementptr`.
+    #[inline(always)]
+    fn address_flags(&mut self) -> Result<Flags> {
+        let flags = match () {
+            () if self.builder.has(features::ADDRESS_WRAP_FLAGS)
+                && self.input.eat_phrase("inbounds nuw") =>
+            {
+                IN_BOUNDS.with(Flag::NoUnsignedWrap, true)
+            }
+            () if self.input.eat_phrase("inbounds") => IN_BOUNDS,
+            () => Flags::EMPTY,
+        };
+        Ok(flags.union(self.flags(Opcode::GetElementPtr)?))
     }
 
     #[inline(never)]

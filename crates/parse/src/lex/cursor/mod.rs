@@ -11,8 +11,8 @@ use std::hint::cold_path;
 
 use irscore_ir::Span;
 
+use super::Printed;
 use super::blank::{self, BLANK, LABEL, WORD, is};
-use super::search;
 use super::token::{Kind, first_token};
 
 /// Whether a token that is spelled so ends only where a word would.
@@ -38,8 +38,9 @@ pub(crate) struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     /// The first token at or after `offset`.
     pub(crate) fn new(source: &'a [u8], offset: u32) -> Self {
-        let (at, next) = blank::next_token(source, offset);
-        Self { source, at, consumed: offset, next }
+        let mut cursor = Self { source, at: offset, consumed: offset, next: 0 };
+        cursor.skip_to(offset);
+        cursor
     }
 
     /// Where the next token starts.
@@ -58,12 +59,6 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub(crate) fn rest(&self) -> &'a [u8] {
         self.source.get(self.at as usize..).unwrap_or_default()
-    }
-
-    /// The next sixteen bytes, with zeros past the end.
-    #[inline(always)]
-    pub(crate) fn window(&self) -> [u8; search::STEP] {
-        self.ahead().copied().unwrap_or_else(|| search::padded(self.rest()))
     }
 
     /// The span from `start` to the end of the last token taken.
@@ -92,19 +87,65 @@ impl<'a> Cursor<'a> {
     /// Takes a token of `len` bytes and a blank of `gap` bytes, after which comes `next`.
     #[inline(always)]
     fn land(&mut self, len: usize, gap: u32, next: u8) {
-        self.consumed = self.at + len as u32;
-        (self.at, self.next) = (self.consumed + gap, next);
+        self.land_at(self.at + len as u32, gap, next);
+    }
+
+    /// The same for tokens that run up to `end`.
+    #[inline(always)]
+    fn land_at(&mut self, end: u32, gap: u32, next: u8) {
+        (self.consumed, self.at, self.next) = (end, end + gap, next);
+    }
+
+    /// The text from the next token on, to take several tokens at once.
+    #[inline(always)]
+    pub(crate) fn printed(&self) -> Option<Printed<'a>> {
+        Printed::at(self.source, self.at)
+    }
+
+    /// The same after the first byte.
+    #[inline(always)]
+    pub(crate) fn after_sigil(&self) -> Option<Printed<'a>> {
+        Some(self.printed()?.after(1))
+    }
+
+    /// Takes the tokens before `rest`, which mostly starts with just this `blank`.
+    #[inline(always)]
+    pub(crate) fn catch_up(&mut self, rest: Printed<'_>, blank: &str) {
+        match rest.skip(blank).map(Printed::peek) {
+            Some(next) if !is(next, BLANK) => self.land_at(rest.offset(), blank.len() as u32, next),
+            _ => {
+                cold_path();
+                self.skip_to(rest.offset());
+            }
+        }
+    }
+
+    /// Takes the tokens that run up to `end`, which anything may follow.
+    #[inline(never)]
+    pub(crate) fn skip_to(&mut self, end: u32) {
+        match blank::short_blank(self.source, end) {
+            Some((gap, next)) => self.land_at(end, gap, next),
+            None => self.skip_any_blank(end),
+        }
+    }
+
+    /// The same where spaces and a comment mostly follow.
+    #[inline(never)]
+    pub(crate) fn skip_comment(&mut self, end: u32) {
+        self.skip_to(blank::comment_end(self.source, end).unwrap_or(end));
+        self.consumed = end;
+    }
+
+    #[inline(never)]
+    fn skip_any_blank(&mut self, end: u32) {
+        self.consumed = end;
+        (self.at, self.next) = blank::next_token(self.source, end);
     }
 
     /// Takes a token of `len` bytes, which mostly touches the next one.
     #[inline(always)]
     pub(crate) fn advance(&mut self, len: usize) {
-        self.step(len, self.byte(len));
-    }
-
-    /// The same, given the byte `after` it.
-    #[inline(always)]
-    fn step(&mut self, len: usize, after: u8) {
+        let after = self.byte(len);
         if is(after, BLANK) {
             cold_path();
             return self.advance_far(len);
@@ -125,17 +166,9 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes a token of `len` bytes, which anything may follow.
-    #[inline(never)]
-    pub(crate) fn advance_far(&mut self, len: usize) {
-        self.consumed = self.at + len as u32;
-        (self.at, self.next) = blank::next_token(self.source, self.consumed);
-    }
-
-    /// The next sixteen bytes, unless the source ends first. One check of bounds then serves for
-    /// a short token and the blank after it.
     #[inline(always)]
-    fn ahead(&self) -> Option<&'a [u8; search::STEP]> {
-        self.bytes(0, search::STEP)?.first_chunk()
+    pub(crate) fn advance_far(&mut self, len: usize) {
+        self.skip_to(self.at + len as u32);
     }
 
     /// The kind and the text of the next token.
@@ -216,36 +249,31 @@ impl<'a> Cursor<'a> {
         self.eat(spelling)
     }
 
-    /// Takes several tokens in one step if they are next, and spaced just as `pieces` spell them.
-    /// The last piece ends with a space.
+    /// Takes several tokens in one step if they are next, spaced just so, and before a space.
     #[inline(always)]
-    pub(crate) fn eat_phrase(&mut self, [a, b, c]: [&str; 3]) -> bool {
-        let len = a.len() + b.len() + c.len();
-        let Some(text) = self.bytes(0, len + 1) else { return false };
-        // Of the phrases that are tried in one place, it is the middle pieces that differ.
-        if !text[a.len()..].starts_with(b.as_bytes()) {
-            return false;
+    pub(crate) fn eat_phrase(&mut self, phrase: &str) -> bool {
+        let Some(rest) = self.printed().and_then(|it| it.skip(phrase)) else { return false };
+        if rest.peek() == b' ' {
+            self.catch_up(rest, " ");
         }
-        if !text.starts_with(a.as_bytes())
-            || !text[..len].ends_with(c.as_bytes())
-            || is(text[len], BLANK)
-        {
-            cold_path();
-            return false;
+        rest.peek() == b' '
+    }
+
+    /// The same if `space_and_sigil` follows them, as in the commonest operands.
+    #[inline(always)]
+    pub(crate) fn eat_before(&mut self, phrase: &str, space_and_sigil: &str) -> bool {
+        let is_next =
+            self.printed().is_some_and(|it| it.skip_both(phrase, space_and_sigil).is_some());
+        if is_next {
+            self.land(phrase.len(), 1, space_and_sigil.as_bytes()[1]);
         }
-        self.land(len - 1, 1, text[len]);
-        true
+        is_next
     }
 
     /// Takes the word or number in the next `len` bytes, if it is a whole token.
     #[inline(always)]
     pub(crate) fn eat_whole(&mut self, len: usize) -> bool {
-        self.step_whole(len, self.byte(len))
-    }
-
-    /// The same, given the byte `after` it.
-    #[inline(always)]
-    fn step_whole(&mut self, len: usize, after: u8) -> bool {
+        let after = self.byte(len);
         if is(after, BLANK | WORD | LABEL) {
             cold_path();
             return self.eat_whole_far(len);
@@ -342,7 +370,7 @@ mod tests {
     #[test]
     fn a_blank_may_end_anywhere_in_a_step() {
         for blank in [" ", "\n", "\r\n", "\t", "\n  ", " ;c\n"] {
-            for count in 1..2 * search::STEP {
+            for count in 1..2 * crate::lex::search::STEP {
                 let source = format!("a{0}b{0}", blank.repeat(count));
                 assert_eq!(texts(&source), ["a", "b"], "{source:?}");
             }

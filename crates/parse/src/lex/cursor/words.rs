@@ -1,13 +1,12 @@
 //! Words, names and strings at the cursor.
 
-use std::hint::cold_path;
-
+use irscore_ir::Opcode;
 use irscore_ir::raw::TypeId;
 
 use super::Cursor;
 use crate::lex::blank::{BLANK, SUFFIX, is};
-use crate::lex::words::{TypeWord, WORDS, Word};
-use crate::lex::{scan, search, text};
+use crate::lex::words::{COMMON_OPCODES, WORDS, Word};
+use crate::lex::{Likeliest, Printed, scan, search, text};
 
 impl<'a> Cursor<'a> {
     /// The word that is next, or nothing.
@@ -67,34 +66,24 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Takes `word` if a space and `sigil` follow it, as in the commonest operands.
+    /// The opcode that is next and what follows it, if it is common and a space follows.
     #[inline(always)]
-    pub(crate) fn eat_before(&mut self, word: &str, sigil: u8) -> bool {
-        let is_next = self.bytes(0, word.len() + 2).is_some_and(|text| {
-            text.starts_with(word.as_bytes())
-                && text[word.len()] == b' '
-                && text[word.len() + 1] == sigil
-        });
-        if is_next {
-            self.land(word.len(), 1, sigil);
-        }
-        is_next
+    pub(crate) fn common_opcode(&self) -> Option<(Opcode, Printed<'a>)> {
+        self.printed()?.word(&COMMON_OPCODES).filter(|(_, rest)| rest.peek() == b' ')
     }
 
-    /// Takes a word that is a common type of value, if what follows is plainly no part of the type.
+    /// Takes one of `types`, if what follows is plainly no part of the type.
     #[inline(always)]
-    pub(crate) fn eat_common_type(&mut self) -> Option<TypeId> {
-        let ahead = self.ahead()?;
-        let TypeWord { bytes, mask, len, ty } = *TypeWord::likeliest(ahead[1]);
-        if scan::word_at(ahead, 0)? & mask != bytes {
-            cold_path();
-            return None;
-        }
-        // The remainder spares a check of bounds.
-        let len = usize::from(len) % 16;
-        match ahead[len..] {
-            [b' ', next, ..] if !is(next, BLANK | SUFFIX) => self.land(len, 1, next),
-            [b',', ..] => self.land(len, 0, b','),
+    pub(crate) fn eat_type<const KEY: usize>(
+        &mut self,
+        types: &Likeliest<TypeId, KEY, 64>,
+    ) -> Option<TypeId> {
+        let (ty, after) = self.printed()?.word(types)?;
+        match *after.bytes() {
+            [b' ', next, _] if !is(next, BLANK | SUFFIX) => self.land_at(after.offset(), 1, next),
+            // This is `align`, and not `addrspace`.
+            [b' ', b'a', b'l'] => self.land_at(after.offset(), 1, b'a'),
+            [next @ (b',' | b')'), ..] => self.land_at(after.offset(), 0, next),
             _ => return None,
         }
         Some(ty)
@@ -107,18 +96,6 @@ impl<'a> Cursor<'a> {
             text @ [b'"', ..] => text::quoted(text).map(|inside| inside.len() + 2),
             text => search::plain_name(text),
         }
-    }
-
-    /// Takes a sigil and a name of under sixteen bytes that has no quotes. Gives the name's
-    /// [`text::short_key`].
-    #[inline(always)]
-    pub(crate) fn eat_short_name(&mut self) -> Option<u128> {
-        let window: &[u8; search::STEP] = self.bytes(1, search::STEP)?.first_chunk()?;
-        let len =
-            Some(search::name_run(window)).filter(|&len| len > 0 && !window[0].is_ascii_digit())?;
-        let key = text::short_key(window, len)?;
-        self.step(1 + len, window[len]);
-        Some(key)
     }
 
     /// Takes a string, and gives what is between its quotes, with the escapes left in.
