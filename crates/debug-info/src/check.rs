@@ -8,7 +8,7 @@ use irscore_ir::raw::{Arena, Function, map_on_threads};
 use crate::code::{Code, Context, holds_location};
 use crate::fault::{Check, DebugFault, Effect};
 use crate::index::{CHUNK, Index};
-
+use crate::item::Item;
 use crate::nodes::{self, Memory};
 use crate::{globals, walk};
 
@@ -60,10 +60,10 @@ fn functions<'a>(context: &'a Context<'a>, functions: &'a [Function]) -> (Code<'
 #[inline(never)]
 fn are_sound(index: &Index<'_>, ranks: std::ops::Range<usize>) -> bool {
     let (metadata, mut memory) = (&index.arena.metadata, Memory::default());
-    let outcome = metadata.try_each(ranks, |rank, node, entries| {
+    let outcome = metadata.try_each(ranks, |id, node, entries| {
         // Which unit a node is reached from is not known here.
         memory.is_in_fortran = false;
-        nodes::check_parts(index, node, entries, || metadata.id_at(rank), &mut memory)
+        nodes::check_inlined(Item { index, id, node, entries }, &mut memory)
     });
     outcome.is_ok() && !memory.met_stray_location
 }

@@ -1,5 +1,7 @@
 //! The checks of a function's instructions.
 
+use std::hint::cold_path;
+
 use irscore_ir::Version::*;
 use irscore_ir::raw::{
     Arena, Attachment, Function, Leaf, NodeId, PackedSlot, RecordKind, Slot, StringId,
@@ -114,42 +116,52 @@ impl<'a> Code<'a> {
         let subprogram =
             self.context.subprogram_of(function).map(|it| self.context.index.end_of(it));
         self.instructions(function, subprogram)?;
+        self.metadata_calls(function, subprogram)?;
         self.records(function, subprogram)
     }
 
     #[inline(never)]
     fn instructions(&mut self, function: &'a Function, subprogram: Option<End>) -> Check {
         let (context, arena, body) = (self.context, self.context.index.arena, &function.body);
-        let is_argument = |slot: &PackedSlot| slot.is_like(Slot::Metadata(0));
-        // Without an early exit, this search is vectorised.
-        let has_arguments = !body.metadata.is_empty()
-            && body.slots.iter().fold(false, |any, slot| any | is_argument(slot));
         let (location_kind, mut checked) = (context.location_kind, None);
-        for (at, instruction) in body.instructions.iter().enumerate() {
-            let (slots, mut location) = (body.slots_of(at), None);
+        for (at, (instruction, slots)) in body.instructions_with_slots().enumerate() {
+            let mut has_location = false;
             let place = || Place { arena, function, at: At::Instruction(at) };
             for attachment in PackedSlot::attachments(slots) {
                 if Some(attachment.kind) != location_kind {
+                    cold_path();
                     self.attachment(place(), at, attachment, subprogram)?;
                     continue;
                 }
-                location = Some(attachment.node);
+                has_location = true;
                 // Instructions in a row often share their location.
-                if std::mem::replace(&mut checked, location) != location {
-                    self.location(place(), attachment.node, subprogram)?;
+                if checked.replace(attachment.node) != Some(attachment.node) {
+                    check_location(&context.index, place, attachment.node, subprogram)?;
                 }
             }
-            if !matches!(instruction.opcode, Opcode::Call | Opcode::Invoke) {
-                continue;
-            }
-            if location.is_none() && subprogram.is_some() {
+            if !has_location && subprogram.is_some() && is_call(instruction.opcode) {
+                cold_path();
                 place().require(
                     !self.is_inlinable(function, at),
                     "could be inlined, but has no !dbg",
                 )?;
             }
-            if has_arguments && slots.iter().any(is_argument) {
-                self.metadata_call(place(), at, location, subprogram)?;
+        }
+        Ok(())
+    }
+
+    fn metadata_calls(&mut self, function: &'a Function, subprogram: Option<End>) -> Check {
+        let (context, body) = (self.context, &function.body);
+        let has_metadata = |slots| PackedSlot::any_like(slots, Slot::Metadata(0));
+        if body.metadata.is_empty() || !has_metadata(&body.slots) {
+            return Ok(());
+        }
+        for (at, (instruction, slots)) in body.instructions_with_slots().enumerate() {
+            if is_call(instruction.opcode) && has_metadata(slots) {
+                let place = Place { arena: context.index.arena, function, at: At::Instruction(at) };
+                let location = PackedSlot::attachments(slots)
+                    .find(|it| Some(it.kind) == context.location_kind);
+                self.metadata_call(place, at, location.map(|it| it.node), subprogram)?;
             }
         }
         Ok(())
@@ -174,36 +186,6 @@ impl<'a> Code<'a> {
         Ok(())
     }
 
-    #[inline(always)]
-    fn location(&self, place: Place<'_>, location: NodeId, subprogram: Option<End>) -> Check {
-        let index = &self.context.index;
-        place
-            .require(index.is(location, NodeKind::Location), "has a !dbg that is no DILocation")?;
-        self.leads_to(place, location, subprogram)?;
-        if index.is_marked(location, Mark::IN_ATOM_GROUP)
-            && let Some(own) = index.node_at(index.own_subprogram(location))
-        {
-            let has_keys = index.is_marked(own, Mark::HAS_KEY_INSTRUCTIONS);
-            place.require(
-                has_keys,
-                "is in an atom group, but its subprogram has no 'keyInstructions'",
-            )?;
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn leads_to(&self, place: Place<'_>, location: NodeId, subprogram: Option<End>) -> Check {
-        match self.context.index.end_of(location) {
-            _ if subprogram.is_none() => Ok(()),
-            End::CYCLE => place.fail(Effect::Unknown, "has a location whose scopes form a cycle"),
-            end => place.require(
-                Some(end) == subprogram,
-                "has a location outside the function's subprogram",
-            ),
-        }
-    }
-
     #[inline(never)]
     fn attachment(
         &mut self,
@@ -218,7 +200,7 @@ impl<'a> Code<'a> {
             return locations
                 .into_iter()
                 .flatten()
-                .try_for_each(|it| self.leads_to(place, it, subprogram));
+                .try_for_each(|it| leads_to(&context.index, || place, it, subprogram));
         }
         self.needs_walk |= holds_location(context.index.class(node));
         if Some(kind) == context.assignment_kind {
@@ -298,6 +280,47 @@ impl<'a> Code<'a> {
         }
         operands[count] = location.map_or(PackedSlot::NOTHING, |it| Slot::Node(it).pack());
         self.statement(place, kind, operands[0], &operands[1..=count], subprogram)
+    }
+}
+
+fn is_call(opcode: Opcode) -> bool {
+    matches!(opcode, Opcode::Call | Opcode::Invoke)
+}
+
+/// Checks the `!dbg` of the instruction at `place`.
+#[inline(always)]
+fn check_location<'a>(
+    index: &Index<'_>,
+    place: impl Fn() -> Place<'a> + Copy,
+    location: NodeId,
+    subprogram: Option<End>,
+) -> Check {
+    if !index.is(location, NodeKind::Location) {
+        return place().fail(Effect::Strips, "has a !dbg that is no DILocation");
+    }
+    leads_to(index, place, location, subprogram)?;
+    if index.is_marked(location, Mark::IN_ATOM_GROUP)
+        && let Some(own) = index.node_at(index.own_subprogram(location))
+        && !index.is_marked(own, Mark::HAS_KEY_INSTRUCTIONS)
+    {
+        let complaint = "is in an atom group, but its subprogram has no 'keyInstructions'";
+        return place().fail(Effect::Strips, complaint);
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn leads_to<'a>(
+    index: &Index<'_>,
+    place: impl Fn() -> Place<'a>,
+    location: NodeId,
+    subprogram: Option<End>,
+) -> Check {
+    match index.end_of(location) {
+        _ if subprogram.is_none() => Ok(()),
+        End::CYCLE => place().fail(Effect::Unknown, "has a location whose scopes form a cycle"),
+        end if Some(end) == subprogram => Ok(()),
+        _ => place().fail(Effect::Strips, "has a location outside the function's subprogram"),
     }
 }
 

@@ -1,10 +1,11 @@
-//! What the checks need to know of a node without reading it: five bytes for each.
+//! What the checks need to know of a node without reading it: nine bytes for each.
 //!
 //! Code names nodes all over the module, so reading them there would miss the cache each time.
 
 use std::convert::Infallible;
+use std::hint::cold_path;
 
-use irscore_ir::raw::{Arena, Entry, Node, NodeId, NodeValue, map_on_threads};
+use irscore_ir::raw::{Arena, Entry, Metadata, Node, NodeId, NodeValue, map_on_threads};
 use irscore_ir::tables::debug_classes::Class;
 use irscore_ir::tables::debug_fields::Field;
 use irscore_ir::{NodeKind, Version};
@@ -14,6 +15,9 @@ use crate::item::Item;
 
 /// How many ranks a thread takes at a time.
 pub(crate) const CHUNK: usize = 1 << 14;
+
+/// In place of the id of a location's scope, if that is no node.
+const NO_SCOPE: u32 = u32::MAX;
 
 /// A fact about a node, in one of the two bits that its class leaves free.
 #[derive(Clone, Copy)]
@@ -52,53 +56,67 @@ impl End {
     }
 }
 
-/// Side tables by rank.
+/// A value for each node. The numbered ones lie apart, so that their ids are their positions.
+struct Table<T> {
+    numbered: Vec<T>,
+    loose: Vec<T>,
+}
+
+impl<T: Copy> Table<T> {
+    fn new(mut by_rank: Vec<T>, metadata: &Metadata<'_>) -> Self {
+        Self { loose: by_rank.split_off(metadata.first_loose_rank()), numbered: by_rank }
+    }
+
+    #[inline(always)]
+    fn get(&self, id: NodeId) -> T {
+        self.numbered.get(id.index()).copied().unwrap_or_else(|| {
+            cold_path();
+            self.loose[id.index() - NodeId::FIRST_LOOSE]
+        })
+    }
+}
+
+/// Side tables of the nodes.
 pub(crate) struct Index<'a> {
     pub arena: &'a Arena<'a>,
     pub version: Version,
     /// Each node's class and marks.
-    classes: Vec<u8>,
+    classes: Table<u8>,
     /// Each node's [`End`]. A number that no node has stays zero.
-    links: Vec<u32>,
+    links: Table<u32>,
+    /// Each [`Row::extra`].
+    extras: Table<u32>,
 }
 
 impl<'a> Index<'a> {
     pub(crate) fn new(arena: &'a Arena<'a>) -> Self {
-        let metadata = &arena.metadata;
-        let version = arena.release.version();
-        let empty = Self { arena, version, classes: Vec::new(), links: Vec::new() };
-        let mut classes = vec![0; metadata.rank_limit()];
-        let mut links = vec![0; metadata.rank_limit()];
-        let chunks = classes.chunks_mut(CHUNK).zip(links.chunks_mut(CHUNK)).enumerate();
-        map_on_threads(chunks, arena.helper_threads + 1, |(chunk, (classes, links))| {
-            let first = chunk * CHUNK;
-            metadata.try_each(first..first + CHUNK, |rank, node, entries| {
-                let row = Row::of(&empty, rank, node, entries);
-                let link = match row.next {
-                    Some(next) if next == rank => End::CYCLE,
-                    next => End::at(next.unwrap_or(rank)),
-                };
-                classes[rank - first] = row.class.bits() | row.marks;
-                links[rank - first] = link.0;
-                Ok::<_, Infallible>(())
-            })
-        });
+        let (metadata, count) = (&arena.metadata, arena.metadata.rank_limit());
+        let (mut classes, mut links, mut extras) = (vec![0; count], vec![0; count], vec![0; count]);
+        let chunks =
+            classes.chunks_mut(CHUNK).zip(links.chunks_mut(CHUNK).zip(extras.chunks_mut(CHUNK)));
+        map_on_threads(
+            chunks.enumerate(),
+            arena.helper_threads + 1,
+            |(chunk, (classes, (links, extras)))| {
+                let (first, len) = (chunk * CHUNK, classes.len());
+                let (links, extras) = (&mut links[..len], &mut extras[..len]);
+                metadata.try_each(first..first + len, |id, node, entries| {
+                    let rank = rank_of(arena, id);
+                    let (row, at) = (Row::of(arena, rank, node, entries), rank - first);
+                    (classes[at], links[at], extras[at]) =
+                        (row.class.bits() | row.marks, row.link.0, row.extra);
+                    Ok::<_, Infallible>(())
+                })
+            },
+        );
         for &unit in metadata.named_nodes("llvm.dbg.cu") {
             let is_unit = metadata.get(unit).0.kind == NodeKind::CompileUnit;
             classes[metadata.rank(unit)] |= Mark::LISTED.when(is_unit);
         }
         shorten(&mut links);
-        Self { classes, links, ..empty }
-    }
-
-    #[inline(always)]
-    fn rank(&self, id: NodeId) -> usize {
-        #[cold]
-        #[inline(never)]
-        fn loose(index: &Index<'_>, id: NodeId) -> usize {
-            index.arena.metadata.rank(id)
-        }
-        if id.index() < NodeId::FIRST_LOOSE { id.index() } else { loose(self, id) }
+        let [links, extras] = [links, extras].map(|it| Table::new(it, metadata));
+        let (version, classes) = (arena.release.version(), Table::new(classes, metadata));
+        Self { arena, version, classes, links, extras }
     }
 
     #[inline]
@@ -109,7 +127,7 @@ impl<'a> Index<'a> {
 
     #[inline(always)]
     pub(crate) fn class(&self, id: NodeId) -> Class {
-        Class::from_bits(self.classes[self.rank(id)])
+        Class::from_bits(self.classes.get(id))
     }
 
     /// The class of an entry's value. What is no metadata counts as null.
@@ -132,35 +150,33 @@ impl<'a> Index<'a> {
 
     #[inline(always)]
     pub(crate) fn is_marked(&self, id: NodeId, mark: Mark) -> bool {
-        self.classes[self.rank(id)] & mark.0 != 0
+        self.classes.get(id) & mark.0 != 0
     }
 
     /// The number of the argument that a local variable stands for, or 0.
     #[inline]
     pub(crate) fn argument_number(&self, variable: NodeId) -> u16 {
-        argument_number(self.arena.metadata.get(variable).1)
+        self.extras.get(variable) as u16
     }
 
     /// The subprogram that a location is written in, wherever that was inlined.
     #[inline(always)]
     pub(crate) fn own_subprogram(&self, location: NodeId) -> End {
-        if !self.is_marked(location, Mark::INLINED) {
-            return self.end_of(location);
-        }
-        let scope = Entry::of(self.arena.metadata.get(location).1, Field::Scope);
-        self.end_of(scope.and_then(Entry::node).unwrap_or(location))
+        let scope = Some(self.extras.get(location)).filter(|&it| it != NO_SCOPE);
+        self.end_of(scope.map_or(location, |it| NodeId::new(it as usize)))
     }
 
     /// Where the chain that starts at a node ends.
     #[inline(always)]
     pub(crate) fn end_of(&self, id: NodeId) -> End {
-        End(self.links[self.rank(id)])
+        End(self.links.get(id))
     }
 
     /// The node at the end of a chain that is no cycle.
     #[inline]
     pub(crate) fn node_at(&self, end: End) -> Option<NodeId> {
-        (end != End::CYCLE).then(|| self.arena.metadata.id_at(end.0 as usize - 1))
+        let rank = (end != End::CYCLE).then(|| end.0 as usize - 1)?;
+        Some(rank.checked_sub(self.classes.numbered.len()).map_or(NodeId::new(rank), NodeId::loose))
     }
 }
 
@@ -168,43 +184,49 @@ impl<'a> Index<'a> {
 struct Row {
     class: Class,
     marks: u8,
-    /// The rank of the next in its chain.
-    next: Option<usize>,
+    /// The next in its chain, or itself if it is the last.
+    link: End,
+    /// Of a location, the id of its scope. Of a local variable, the number of its argument.
+    extra: u32,
 }
 
 impl Row {
     #[inline(always)]
-    fn of(index: &Index<'_>, rank: usize, node: &Node, entries: &[Entry]) -> Self {
+    fn of(arena: &Arena<'_>, rank: usize, node: &Node, entries: &[Entry]) -> Self {
         use NodeKind::*;
-        let next = |field| Entry::of(entries, field)?.node().map(|id| index.rank(id));
-        let plain = Self { class: Class::of(node.kind), marks: 0, next: None };
+        let link = |next: Option<NodeId>| match next.map(|id| rank_of(arena, id)) {
+            Some(next) if next == rank => End::CYCLE,
+            next => End::at(next.unwrap_or(rank)),
+        };
+        let named = |field| Entry::of(entries, field)?.node();
+        let next = |field| link(named(field));
+        let plain = Self { class: Class::of(node.kind), marks: 0, link: End::at(rank), extra: 0 };
         // Half of all nodes are locations, which a branch predicts better than a table does.
         if node.kind == Location {
-            let (mut scope, mut caller) = (None, None);
-            for entry in entries {
-                match entry.node() {
-                    Some(id) if entry.field == Field::Scope => scope = Some(index.rank(id)),
-                    Some(id) => caller = Some(index.rank(id)),
-                    None => {}
-                }
-            }
+            let (scope, caller) = (
+                named(Field::Scope),
+                node.is_set(Field::InlinedAt).then(|| named(Field::InlinedAt)).flatten(),
+            );
             let marks = Mark::INLINED.when(caller.is_some())
                 | Mark::IN_ATOM_GROUP.when(node.is_set(Field::AtomGroup));
-            return Self { marks, next: caller.or(scope), ..plain };
+            let extra = scope.map_or(NO_SCOPE, |id| id.index() as u32);
+            return Self { marks, link: link(caller.or(scope)), extra, ..plain };
         }
         match node.kind {
             LocalVariable => {
-                let marks = Mark::ARGUMENT.when(argument_number(entries) != 0);
-                Self { marks, next: next(Field::Scope), ..plain }
+                let number =
+                    Entry::of(entries, Field::Arg).and_then(Entry::number).unwrap_or(0) as u16;
+                let marks = Mark::ARGUMENT.when(number != 0);
+                Self { marks, link: next(Field::Scope), extra: number.into(), ..plain }
             }
             LexicalBlock | LexicalBlockFile | Label | ImportedEntity => {
-                Self { next: next(Field::Scope), ..plain }
+                Self { link: next(Field::Scope), ..plain }
             }
             DerivedType
                 if !node.is_set(Field::Size)
-                    || size_in(index.arena, Entry::find(entries, Field::Size)) == 0 =>
+                    || size_in(arena, Entry::find(entries, Field::Size)) == 0 =>
             {
-                Self { next: next(Field::BaseType), ..plain }
+                Self { link: next(Field::BaseType), ..plain }
             }
             Subprogram if is_definition(entries) => {
                 let marks = Mark::HAS_KEY_INSTRUCTIONS.when(node.is_set(Field::KeyInstructions));
@@ -217,15 +239,19 @@ impl Row {
             {
                 Self { class: Class::ENUMERATION, ..plain }
             }
-            Tuple if is_loop(index, rank, entries) => Self { class: Class::LOOP, ..plain },
+            Tuple if is_loop(arena, rank, entries) => Self { class: Class::LOOP, ..plain },
             _ => plain,
         }
     }
 }
 
-#[inline]
-fn argument_number(entries: &[Entry]) -> u16 {
-    Entry::of(entries, Field::Arg).and_then(Entry::number).unwrap_or(0) as u16
+#[inline(always)]
+fn rank_of(arena: &Arena<'_>, id: NodeId) -> usize {
+    if id.loose_position().is_none() {
+        return id.index();
+    }
+    cold_path();
+    arena.metadata.rank(id)
 }
 
 /// Whether a subprogram with these entries is a definition. Its flags overrule the older field.
@@ -238,10 +264,10 @@ fn is_definition(entries: &[Entry]) -> bool {
 }
 
 #[inline]
-fn is_loop(index: &Index<'_>, rank: usize, entries: &[Entry]) -> bool {
+fn is_loop(arena: &Arena<'_>, rank: usize, entries: &[Entry]) -> bool {
     let [first, second, ..] = entries else { return false };
-    first.node().is_some_and(|it| index.rank(it) == rank)
-        && second.node().is_some_and(|it| index.arena.metadata.get(it).0.kind == NodeKind::Location)
+    first.node().is_some_and(|it| rank_of(arena, it) == rank)
+        && second.node().is_some_and(|it| arena.metadata.get(it).0.kind == NodeKind::Location)
 }
 
 /// The number of bits that a type's `size` gives, or 0.
@@ -258,9 +284,11 @@ pub(crate) fn size_in(arena: &Arena<'_>, size: NodeValue) -> u64 {
 }
 
 /// Points each link at the end of its chain.
+#[inline(never)]
 fn shorten(links: &mut [u32]) {
     let mut path = Vec::new();
-    for start in 0..links.len() {
+    // A printed node mostly comes before what it names.
+    for start in (0..links.len()).rev() {
         // Most links lead to an end, or to a link that does.
         let after = |link: u32| links.get((link as usize).wrapping_sub(1)).map_or(link, |&it| it);
         let second = after(links[start]);

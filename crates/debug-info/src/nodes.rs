@@ -3,14 +3,13 @@
 use foldhash::{HashMap, HashSet};
 use irscore_ir::NodeKind;
 use irscore_ir::Version::*;
-use irscore_ir::raw::{Entry, Node, NodeId, NodeValue};
+use irscore_ir::raw::{Entry, NodeId, NodeValue};
 use irscore_ir::tables::debug_classes::{ANYTHING, Class, Classes, TYPE};
 use irscore_ir::tables::debug_fields::{Field, FieldRule, fields_of, position_of};
 
 use crate::code::holds_location;
 use crate::expression::Expression;
 use crate::fault::{Check, Effect, Subject};
-use crate::index::Index;
 use crate::item::Item;
 use crate::uniquing::Uniquing;
 use crate::{scopes, types, variables};
@@ -100,27 +99,21 @@ impl Memory {
 
 /// Checks one node. What it names is checked apart.
 pub(crate) fn check(it: Item<'_>, memory: &mut Memory) -> Check {
-    check_parts(it.index, it.node, it.entries, || it.id, memory)
+    check_inlined(it, memory)
 }
 
-/// The same, for the sweep. Most nodes are settled without working out their id.
+/// The same, for the sweep.
 #[inline(always)]
-pub(crate) fn check_parts(
-    index: &Index<'_>,
-    node: &Node,
-    entries: &[Entry],
-    id: impl Fn() -> NodeId,
-    memory: &mut Memory,
-) -> Check {
-    let (plain, item) = (&PLAIN[node.kind as usize], || Item { index, id: id(), node, entries });
-    for entry in entries {
-        if !plain[entry.field as usize].contains(index.class_of(*entry)) {
-            field(item(), entry, memory)?;
+pub(crate) fn check_inlined(it: Item<'_>, memory: &mut Memory) -> Check {
+    let plain = &PLAIN[it.node.kind as usize];
+    for entry in it.entries {
+        if !plain[entry.field as usize].contains(it.index.class_of(*entry)) {
+            field(it, entry, memory)?;
         }
     }
-    match node.kind {
+    match it.node.kind {
         NodeKind::Location | NodeKind::Tuple => Ok(()),
-        _ => rules_of_kind(item(), memory),
+        _ => rules_of_kind(it, memory),
     }
 }
 
@@ -147,7 +140,7 @@ fn rules_of_kind(it: Item<'_>, memory: &mut Memory) -> Check {
         StringType => types::string(it),
         DerivedType => types::derived(it),
         CompositeType => types::composite(it, memory),
-        SubroutineType => types::passing(it),
+        SubroutineType => types::passing(it, it.flags()),
         Subrange => types::subrange(it, memory),
         GenericSubrange => types::generic_subrange(it),
         SubrangeType => types::subrange_type(it),

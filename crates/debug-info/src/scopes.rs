@@ -51,7 +51,8 @@ pub(crate) fn file(it: Item<'_>) -> Check {
 
 pub(crate) fn subprogram(it: Item<'_>, memory: &mut Memory) -> Check {
     it.require(it.is_set(Field::File) || !it.is_set(Field::Line), "has a line, but no file")?;
-    types::passing(it)?;
+    let flags = it.flags();
+    types::passing(it, flags)?;
     if it.is_set(Field::RetainedNodes) {
         locals::retained(it, memory)?;
     }
@@ -62,7 +63,7 @@ pub(crate) fn subprogram(it: Item<'_>, memory: &mut Memory) -> Check {
         let has_declaration = it.index.version >= V17 && it.is_set(Field::Declaration);
         it.require(!has_declaration, "is a declaration, but has a 'declaration'")?;
         it.require(
-            it.flags() & DIFlagAllCallsDescribed == 0,
+            flags & DIFlagAllCallsDescribed == 0,
             "is a declaration, but has DIFlagAllCallsDescribed",
         )
     } else {

@@ -64,7 +64,7 @@ pub(crate) fn derived(it: Item<'_>) -> Check {
     // All ones is how LLVM says that there is none.
     let has_space = || it.number(Field::DwarfAddressSpace).is_some_and(|it| it != u32::MAX.into());
     it.require(is_pointer || !has_space(), "has an address space, but is no pointer or reference")?;
-    if it.has(Field::ExtraData) {
+    if it.is_set(Field::ExtraData) {
         it.require(suits_as_extra_data(it, tag), "has 'extraData' that does not suit its tag")?;
     }
     let is_sound_set = || it.follow(Field::BaseType).is_none_or(is_discrete);
@@ -112,7 +112,7 @@ pub(crate) fn composite(it: Item<'_>, memory: &mut Memory) -> Check {
         DW_TAG_enumeration_type | DW_TAG_variant_part | DW_TAG_namelist => true,
         _ => tag == DW_TAG_variant && version >= V21,
     })?;
-    passing(it)?;
+    passing(it, it.flags())?;
     it.require(it.flags() & DIFlagReservedBit4 == 0, "has the retired flag DIFlagReservedBit4")?;
     if let Some(list) = it.get(Field::Elements).node().filter(|_| version >= V20) {
         memory.require_members(it, Field::Elements, list, ANYTHING.without(Class::NULL))?;
@@ -153,10 +153,10 @@ fn vector(it: Item<'_>) -> Check {
 
 /// The flags that say how an object is passed.
 #[inline]
-pub(crate) fn passing(it: Item<'_>) -> Check {
-    let (flags, has_both) = (it.flags(), |flags, pair| flags & pair == pair);
-    let conflict = has_both(flags, DIFlagLValueReference | DIFlagRValueReference)
-        || has_both(flags, DIFlagTypePassByValue | DIFlagTypePassByReference);
+pub(crate) fn passing(it: Item<'_>, flags: u64) -> Check {
+    let has_both = |pair| flags & pair == pair;
+    let conflict = has_both(DIFlagLValueReference | DIFlagRValueReference)
+        || has_both(DIFlagTypePassByValue | DIFlagTypePassByReference);
     it.require(!conflict, "has flags that exclude each other")
 }
 

@@ -163,6 +163,17 @@ impl Body {
         self.slots.get(self.slot_range(instruction)).unwrap_or_default()
     }
 
+    /// Each instruction and its slots.
+    #[inline]
+    pub fn instructions_with_slots(&self) -> impl Iterator<Item = (&Instruction, &[PackedSlot])> {
+        let mut rest = self.instructions.iter();
+        std::iter::from_fn(move || {
+            let instruction = rest.next()?;
+            let end = rest.as_slice().first().map_or(self.slots.len(), |it| it.first_slot as usize);
+            Some((instruction, &self.slots[instruction.first_slot as usize..end]))
+        })
+    }
+
     /// An instruction's operands.
     #[inline]
     pub fn operands_of(&self, instruction: usize) -> &[PackedSlot] {

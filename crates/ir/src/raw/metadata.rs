@@ -160,24 +160,28 @@ impl Metadata<'_> {
         })
     }
 
-    /// Calls `visit` with the [rank](Metadata::rank) of each node among `ranks`, in order, until
+    /// Calls `visit` with each node whose [rank](Metadata::rank) is among `ranks`, in order, until
     /// it fails. Threads can share the nodes this way.
     #[inline]
     pub fn try_each<'m, E>(
         &'m self,
         ranks: Range<usize>,
-        mut visit: impl FnMut(usize, &'m Node, &'m [Entry]) -> Result<(), E>,
+        mut visit: impl FnMut(NodeId, &'m Node, &'m [Entry]) -> Result<(), E>,
     ) -> Result<(), E> {
         let first =
             self.runs.partition_point(|run| (run.first_number + run.len) as usize <= ranks.start);
-        let runs = self.runs[first..].iter().map(|run| self.nodes_of(run));
-        let loose = (self.first_loose_rank(), &self.loose, &self.loose.nodes[..]);
-        for (first, pool, nodes) in runs.chain([loose]).take_while(|it| it.0 < ranks.end) {
-            let start = ranks.start.max(first);
-            let within = nodes.get(start - first..nodes.len().min(ranks.end - first));
-            for (rank, node) in (start..).zip(within.unwrap_or_default()) {
+        let runs =
+            self.runs[first..].iter().map(|run| (run.first_number as usize, self.nodes_of(run)));
+        let loose = (NodeId::FIRST_LOOSE, &self.loose, &self.loose.nodes[..]);
+        let all = runs.chain([(self.first_loose_rank(), loose)]);
+        for (rank, (id, pool, nodes)) in all.take_while(|it| it.0 < ranks.end) {
+            let skipped = ranks.start.saturating_sub(rank);
+            let within = nodes.get(skipped..nodes.len().min(ranks.end - rank));
+            for (id, node) in (id + skipped..).zip(within.unwrap_or_default()) {
                 if !node.is_removed {
-                    visit(rank, node, pool.entries_of(node))?;
+                    let first = node.first_entry as usize;
+                    let entries = &pool.entries[first..first + node.entry_count as usize];
+                    visit(NodeId::new(id), node, entries)?;
                 }
             }
         }
@@ -194,12 +198,6 @@ impl Metadata<'_> {
         )
     }
 
-    /// The inverse of [`Metadata::rank`].
-    #[inline]
-    pub fn id_at(&self, rank: usize) -> NodeId {
-        rank.checked_sub(self.first_loose_rank()).map_or(NodeId::new(rank), NodeId::loose)
-    }
-
     /// How long a table must be that [`Metadata::rank`] indexes. It is bounded by the source.
     pub fn rank_limit(&self) -> usize {
         self.first_loose_rank() + self.loose.nodes.len()
@@ -211,8 +209,9 @@ impl Metadata<'_> {
         id.loose_position().map_or(id.index(), |position| self.first_loose_rank() + position)
     }
 
+    /// The rank of the first node that has no number.
     #[inline]
-    fn first_loose_rank(&self) -> usize {
+    pub fn first_loose_rank(&self) -> usize {
         self.runs.last().map_or(0, |run| (run.first_number + run.len) as usize)
     }
 

@@ -106,10 +106,12 @@ impl NodeValue {
 
 /// A [`Field`] and its [`NodeValue`] in eight bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+// With the two bytes first, telling a node's entry takes no wide constant.
+#[repr(C, align(8))]
 pub struct Entry {
+    tag: Tag,
     /// Which field it is.
     pub field: Field,
-    tag: Tag,
     high: u16,
     low: u32,
 }
