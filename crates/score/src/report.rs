@@ -5,7 +5,7 @@ use irscore_ir::{Flags, Function, Module, Name, Note, Opcode, Release, Span};
 
 use crate::class::Class;
 use crate::formula::{self, Tally};
-use crate::operands::{self, Weights};
+use crate::operands::Weights;
 use crate::residual::Sizes;
 use crate::{Part, Parts, Reason, ResidualPart, ResidualParts};
 
@@ -135,19 +135,19 @@ pub(crate) fn share_of(
     formula::header(function, &mut parts);
     sizes.header(function, &mut residual);
     function.blocks().for_each(|_| formula::label(&mut parts));
-    let mut operands = weights.of_operands(function);
+    let mut sums = weights.sums(function);
     for instruction in function.instructions() {
         formula::operation(instruction, &mut parts);
         sizes.instruction(instruction, &mut residual);
         if instruction.opcode() == Opcode::Switch {
             let uncounted = formula::uncounted_operands(instruction);
             let classes = uncounted.map(|operand| Class::of_value(operand.value()));
-            operands.cost -= classes.map(formula::operand_cost).sum::<u64>();
+            sums.operands -= classes.map(formula::operand_cost).sum::<u64>();
         }
     }
-    parts.add(Part::Operands, operands.cost);
-    parts.add(Part::Attachments, operands::attachment_count(function));
-    residual.add(ResidualPart::Constants, operands.size);
+    parts.add(Part::Operands, sums.operands);
+    parts.add(Part::Attachments, sums.attachments);
+    residual.add(ResidualPart::Constants, sums.constants);
     (parts, residual)
 }
 

@@ -102,7 +102,7 @@ impl<'m> Function<'m> {
     pub fn instructions(
         self,
     ) -> impl DoubleEndedIterator<Item = Instruction<'m>> + ExactSizeIterator {
-        (0..self.body().instructions.len() as u32).map(move |index| Instruction::new(self, index))
+        Instruction::all(self)
     }
 
     /// The instruction with this [`Instruction::index`].

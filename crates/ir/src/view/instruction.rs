@@ -8,6 +8,7 @@ use crate::{Flags, Opcode, Predicate, Qualifiers, Span};
 #[derive(Clone, Copy)]
 pub struct Instruction<'m> {
     function: Function<'m>,
+    raw: &'m raw::Instruction,
     index: u32,
 }
 
@@ -16,17 +17,21 @@ identified_by!(Instruction, |it| it.function.arena, (it.function.index(), it.ind
 impl<'m> Instruction<'m> {
     #[inline]
     pub(super) fn new(function: Function<'m>, index: u32) -> Self {
-        Self { function, index }
+        Self { function, raw: &function.body().instructions[index as usize], index }
+    }
+
+    /// All those of `function`.
+    #[inline]
+    pub(super) fn all(
+        function: Function<'m>,
+    ) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator {
+        let all = function.body().instructions.iter().enumerate();
+        all.map(move |(index, raw)| Self { function, raw, index: index as u32 })
     }
 
     #[inline]
     fn slots(self) -> &'m [PackedSlot] {
         self.function.body().slots_of(self.index())
-    }
-
-    #[inline]
-    fn raw(self) -> &'m raw::Instruction {
-        &self.function.body().instructions[self.index()]
     }
 
     /// Whatever `pick` finds in the slots after its operands.
@@ -71,25 +76,25 @@ impl<'m> Instruction<'m> {
     /// Its operation.
     #[inline]
     pub fn opcode(self) -> Opcode {
-        self.raw().opcode
+        self.raw.opcode
     }
 
     /// The type of its result, which may be void.
     #[inline]
     pub fn ty(self) -> Type<'m> {
-        Type::new(self.function.arena, self.raw().ty)
+        Type::new(self.function.arena, self.raw.ty)
     }
 
     /// Its flags.
     #[inline]
     pub fn flags(self) -> Flags {
-        self.raw().flags
+        self.raw.flags
     }
 
     /// What else it spells out.
     #[inline]
     pub fn qualifiers(self) -> Qualifiers {
-        self.raw().qualifiers
+        self.raw.qualifiers
     }
 
     /// Its operands as written, except that a callee comes last.
@@ -208,7 +213,7 @@ impl<'m> Operand<'m> {
     pub fn span(self) -> Option<Span> {
         let spans = &self.instruction.function.body().slot_spans;
         spans
-            .get(self.instruction.raw().first_slot as usize + self.index())
+            .get(self.instruction.raw.first_slot as usize + self.index())
             .copied()
             .filter(|span| !span.is_empty())
     }
