@@ -1,4 +1,4 @@
-//! What the checks need to know of a node without reading it: nine bytes for each.
+//! What the checks need to know of a node without reading it: five bytes for each.
 //!
 //! Code names nodes all over the module, so reading them there would miss the cache each time.
 
@@ -15,9 +15,6 @@ use crate::item::Item;
 
 /// How many ranks a thread takes at a time.
 pub(crate) const CHUNK: usize = 1 << 14;
-
-/// In place of the id of a location's scope, if that is no node.
-const NO_SCOPE: u32 = u32::MAX;
 
 /// A fact about a node, in one of the two bits that its class leaves free.
 #[derive(Clone, Copy)]
@@ -84,39 +81,29 @@ pub(crate) struct Index<'a> {
     classes: Table<u8>,
     /// Each node's [`End`]. A number that no node has stays zero.
     links: Table<u32>,
-    /// Each [`Row::extra`].
-    extras: Table<u32>,
 }
 
 impl<'a> Index<'a> {
     pub(crate) fn new(arena: &'a Arena<'a>) -> Self {
         let (metadata, count) = (&arena.metadata, arena.metadata.rank_limit());
-        let (mut classes, mut links, mut extras) = (vec![0; count], vec![0; count], vec![0; count]);
-        let chunks =
-            classes.chunks_mut(CHUNK).zip(links.chunks_mut(CHUNK).zip(extras.chunks_mut(CHUNK)));
-        map_on_threads(
-            chunks.enumerate(),
-            arena.helper_threads + 1,
-            |(chunk, (classes, (links, extras)))| {
-                let (first, len) = (chunk * CHUNK, classes.len());
-                let (links, extras) = (&mut links[..len], &mut extras[..len]);
-                metadata.try_each(first..first + len, |id, node, entries| {
-                    let rank = rank_of(arena, id);
-                    let (row, at) = (Row::of(arena, rank, node, entries), rank - first);
-                    (classes[at], links[at], extras[at]) =
-                        (row.class.bits() | row.marks, row.link.0, row.extra);
-                    Ok::<_, Infallible>(())
-                })
-            },
-        );
+        let (mut classes, mut links) = (vec![0; count], vec![0; count]);
+        let chunks = classes.chunks_mut(CHUNK).zip(links.chunks_mut(CHUNK)).enumerate();
+        map_on_threads(chunks, arena.helper_threads + 1, |(chunk, (classes, links))| {
+            let (first, links) = (chunk * CHUNK, &mut links[..classes.len()]);
+            metadata.try_each(first..first + CHUNK, |id, node, entries| {
+                let rank = rank_of(arena, id);
+                let Row { class, marks, link } = Row::of(arena, rank, node, entries);
+                (classes[rank - first], links[rank - first]) = (class.bits() | marks, link.0);
+                Ok::<_, Infallible>(())
+            })
+        });
         for &unit in metadata.named_nodes("llvm.dbg.cu") {
             let is_unit = metadata.get(unit).0.kind == NodeKind::CompileUnit;
             classes[metadata.rank(unit)] |= Mark::LISTED.when(is_unit);
         }
         shorten(&mut links);
-        let [links, extras] = [links, extras].map(|it| Table::new(it, metadata));
-        let (version, classes) = (arena.release.version(), Table::new(classes, metadata));
-        Self { arena, version, classes, links, extras }
+        let (classes, links) = (Table::new(classes, metadata), Table::new(links, metadata));
+        Self { arena, version: arena.release.version(), classes, links }
     }
 
     #[inline]
@@ -156,14 +143,17 @@ impl<'a> Index<'a> {
     /// The number of the argument that a local variable stands for, or 0.
     #[inline]
     pub(crate) fn argument_number(&self, variable: NodeId) -> u16 {
-        self.extras.get(variable) as u16
+        argument_number(self.arena.metadata.get(variable).1)
     }
 
     /// The subprogram that a location is written in, wherever that was inlined.
     #[inline(always)]
     pub(crate) fn own_subprogram(&self, location: NodeId) -> End {
-        let scope = Some(self.extras.get(location)).filter(|&it| it != NO_SCOPE);
-        self.end_of(scope.map_or(location, |it| NodeId::new(it as usize)))
+        if !self.is_marked(location, Mark::INLINED) {
+            return self.end_of(location);
+        }
+        let scope = Entry::of(self.arena.metadata.get(location).1, Field::Scope);
+        self.end_of(scope.and_then(Entry::node).unwrap_or(location))
     }
 
     /// Where the chain that starts at a node ends.
@@ -186,8 +176,6 @@ struct Row {
     marks: u8,
     /// The next in its chain, or itself if it is the last.
     link: End,
-    /// Of a location, the id of its scope. Of a local variable, the number of its argument.
-    extra: u32,
 }
 
 impl Row {
@@ -200,24 +188,18 @@ impl Row {
         };
         let named = |field| Entry::of(entries, field)?.node();
         let next = |field| link(named(field));
-        let plain = Self { class: Class::of(node.kind), marks: 0, link: End::at(rank), extra: 0 };
+        let plain = Self { class: Class::of(node.kind), marks: 0, link: End::at(rank) };
         // Half of all nodes are locations, which a branch predicts better than a table does.
         if node.kind == Location {
-            let (scope, caller) = (
-                named(Field::Scope),
-                node.is_set(Field::InlinedAt).then(|| named(Field::InlinedAt)).flatten(),
-            );
+            let caller = if node.is_set(Field::InlinedAt) { named(Field::InlinedAt) } else { None };
             let marks = Mark::INLINED.when(caller.is_some())
                 | Mark::IN_ATOM_GROUP.when(node.is_set(Field::AtomGroup));
-            let extra = scope.map_or(NO_SCOPE, |id| id.index() as u32);
-            return Self { marks, link: link(caller.or(scope)), extra, ..plain };
+            return Self { marks, link: link(caller.or_else(|| named(Field::Scope))), ..plain };
         }
         match node.kind {
             LocalVariable => {
-                let number =
-                    Entry::of(entries, Field::Arg).and_then(Entry::number).unwrap_or(0) as u16;
-                let marks = Mark::ARGUMENT.when(number != 0);
-                Self { marks, link: next(Field::Scope), extra: number.into(), ..plain }
+                let marks = Mark::ARGUMENT.when(argument_number(entries) != 0);
+                Self { marks, link: next(Field::Scope), ..plain }
             }
             LexicalBlock | LexicalBlockFile | Label | ImportedEntity => {
                 Self { link: next(Field::Scope), ..plain }
@@ -243,6 +225,11 @@ impl Row {
             _ => plain,
         }
     }
+}
+
+#[inline]
+fn argument_number(entries: &[Entry]) -> u16 {
+    Entry::of(entries, Field::Arg).and_then(Entry::number).unwrap_or(0) as u16
 }
 
 #[inline(always)]

@@ -46,7 +46,7 @@ pub struct NamedMetadata<'a> {
 }
 
 /// Nodes with consecutive numbers that lie side by side in one pool.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Run {
     first_number: u32,
     len: u32,
@@ -68,25 +68,37 @@ pub struct Metadata<'a> {
     pub named: Vec<NamedMetadata<'a>>,
     /// Where each number's node lies. As LLVM prints a module, there is one run a pool.
     runs: Vec<Run>,
+    /// The run that is being read, which is not yet among them.
+    open_run: Run,
+    /// For each page of numbers, how many runs start before it. Threads leave many runs.
+    runs_before: Vec<u32>,
 }
+
+/// How many numbers a page has.
+const PAGE: usize = 1 << 10;
 
 impl Metadata<'_> {
     /// Adds the node that is written with `number`, whose entries end the open pool from `first`.
     #[inline(always)]
     pub fn define(&mut self, number: u32, node: Node, first: usize) {
-        let NodePool { nodes, entries } = &mut self.open;
-        match self.runs.last_mut() {
-            Some(run) if run.first_number + run.len == number => run.len += 1,
-            _ => {
-                let (pool, first_node) = (self.numbered.len() as u32, nodes.len() as u32);
-                self.runs.push(Run { first_number: number, len: 1, pool, first_node });
-            }
+        if self.open_run.first_number + self.open_run.len != number || self.open_run.len == 0 {
+            self.start_run(number);
         }
+        self.open_run.len += 1;
+        let NodePool { nodes, entries } = &mut self.open;
         nodes.push(Node {
             first_entry: first as u32,
             entry_count: (entries.len() - first) as u32,
             ..node
         });
+    }
+
+    #[cold]
+    fn start_run(&mut self, first_number: u32) {
+        let (pool, first_node) = (self.numbered.len() as u32, self.open.nodes.len() as u32);
+        let last =
+            std::mem::replace(&mut self.open_run, Run { first_number, len: 0, pool, first_node });
+        self.runs.extend(Some(last).filter(|it| it.len > 0));
     }
 
     /// The same for a node that has no number, which takes its entries out of the open pool.
@@ -105,6 +117,7 @@ impl Metadata<'_> {
 
     /// Adds `shift` to the number of each node, but not to any reference.
     pub fn renumber(&mut self, shift: u32) {
+        self.start_run(0);
         self.runs.iter_mut().for_each(|run| run.first_number += shift);
     }
 
@@ -114,14 +127,20 @@ impl Metadata<'_> {
         let shift = self.numbered.len() as u32;
         self.runs.extend(other.runs.drain(..).map(|run| Run { pool: run.pool + shift, ..run }));
         self.numbered.append(&mut other.numbered);
+        self.seal();
     }
 
     /// Makes [`Metadata::get`] work. No node may be defined afterwards.
     pub fn seal(&mut self) {
+        self.start_run(0);
         if !self.open.nodes.is_empty() {
             self.numbered.push(std::mem::take(&mut self.open));
         }
         self.runs.sort_unstable_by_key(|run| run.first_number);
+        let pages = 0..=self.first_loose_rank().div_ceil(PAGE);
+        let runs_before =
+            |page| self.runs.partition_point(|run| (run.first_number as usize) < page * PAGE);
+        self.runs_before = pages.map(|page| runs_before(page) as u32).collect();
     }
 
     /// The position of a node, and of its pool unless that is the loose one.
@@ -131,7 +150,16 @@ impl Metadata<'_> {
             return (None, position);
         }
         let number = id.index() as u32;
-        let run = self.runs[self.runs.partition_point(|run| run.first_number <= number) - 1];
+        let run = match self.runs[..] {
+            [only] => only,
+            _ => {
+                let [first, end] =
+                    [0, 1].map(|next| self.runs_before[id.index() / PAGE + next] as usize);
+                self.runs[first
+                    + self.runs[first..end].partition_point(|run| run.first_number <= number)
+                    - 1]
+            }
+        };
         (Some(run.pool as usize), (run.first_node + (number - run.first_number)) as usize)
     }
 
