@@ -19,6 +19,7 @@ mod constants;
 mod data_layout;
 mod finish;
 mod globals;
+mod huge_pages;
 mod incomplete;
 mod known_globals;
 pub mod limits;

@@ -62,6 +62,7 @@ fn read<'a>(source: &'a [u8], options: &Options) -> Result<Module<'a>> {
         }
         parser = read_head(source, options, LaterGlobals::default())?;
     }
+    parser.builder.expect_text(source.len());
     parser.entities_before(source.len() as u32)?;
     if let Some(later) = parser.builder.globals_for_rereading() {
         parser = read_head(source, options, later)?;

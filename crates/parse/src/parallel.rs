@@ -51,6 +51,7 @@ impl Plan {
     }
 
     fn read_chunks<'a>(&self, mut parser: Parser<'a>) -> Option<Parser<'a>> {
+        parser.builder.expect_text(parser.builder.arena.source.len() / self.threads);
         loop {
             let chunk = self.next_chunk.fetch_add(1, Ordering::Relaxed);
             let Some(&[start, end]) = self.cuts.get(chunk..chunk + 2) else {

@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io;
 use std::time::SystemTime;
 
-use memmap2::{Mmap, MmapOptions};
+use memmap2::Mmap;
 
 /// A file's contents, mapped into memory.
 pub struct Mapping<'f> {
@@ -25,7 +25,7 @@ impl<'f> Mapping<'f> {
         let stamp = stamp(file)?;
         // SAFETY: no mapping of a shared file can rule out that the bytes change. The readers index
         // them with bounds checks, and `check_unchanged` discards what was made of changed bytes.
-        let map = unsafe { MmapOptions::new().populate().map(file) }?;
+        let map = unsafe { Mmap::map(file) }?;
         Ok(Self { file, stamp, map })
     }
 
