@@ -66,27 +66,18 @@ const fn rule(kind: usize, position: usize) -> &'static FieldRule {
     if position < rules.len() { &rules[position] } else { NONE }
 }
 
-impl Parser<'_> {
-    /// Reads a `node` from its keyword at `start`, and pushes its entries. Errors about it as a
-    /// whole call it `name`.
-    #[inline(never)]
-    pub(super) fn debug_node(&mut self, start: u32, node: &mut Node, name: Span) -> Result<()> {
-        let text = Printed::at(self.input.source, start);
-        macro_rules! with_unrolled {
-            ($($Kind:ident)*) => {$(
-                if text.and_then(|it| it.skip(concat!("!DI", stringify!($Kind), "("))).is_some() {
-                    return self.fields::<{ NodeKind::$Kind as usize }>(start, node, name);
-                }
-            )*};
-        }
-        // With locations, these kinds are nearly all the nodes that compilers write.
-        with_unrolled!(Subprogram LocalVariable DerivedType SubroutineType LexicalBlock CompositeType TemplateTypeParameter);
-        self.input.skip_to(start);
-        self.other_debug_node(node, name)
-    }
+/// A field's name and then `: `, and the length of that.
+const fn label(field: Field) -> ([u8; 40], usize) {
+    let (mut label, name) = ([b' '; _], field.name().as_bytes());
+    label.split_at_mut(name.len()).0.copy_from_slice(name);
+    label[name.len()] = b':';
+    (label, name.len() + 2)
+}
 
+impl Parser<'_> {
+    /// Reads the rest of a `node` that errors about it as a whole call `name`, and pushes its entries.
     #[inline(never)]
-    fn other_debug_node(&mut self, node: &mut Node, name: Span) -> Result<()> {
+    pub(super) fn debug_node(&mut self, node: &mut Node, name: Span) -> Result<()> {
         let (start, text) = (self.offset(), &self.input.rest()[1..]);
         let len = search::word_run(text);
         node.kind = (len > 0).then(|| KINDS.get(text, len)).flatten().unwrap_or(NodeKind::Unknown);
@@ -111,15 +102,10 @@ impl Parser<'_> {
         self.close_node(node, tally, base, [keyword, name])
     }
 
-    /// `!DIThing(name: value, ...)`, whose keyword and parenthesis are known to be at `start`. It is of
-    /// the kind with this number.
-    #[inline(never)]
-    fn fields<const KIND: usize>(&mut self, start: u32, node: &mut Node, name: Span) -> Result<()> {
-        self.fields_inlined::<KIND>(start, node, name)
-    }
-
+    /// The same for a node of the kind with this number, whose keyword and parenthesis are known to
+    /// be at `start`.
     #[inline(always)]
-    pub(super) fn fields_inlined<const KIND: usize>(
+    pub(super) fn unrolled_fields<const KIND: usize>(
         &mut self,
         start: u32,
         node: &mut Node,
@@ -136,7 +122,6 @@ impl Parser<'_> {
             self.input.skip_to(end);
             tally = self.fields_by_name(NodeKind::ALL[KIND], tally)?;
         }
-        node.kind = NodeKind::ALL[KIND];
         self.close_node(node, tally, base, [keyword, name])
     }
 
@@ -206,8 +191,8 @@ impl Parser<'_> {
         macro_rules! unrolled {
             ($($at:literal)*) => {$(
                 if const { !matches!(rule(KIND, $at).since, Later) } {
-                    let (rule, name) = const { (rule(KIND, $at), rule(KIND, $at).field.name()) };
-                    if let Some(value) = next.skip_both(name, ": ") {
+                    let (rule, (label, len)) = const { (rule(KIND, $at), &label(rule(KIND, $at).field)) };
+                    if let Some(value) = next.skip(&label[..*len]) {
                         if const { !matches!(self::rule(KIND, $at).since, Version::OLDEST) } {
                             self.field_introduced(rule.since, Span::new(next.offset(), value.offset() - 1));
                         }

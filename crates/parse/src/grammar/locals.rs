@@ -62,7 +62,7 @@ impl Parser<'_> {
     /// A type, and a value of that type.
     #[inline(always)]
     pub(super) fn typed_operand(&mut self) -> Result<Operand> {
-        let ty = if self.input.eat_before("ptr", " %") { TypeId::PTR } else { self.ty()? };
+        let ty = if self.input.eat_up_to_sigil("ptr %") { TypeId::PTR } else { self.ty()? };
         self.operand(ty)
     }
 

@@ -12,66 +12,9 @@ use irscore_ir::tables::features;
 use irscore_ir::{NodeKind, Span};
 
 use super::Parser;
-use crate::lex::{Kind, Printed, text};
+use crate::lex::{Kind, text};
 
 impl<'a> Parser<'a> {
-    /// `!0 = distinct !{...}`, and those after it that start before `end` and are printed alike.
-    #[inline(never)]
-    pub(super) fn node_definitions(&mut self, end: u32) -> Result<()> {
-        let first = self.offset();
-        while self.offset() < end {
-            let (start, first_entry) = (self.offset(), self.builder.entries().len());
-            let mut node = Node::new(NodeKind::Tuple);
-            let (number, name);
-            if let Some(text) = self.input.printed()
-                && let Some((digits, rest)) = text.skip("!").and_then(Printed::digits)
-                && let Some(text) = rest.skip(" = ")
-            {
-                (number, name) = (digits, Span::new(start, rest.offset()));
-                let distinct = text.skip("distinct ");
-                node.distinct = distinct.is_some();
-                self.printed_node(distinct.unwrap_or(text), &mut node, name)?;
-            } else if start == first {
-                (number, name) = (self.rare_node_number()?, self.since(start));
-                self.expect("=")?;
-                node.distinct = self.eat("distinct");
-                self.node_contents(&mut node, name)?;
-            } else {
-                break;
-            }
-            node.span = self.since(start);
-            let is_new = self.builder.define_node(number, node, first_entry);
-            ensure!(is_new, name, "redefinition of metadata {}", self.builder.quote(name));
-        }
-        Ok(())
-    }
-
-    /// [`Self::node_contents`] from `text` on.
-    #[inline(always)]
-    fn printed_node(&mut self, text: Printed<'_>, node: &mut Node, name: Span) -> Result<()> {
-        // Half of all nodes are locations.
-        if text.skip("!DILocation(").is_some() {
-            return self.fields_inlined::<{ NodeKind::Location as usize }>(
-                text.offset(),
-                node,
-                name,
-            );
-        }
-        if text.skip("!DI").is_some() {
-            return self.debug_node(text.offset(), node, name);
-        }
-        if let Some(elements) = text.skip("!{") {
-            let base = self.builder.entries().len();
-            if self.plain_elements(elements.offset()).is_some() {
-                return Ok(());
-            }
-            self.builder.entries().truncate(base);
-        }
-        self.input.skip_to(text.offset());
-        node.distinct = node.distinct || self.eat("distinct");
-        self.node_contents(node, name)
-    }
-
     /// `!0`, where the two may stand apart.
     #[inline(always)]
     fn node_number(&mut self) -> Result<u32> {
@@ -83,7 +26,7 @@ impl<'a> Parser<'a> {
     }
 
     #[cold]
-    fn rare_node_number(&mut self) -> Result<u32> {
+    pub(super) fn rare_node_number(&mut self) -> Result<u32> {
         if self.at("!")
             && let Some(number) = self.sigil_number()?
         {
@@ -111,10 +54,9 @@ impl<'a> Parser<'a> {
     }
 
     /// `!{...}` or `!DIThing(...)`, which errors call `name`. Pushes its entries.
-    #[inline(always)]
-    fn node_contents(&mut self, node: &mut Node, name: Span) -> Result<()> {
+    pub(super) fn node_contents(&mut self, node: &mut Node, name: Span) -> Result<()> {
         if self.at_metadata_name() {
-            return self.debug_node(self.offset(), node, name);
+            return self.debug_node(node, name);
         }
         if self.eat("!") { self.tuple_elements() } else { self.expected("a metadata node") }
     }
@@ -125,26 +67,6 @@ impl<'a> Parser<'a> {
         self.list("}", |parser| {
             parser.metadata_or_null(Field::Element).map(|it| parser.builder.entries().push(it))
         })
-    }
-
-    /// Takes `!1, null, !2}` from `start`, as most tuples end, and pushes the elements. It may have
-    /// pushed some if it fails.
-    #[inline(never)]
-    fn plain_elements(&mut self, mut start: u32) -> Option<()> {
-        loop {
-            let text = Printed::at(self.input.source, start)?;
-            let (value, rest) = match text.skip("!") {
-                Some(number) => number
-                    .digits()
-                    .map(|(it, rest)| (NodeValue::Node(self.builder.use_node(it)), rest))?,
-                None => (NodeValue::Null, text.skip("null")?),
-            };
-            self.push_field(Field::Element, value);
-            match rest.skip(", ") {
-                Some(next) => start = next.offset(),
-                None => return rest.skip("}").map(|end| self.input.catch_up(end, "\n")),
-            }
-        }
     }
 
     /// What a node can hold, as the value of `field`.

@@ -17,6 +17,7 @@ mod instruction;
 mod literal;
 mod locals;
 mod metadata;
+mod node_definition;
 mod phrases;
 mod scope;
 mod syntax;

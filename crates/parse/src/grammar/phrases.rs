@@ -1,10 +1,12 @@
 //! Remembers what stretches of text meant. A module repeats the same few lists of attributes, flags
 //! and operations over and over, and comparing bytes is several times faster than reading words.
 
-use irscore_builder::{Recent, Result};
+use std::num::NonZero;
+
+use irscore_builder::{Result, home_slot};
 
 use super::Parser;
-use crate::lex::{scan, search};
+use crate::lex::search;
 
 /// The most bytes that a phrase has.
 const LONGEST: usize = 240;
@@ -14,23 +16,28 @@ const LONGEST: usize = 240;
 #[derive(Clone, Copy)]
 pub(super) struct Phrase<'a> {
     text: &'a [u8],
-    key: u128,
+    context: u8,
 }
 
 /// Where a phrase was last read, how many of its bytes that took, and what they meant.
 #[derive(Clone, Copy)]
-pub(super) struct Meaning<V> {
+struct Meaning<V> {
     start: u32,
-    taken: u8,
+    len: u8,
+    context: u8,
+    taken: NonZero<u8>,
     value: V,
 }
 
-/// The phrases that were read last.
-pub(super) struct Phrases<V>(Recent<Meaning<V>, 512>);
+/// The phrases that were read last. Each has one place, and takes it from the phrase that had it.
+pub(super) struct Phrases<V>(Vec<Option<Meaning<V>>>);
 
-impl<V: Copy> Default for Phrases<V> {
+const PLACES: usize = 512;
+
+impl<V> Default for Phrases<V> {
+    /// The places are made on first use, since a small module pays for every page that it touches.
     fn default() -> Self {
-        Self(Recent::default())
+        Self(Vec::new())
     }
 }
 
@@ -47,7 +54,14 @@ impl<'a> Phrase<'a> {
         let ahead = source.get(start as usize..start as usize + LONGEST);
         let text =
             ahead.and_then(|it| it.get(..=search::run_before_any(it, ends))).unwrap_or_default();
-        Self { text, key: scan::digest(text, context) }
+        Self { text, context }
+    }
+
+    #[inline(always)]
+    fn place(self) -> usize {
+        let [first, last] = [self.text.first_chunk(), self.text.last_chunk()]
+            .map(|it| it.copied().map_or(0, u64::from_le_bytes));
+        home_slot(first ^ (self.text.len() << 8 | usize::from(self.context)) as u64, last, PLACES)
     }
 }
 
@@ -55,9 +69,16 @@ impl<V: Copy> Phrases<V> {
     /// What `phrase` meant, and how many of its bytes that took.
     #[inline(always)]
     pub(super) fn recall(&self, source: &[u8], phrase: Phrase<'_>) -> Option<(V, u8)> {
-        let Meaning { start, taken, value } = self.0.get(phrase.key)?;
-        let start = start as usize;
-        (source.get(start..start + phrase.text.len())? == phrase.text).then_some((value, taken))
+        let Meaning { start, len, context, taken, value } = (*self.0.get(phrase.place())?)?;
+        let text = source.get(start as usize..start as usize + usize::from(len))?;
+        (context == phrase.context && text == phrase.text).then_some((value, taken.get()))
+    }
+
+    #[inline(never)]
+    fn learn(&mut self, phrase: Phrase<'_>, start: u32, taken: NonZero<u8>, value: V) {
+        let (len, context) = (phrase.text.len() as u8, phrase.context);
+        self.0.resize(PLACES, None);
+        self.0[phrase.place()] = Some(Meaning { start, len, context, taken, value });
     }
 }
 
@@ -72,7 +93,7 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     pub(super) fn remembering<V: Copy>(
         &mut self,
-        phrase @ Phrase { text, key }: Phrase<'a>,
+        phrase @ Phrase { text, .. }: Phrase<'a>,
         phrases: impl Fn(&mut Self) -> &mut Phrases<V>,
         read: impl FnOnce(&mut Self) -> Result<V>,
     ) -> Result<V> {
@@ -89,8 +110,10 @@ impl<'a> Parser<'a> {
         let taken = self.since(start).range().len();
         // What follows the phrase must have had no say.
         let is_closed = taken == text.len() && text.ends_with(b")");
-        if taken > 0 && (is_closed || ((self.offset() - start) as usize) < text.len()) {
-            phrases(self).0.set(key, Meaning { start, taken: taken as u8, value });
+        if (is_closed || ((self.offset() - start) as usize) < text.len())
+            && let Some(taken) = NonZero::new(taken as u8)
+        {
+            phrases(self).learn(phrase, start, taken, value);
         }
         Ok(value)
     }

@@ -37,7 +37,7 @@ impl<'a> Parser<'a> {
     /// The type of a result.
     #[inline(always)]
     pub(super) fn type_or_void(&mut self) -> Result<TypeId> {
-        if self.input.eat_before("void", " @") {
+        if self.input.eat_up_to_sigil("void @") {
             Ok(TypeId::VOID)
         } else {
             self.other_type_or_void()

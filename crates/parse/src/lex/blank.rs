@@ -42,24 +42,22 @@ pub(super) fn is(byte: u8, classes: u8) -> bool {
 #[inline(always)]
 pub(super) fn short_blank(source: &[u8], at: u32) -> Option<(u32, u8)> {
     let text = Printed::at(source, at)?;
-    let then_token = |blank: &str| {
-        let next = text.skip(blank)?.peek();
-        (!is(next, BLANK)).then_some((blank.len() as u32, next))
-    };
+    macro_rules! expect {
+        ($($blank:literal),*) => {{$(
+            if let Some(next) = text.token_after($blank) {
+                return Some(($blank.len() as u32, next));
+            }
+        )*}};
+    }
     // These are the blanks that LLVM prints, the commonest first.
-    let printed = match text.peek() {
-        b'\n' => then_token("\n  ")
-            .or_else(|| then_token("\n    "))
-            .or_else(|| then_token("\n\n"))
-            .or_else(|| then_token("\n")),
-        b' ' => then_token(" "),
-        _ => then_token(""),
-    };
-    printed.or_else(|| {
-        let step = text.bytes();
-        let len = search::short_blank_run(step);
-        step.get(len).filter(|&&next| !is(next, BLANK)).map(|&next| (len as u32, next))
-    })
+    match text.peek() {
+        b'\n' => expect!("\n  ", "\n    ", "\n\n", "\n"),
+        b' ' => expect!(" "),
+        _ => expect!(""),
+    }
+    let step = text.bytes();
+    let len = search::short_blank_run(step);
+    step.get(len).filter(|&&next| !is(next, BLANK)).map(|&next| (len as u32, next))
 }
 
 /// Where the line ends, if only a few spaces and a comment lie between `at` and there.

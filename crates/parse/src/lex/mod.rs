@@ -4,7 +4,7 @@ mod blank;
 mod cursor;
 mod likeliest;
 mod printed;
-pub(crate) mod scan;
+mod scan;
 pub(crate) mod search;
 mod table;
 pub(crate) mod text;

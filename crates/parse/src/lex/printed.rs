@@ -4,7 +4,7 @@
 //! knows how its next few tokens are printed takes them from here at the price of one, and then has
 //! the cursor catch up. If anything differs it has taken nothing, and reads token by token.
 
-use super::blank::{LABEL, WORD, is};
+use super::blank::{BLANK, LABEL, WORD, is};
 use super::likeliest::Likeliest;
 use super::{scan, search, text};
 
@@ -56,27 +56,25 @@ impl<'a> Printed<'a> {
         Self { taken: self.taken + len, ..self }
     }
 
-    /// What follows `text`, if that is next.
-    #[inline(always)]
-    pub(crate) fn skip(self, text: &str) -> Option<Self> {
-        self.skip_both(text, "")
+    /// What follows `text`, if that is next. Each eight bytes of a constant take one comparison.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn skip(mut self, text: impl AsRef<[u8]>) -> Option<Self> {
+        let (words, rest) = text.as_ref().as_chunks::<8>();
+        for word in words {
+            self = (self.bytes() == word).then_some(self.after(word.len()))?;
+        }
+        let mut last = [0; 8];
+        last[..rest.len()].copy_from_slice(rest);
+        let difference = u64::from_le_bytes(*self.bytes()) ^ u64::from_le_bytes(last);
+        (difference.unbounded_shl(64 - 8 * rest.len() as u32) == 0)
+            .then_some(self.after(rest.len()))
     }
 
-    /// The same for a text that comes in two pieces. They are constants, and so each eight of their
-    /// bytes take one comparison.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn skip_both(self, first: &str, second: &str) -> Option<Self> {
-        let (mut wanted, len) = ([0; 32], first.len() + second.len());
-        wanted[..first.len()].copy_from_slice(first.as_bytes());
-        wanted[first.len()..len].copy_from_slice(second.as_bytes());
-        for (at, &word) in wanted.as_chunks().0.iter().take(len.div_ceil(8)).enumerate() {
-            let difference =
-                u64::from_le_bytes(*self.after(8 * at).bytes()) ^ u64::from_le_bytes(word);
-            if difference << (8 * (8 * at + 8).saturating_sub(len)) != 0 {
-                return None;
-            }
-        }
-        Some(self.after(len))
+    /// The byte after `blank`, if that is next and a token follows it.
+    #[inline(always)]
+    pub(super) fn token_after(self, blank: &str) -> Option<u8> {
+        let next = self.skip(blank)?.peek();
+        (!is(next, BLANK)).then_some(next)
     }
 
     /// The value of up to seven digits, and what follows them.

@@ -76,16 +76,6 @@ pub(crate) fn small_number(word: u32) -> Option<(u32, usize)> {
     Some((pairs.wrapping_mul(100 << 16 | 1) >> 16, bit as usize / 8))
 }
 
-/// A number that mostly differs between texts. It holds `salt`, the length of a text of under 256
-/// bytes, and the text's first and last bytes.
-#[inline(always)]
-pub(crate) fn digest(text: &[u8], salt: u8) -> u128 {
-    let [first, last] =
-        [text.first_chunk(), text.last_chunk()].map(|it| it.copied().map_or(0, u64::from_le_bytes));
-    u128::from(first & !0xFFFF | (text.len() as u64) << 8 | u64::from(salt)) << u64::BITS
-        | u128::from(last)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

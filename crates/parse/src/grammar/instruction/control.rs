@@ -19,7 +19,7 @@ impl Parser<'_> {
     /// `label %name`.
     #[inline(always)]
     fn destination(&mut self) -> Result<Operand> {
-        if !self.input.eat_before("label", " %") {
+        if !self.input.eat_up_to_sigil("label %") {
             self.expect("label")?;
         }
         self.block_operand()
@@ -28,7 +28,7 @@ impl Parser<'_> {
     /// The same after a comma.
     #[inline(always)]
     fn next_destination(&mut self) -> Result<Operand> {
-        if self.input.eat_before(", label", " %") {
+        if self.input.eat_up_to_sigil(", label %") {
             return self.block_operand();
         }
         self.expect(",")?;

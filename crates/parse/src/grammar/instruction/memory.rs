@@ -83,11 +83,13 @@ impl Parser<'_> {
     /// A comma, and an operand that is nearly always a `ptr`.
     #[inline(always)]
     fn next_pointer(&mut self) -> Result<Operand> {
-        if self.input.eat_before(", ptr", " %") {
-            return self.operand(TypeId::PTR);
+        let mut ty = TypeId::PTR;
+        if !self.input.eat_up_to_sigil(", ptr %") {
+            cold_path();
+            self.expect(",")?;
+            ty = self.ty()?;
         }
-        cold_path();
-        self.next_operand()
+        self.operand(ty)
     }
 
     #[inline(always)]

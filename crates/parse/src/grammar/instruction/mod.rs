@@ -5,6 +5,8 @@ mod compute;
 mod control;
 mod memory;
 
+use std::hint::cold_path;
+
 use irscore_builder::{Head, Operand, Result, flag_since};
 use irscore_ir::Version::*;
 use irscore_ir::raw::{Marker, Markers, Slot, TypeId};
@@ -93,11 +95,7 @@ impl Parser<'_> {
                 return Ok(Some((name, Span::new(start, rest.offset()))));
             }
         }
-        self.any_result_name()
-    }
-
-    #[inline(never)]
-    fn any_result_name(&mut self) -> Result<DefinedName> {
+        cold_path();
         let name = self.defined_local()?;
         self.expect("=").map(|()| name)
     }

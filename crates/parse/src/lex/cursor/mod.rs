@@ -111,9 +111,9 @@ impl<'a> Cursor<'a> {
     /// Takes the tokens before `rest`, which mostly starts with just this `blank`.
     #[inline(always)]
     pub(crate) fn catch_up(&mut self, rest: Printed<'_>, blank: &str) {
-        match rest.skip(blank).map(Printed::peek) {
-            Some(next) if !is(next, BLANK) => self.land_at(rest.offset(), blank.len() as u32, next),
-            _ => {
+        match rest.token_after(blank) {
+            Some(next) => self.land_at(rest.offset(), blank.len() as u32, next),
+            None => {
                 cold_path();
                 self.skip_to(rest.offset());
             }
@@ -252,20 +252,21 @@ impl<'a> Cursor<'a> {
     /// Takes several tokens in one step if they are next, spaced just so, and before a space.
     #[inline(always)]
     pub(crate) fn eat_phrase(&mut self, phrase: &str) -> bool {
-        let Some(rest) = self.printed().and_then(|it| it.skip(phrase)) else { return false };
+        let Some(text) = self.printed() else { return false };
+        let Some(rest) = text.skip(phrase) else { return false };
         if rest.peek() == b' ' {
             self.catch_up(rest, " ");
         }
         rest.peek() == b' '
     }
 
-    /// The same if `space_and_sigil` follows them, as in the commonest operands.
+    /// The same for a `phrase` that ends with a space and a sigil, which it leaves.
     #[inline(always)]
-    pub(crate) fn eat_before(&mut self, phrase: &str, space_and_sigil: &str) -> bool {
-        let is_next =
-            self.printed().is_some_and(|it| it.skip_both(phrase, space_and_sigil).is_some());
+    pub(crate) fn eat_up_to_sigil(&mut self, phrase: &str) -> bool {
+        let Some(text) = self.printed() else { return false };
+        let is_next = text.skip(phrase).is_some();
         if is_next {
-            self.land(phrase.len(), 1, space_and_sigil.as_bytes()[1]);
+            self.land(phrase.len() - 2, 1, phrase.as_bytes()[phrase.len() - 1]);
         }
         is_next
     }
