@@ -4,7 +4,7 @@
 //! The first has a shorter run, since it builds the module's metadata before it.
 
 use irscore_bitstream::Block;
-use irscore_builder::{Builder, Code, Options, Result};
+use irscore_builder::{Builder, Code, Options, Result, Share};
 use irscore_ir::raw::{TypeId, map_on_threads};
 
 use crate::reader::Reader;
@@ -25,7 +25,7 @@ struct Unread<'a> {
 }
 
 /// A helper, and the bodies that it has read.
-type Share<'a> = (Reader<'a>, Vec<Code>);
+type Done<'a> = (Reader<'a>, Vec<Code>);
 
 impl<'a> Reader<'a> {
     /// Reads `blocks` as the bodies of the functions at these positions.
@@ -67,7 +67,7 @@ impl<'a> Reader<'a> {
     /// Gives the number of bodies that were read. If a helper meets an error, or anything that
     /// depends on other bodies, those are only the first run.
     fn read_on_threads(&mut self, runs: &[&[Unread<'a>]]) -> Result<usize> {
-        let (mut own, mut shares) = (Ok(0), None);
+        let (mut own, mut done) = (Ok(0), None);
         let (mut helper, metadata) = (Some(self.helper(self.builder.fork())), self.unread_metadata);
         let jobs: [&mut (dyn FnMut() + Send); _] = [
             &mut || {
@@ -76,29 +76,33 @@ impl<'a> Reader<'a> {
                     runs[0].iter().try_for_each(|body| self.define(body)).map(|()| first_node)
                 })
             },
-            &mut || shares = helper.take().and_then(|it| it.help(metadata, &runs[1..]).ok()),
+            &mut || done = helper.take().and_then(|it| it.help(metadata, &runs[1..]).ok()),
         ];
         map_on_threads(jobs.into_iter(), 2, |job| job());
-        let (first_node, Some(shares)) = (own?, shares) else { return Ok(runs[0].len()) };
+        let (first_node, Some(done)) = (own?, done) else { return Ok(runs[0].len()) };
 
-        let helpers = || shares.iter().map(|(helper, _)| helper);
+        let helpers = || done.iter().map(|(helper, _)| helper);
         let spent: usize = helpers().map(|it| it.full_allowance() - it.allowance).sum();
         let nodes: u64 = helpers().map(|it| u64::from(it.tables.metadata.node_count)).sum();
         if spent > self.allowance || !self.tables.metadata.has_room_for(nodes) {
             return Ok(runs[0].len());
         }
         self.allowance -= spent;
-        for ((helper, mut codes), run) in shares.into_iter().zip(&runs[1..]) {
-            let count = &mut self.tables.metadata.node_count;
-            self.builder.adopt_codes(helper.builder, &mut codes, first_node..*count, runs.len());
-            self.access_tags.absorb(helper.access_tags, first_node, *count - first_node);
-            *count += helper.tables.metadata.node_count - first_node;
+        let (helpers, mut codes): (Vec<_>, Vec<_>) = done.into_iter().unzip();
+        let adopt = |(helper, codes): (Self, _)| {
+            let taken = first_node..self.tables.metadata.node_count;
+            self.access_tags.absorb(helper.access_tags, first_node, taken.len() as u32);
+            self.tables.metadata.node_count += helper.tables.metadata.node_count - first_node;
             self.float_atomics.extend(helper.float_atomics);
             self.must_tail_calls.extend(helper.must_tail_calls);
             self.has_orphans |= helper.has_orphans;
-            for (body, code) in run.iter().zip(codes) {
-                self.builder.define_code(body.function, code);
-            }
+            Share { fork: helper.builder, codes, taken }
+        };
+        let shares =
+            helpers.into_iter().zip(codes.iter_mut().map(Vec::as_mut_slice)).map(adopt).collect();
+        self.builder.adopt(shares).expect("only globals and numbers of text can clash");
+        for (body, code) in runs[1..].iter().copied().flatten().zip(codes.into_iter().flatten()) {
+            self.builder.define_code(body.function, code);
         }
         Ok(runs.iter().map(|run| run.len()).sum())
     }
@@ -112,7 +116,7 @@ impl<'a> Reader<'a> {
         mut self,
         metadata: Option<Block<'a>>,
         runs: &[&[Unread<'a>]],
-    ) -> Result<Vec<Share<'a>>> {
+    ) -> Result<Vec<Done<'a>>> {
         metadata.map_or(Ok(()), |block| self.outline(block))?;
         self.end_head()?;
         self.allowance = self.full_allowance();
@@ -123,8 +127,7 @@ impl<'a> Reader<'a> {
             let codes = run.iter().map(|it| helper.body(it.function, it.ty, it.block));
             codes.collect::<Result<_>>().map(|codes| (helper, codes))
         };
-        let shares = map_on_threads(helpers.into_iter().zip(runs), runs.len(), read);
-        shares.into_iter().collect()
+        map_on_threads(helpers.into_iter().zip(runs), runs.len(), read).into_iter().collect()
     }
 }
 

@@ -38,6 +38,7 @@ pub use constants::Expression;
 pub use data_layout::read_layout;
 pub use failure::{Failure, Result};
 pub use known_globals::LaterGlobals;
+pub use merge::Share;
 pub use options::Options;
 pub use recent::{Recent, home_slot};
 pub use typing::flag_since;

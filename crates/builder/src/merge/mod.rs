@@ -3,15 +3,26 @@
 //! Each thread gets a fork of the builder, which knows the same types, constants and names by the
 //! same ids. What it adds is then translated to the ids of the first, and moved there.
 
-mod codes;
 mod translation;
 
-use irscore_ir::raw::{Arena, Definition, map_on_threads};
+use std::ops::Range;
+
+use irscore_ir::raw::{Arena, Definition, Entry, Function, map_on_threads};
 
 pub(crate) use translation::Shared;
 use translation::Translation;
 
-use crate::Builder;
+use crate::{Builder, Code};
+
+/// What one thread has built.
+pub struct Share<'c, 'a> {
+    /// Its builder.
+    pub fork: Builder<'a>,
+    /// The bodies that it read for functions that were already declared.
+    pub codes: &'c mut [Code],
+    /// The numbers of nodes that others have taken too. From their start, its own move to their end.
+    pub taken: Range<u32>,
+}
 
 impl<'a> Builder<'a> {
     /// An empty builder that knows this one's types, constants and names by the same ids.
@@ -25,15 +36,15 @@ impl<'a> Builder<'a> {
         fork
     }
 
-    /// Takes in what `forks` built, in the order of the spans. Gives up if two builders define one
-    /// name, or disagree on its type.
+    /// A copy of this fork's tables, whose work the first builder can adopt in the same way.
+    pub fn fork_again(&self) -> Self {
+        Self { shared: self.shared, ..self.fork() }
+    }
+
+    /// Takes in what `forks` built, in the order of the spans, unless [`Self::adopt`] gives up.
     pub fn merge(&mut self, forks: Vec<Self>) -> Option<()> {
-        self.arena.helper_threads = forks.len();
-        for mut fork in forks {
-            let map = Translation::new(self, &fork)?;
-            translate_in_bulk(&mut fork.arena, &map, 1 + self.arena.helper_threads);
-            self.absorb(fork, &map)?;
-        }
+        let shares = forks.into_iter().map(|fork| Share { fork, codes: &mut [], taken: 0..0 });
+        self.adopt(shares.collect())?;
         self.arena.functions.sort_by_cached_key(|it| it.global.span);
         self.arena.data.sort_by_key(|global| global.span);
         self.arena.directives.sort_by_key(|directive| directive.span());
@@ -41,6 +52,21 @@ impl<'a> Builder<'a> {
         self.arena.index_definitions();
         self.is_out_of_order = false;
         Some(())
+    }
+
+    /// Gives what each fork built this builder's ids, and takes over all but the codes. Gives up if
+    /// two builders define one name, or disagree on its type.
+    pub fn adopt(&mut self, mut shares: Vec<Share<'_, 'a>>) -> Option<()> {
+        self.arena.helper_threads = shares.len();
+        let (mut maps, mut loose_nodes) = (Vec::new(), self.arena.metadata.loose.nodes.len());
+        for Share { fork, taken, .. } in &mut shares {
+            maps.push(Translation::new(self, fork, loose_nodes, taken.clone())?);
+            loose_nodes += fork.arena.metadata.loose.nodes.len();
+            fork.arena.metadata.renumber(taken.len() as u32);
+            fork.arena.metadata.seal();
+        }
+        translate_in_bulk(&mut shares, &maps);
+        shares.into_iter().zip(&maps).try_for_each(|(share, map)| self.absorb(share.fork, map))
     }
 
     /// Translates the rest of a fork, and moves it all.
@@ -83,17 +109,28 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// Translates the functions and the entries of nodes, which are nearly all that a fork holds.
-fn translate_in_bulk(fork: &mut Arena<'_>, map: &Translation, threads: usize) {
-    const FUNCTIONS_PER_PARCEL: usize = 128;
+/// Translates the code and the entries of nodes, which are nearly all that the forks hold.
+fn translate_in_bulk(shares: &mut [Share<'_, '_>], maps: &[Translation]) {
+    const FUNCTIONS_PER_PARCEL: usize = 64;
     const ENTRIES_PER_PARCEL: usize = 64 << 10;
-    fork.metadata.seal();
-    let pools = fork.metadata.numbered.iter_mut().chain([&mut fork.metadata.loose]);
-    let entries = pools.flat_map(|pool| pool.entries.chunks_mut(ENTRIES_PER_PARCEL));
-    let functions = fork.functions.chunks_mut(FUNCTIONS_PER_PARCEL).map(|it| (it, &mut [][..]));
-    let parcels: Vec<_> = functions.chain(entries.map(|it| (&mut [][..], it))).collect();
-    map_on_threads(parcels.into_iter(), threads, |(functions, entries)| {
-        functions.iter_mut().for_each(|it| map.function(it));
-        entries.iter_mut().for_each(|it| *it = map.entry(*it));
+    enum Parcel<'p> {
+        Functions(&'p mut [Function]),
+        Codes(&'p mut [Code]),
+        Entries(&'p mut [Entry]),
+    }
+    let mut parcels = Vec::new();
+    for (Share { fork, codes, .. }, map) in shares.iter_mut().zip(maps) {
+        let Arena { functions, metadata, .. } = &mut fork.arena;
+        let pools = metadata.numbered.iter_mut().chain([&mut metadata.loose]);
+        let entries = pools.flat_map(|pool| pool.entries.chunks_mut(ENTRIES_PER_PARCEL));
+        let all = (functions.chunks_mut(FUNCTIONS_PER_PARCEL).map(Parcel::Functions))
+            .chain(codes.chunks_mut(FUNCTIONS_PER_PARCEL).map(Parcel::Codes))
+            .chain(entries.map(Parcel::Entries));
+        parcels.extend(all.map(|parcel| (parcel, map)));
+    }
+    map_on_threads(parcels.into_iter(), 1 + maps.len(), |(parcel, map)| match parcel {
+        Parcel::Functions(functions) => functions.iter_mut().for_each(|it| map.function(it)),
+        Parcel::Codes(codes) => codes.iter_mut().for_each(|it| map.code(it)),
+        Parcel::Entries(entries) => entries.iter_mut().for_each(|it| *it = map.entry(*it)),
     });
 }

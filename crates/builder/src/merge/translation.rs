@@ -9,7 +9,7 @@ use irscore_ir::raw::{
     Symbol, Text, TypeData, TypeId,
 };
 
-use crate::Builder;
+use crate::{Builder, Code};
 
 /// How many ids of each kind existed at the fork, and so mean the same on every thread.
 #[derive(Clone, Copy, Default)]
@@ -60,14 +60,18 @@ pub(super) struct Translation {
     asm: IdMap<InlineAsm>,
     leaves: IdMap<Leaf>,
     first_loose_node: usize,
-    /// The numbers of nodes that the builder has taken too. From their start, those of the fork
-    /// move to their end.
-    pub taken_numbers: Range<u32>,
+    /// See [`Share::taken`](super::Share::taken).
+    taken_numbers: Range<u32>,
 }
 
 impl Translation {
     /// Interns in `builder` whatever `forked` added. Parts come before wholes, so one pass does it.
-    pub(super) fn new<'a>(builder: &mut Builder<'a>, forked: &Builder<'a>) -> Option<Self> {
+    pub(super) fn new<'a>(
+        builder: &mut Builder<'a>,
+        forked: &Builder<'a>,
+        first_loose_node: usize,
+        taken_numbers: Range<u32>,
+    ) -> Option<Self> {
         let shared = forked.shared;
         let fork = &forked.arena.interned;
         let mut map = Self {
@@ -80,8 +84,8 @@ impl Translation {
             details: IdMap::new(Details::FIRST_STORED),
             asm: IdMap::new(0),
             leaves: IdMap::new(0),
-            first_loose_node: builder.arena.metadata.loose.nodes.len(),
-            taken_numbers: 0..0,
+            first_loose_node,
+            taken_numbers,
         };
         let interned = &mut builder.arena.interned;
         let strings = fork.strings.items()[shared.strings..].iter();
@@ -247,7 +251,7 @@ impl Translation {
     }
 
     #[inline]
-    pub(super) fn text(&self, text: Text) -> Text {
+    fn text(&self, text: Text) -> Text {
         if let Text::Stored(id) = text { Text::Stored(self.string(id)) } else { text }
     }
 
@@ -285,7 +289,7 @@ impl Translation {
         self.attachments(&mut global.attachments);
     }
 
-    pub(super) fn attachments(&self, attachments: &mut [Attachment]) {
+    fn attachments(&self, attachments: &mut [Attachment]) {
         for attachment in attachments {
             attachment.kind = self.strings.get(attachment.kind);
             attachment.node = self.node(attachment.node);
@@ -301,8 +305,14 @@ impl Translation {
         self.body(&mut function.body);
     }
 
+    pub(super) fn code(&self, code: &mut Code) {
+        self.body(&mut code.body);
+        self.attachments(&mut code.attachments);
+        code.parameter_names.iter_mut().for_each(|name| *name = self.text(*name));
+    }
+
     /// A body that is built out of order has no rarities.
-    pub(super) fn body(&self, body: &mut Body) {
+    fn body(&self, body: &mut Body) {
         body.instructions.iter_mut().for_each(|it| it.ty = self.types.get(it.ty));
         body.block_names
             .iter_mut()
