@@ -4,6 +4,7 @@
 //! early is defined. Constants here never change, so a module that needs this is read twice.
 
 use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use foldhash::HashMap;
 use irscore_ir::Name;
@@ -17,7 +18,7 @@ use crate::Builder;
 pub struct LaterGlobals<'a> {
     facts: HashMap<Name<'a>, AddressFacts>,
     /// Whether a fold asked after a global of which nothing was known.
-    was_missed: Cell<bool>,
+    was_missed: AtomicBool,
 }
 
 impl LaterGlobals<'_> {
@@ -30,7 +31,7 @@ impl LaterGlobals<'_> {
 impl<'a> Builder<'a> {
     /// What a second reading should know, if that might fold more.
     pub fn globals_for_rereading(&self) -> Option<LaterGlobals<'a>> {
-        if !self.later_globals.was_missed.get() {
+        if !self.later_globals.was_missed.load(Ordering::Relaxed) {
             return None;
         }
         let interned = &self.arena.interned;
@@ -82,7 +83,7 @@ impl Definitions for KnownGlobals<'_, '_> {
             Some(Definition::Function(at)) => &self.functions.get(at as usize)?.global,
             Some(Definition::Data(at)) => self.data.get(at as usize)?,
             None => {
-                self.later.was_missed.set(true);
+                self.later.was_missed.store(true, Ordering::Relaxed);
                 return self.later.facts.get(&interned.names[symbol]).copied();
             }
         };

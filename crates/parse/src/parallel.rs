@@ -8,7 +8,8 @@
 //! If anything at all goes wrong, the caller reads the module again on one thread. So results and
 //! errors cannot depend on the number of threads.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use irscore_ir::raw::map_on_threads;
 
@@ -19,58 +20,68 @@ use crate::grammar::Parser;
 const MIN_BYTES_PER_THREAD: usize = 512 << 10;
 
 pub(crate) struct Plan {
-    /// Chunk `n` runs from `cuts[n]` to `cuts[n + 1]`.
-    cuts: Vec<u32>,
+    /// Where the head ends. From there the text is divided into windows of this size, and the first
+    /// line in each that looks right is a cut.
+    start: usize,
+    window: usize,
     threads: usize,
-    next_chunk: AtomicUsize,
+    next_window: AtomicUsize,
+    has_failed: AtomicBool,
 }
 
 impl Plan {
     /// How to share out the text from `start`, if that is worth doing.
     pub(crate) fn new(source: &[u8], start: u32, options: &Options) -> Option<Self> {
-        let (head, rest) = (start as usize, source.len() - start as usize);
+        let (start, rest) = (start as usize, source.len() - start as usize);
         // Each thread copies what the head defined, so a large head must not be copied often.
-        let worthwhile = (rest / MIN_BYTES_PER_THREAD).min(1 + rest / (2 * head + 1));
-        let (threads, chunk_size) =
-            Some(options.share_out(rest, worthwhile)).filter(|it| it.0 > 1)?;
-        let next_cut = |&cut: &usize| likely_entity(source, cut.saturating_add(chunk_size));
-        let cuts = std::iter::successors(Some(head), next_cut).chain([source.len()]);
-        let cuts: Vec<_> = cuts.map(|cut| cut as u32).collect();
-        let threads = threads.min(cuts.len() - 1);
-        (threads > 1).then_some(Self { cuts, threads, next_chunk: 0.into() })
+        let worthwhile = (rest / MIN_BYTES_PER_THREAD).min(1 + rest / (2 * start + 1));
+        let (threads, chunk_size) = options.share_out(rest, worthwhile);
+        let (window, next_window, has_failed) =
+            (chunk_size.clamp(1, rest + 1), 0.into(), false.into());
+        let threads = threads.min(rest.div_ceil(window));
+        (threads > 1).then_some(Self { start, window, threads, next_window, has_failed })
     }
 
     /// Reads the rest of the module whose head `parser` has read.
     pub(crate) fn read<'a>(&self, parser: Parser<'a>) -> Option<Parser<'a>> {
-        let forks: Vec<_> = (1..self.threads).map(|_| parser.fork()).collect();
-        let parsers: Vec<_> = std::iter::once(parser).chain(forks).collect();
-        let mut parsers =
-            map_on_threads(parsers.into_iter(), self.threads, |it| self.read_chunks(it))
-                .into_iter();
+        // Further threads make their own copies, of one that stays as it is.
+        let (second, spare) = (parser.fork(), (self.threads > 2).then(|| parser.fork()));
+        let mut parsers = vec![Some(parser), Some(second)];
+        parsers.resize_with(self.threads, || None);
+        let read = |parser: Option<Parser<'a>>| {
+            let outcome = self.read_chunks(parser.or_else(|| spare.as_ref().map(Parser::fork))?);
+            self.has_failed.fetch_or(outcome.is_none(), Ordering::Relaxed);
+            outcome
+        };
+        let mut parsers = map_on_threads(parsers.into_iter(), self.threads, read).into_iter();
         parsers.next()??.merge(parsers.collect::<Option<_>>()?)
     }
 
     fn read_chunks<'a>(&self, mut parser: Parser<'a>) -> Option<Parser<'a>> {
-        parser.builder.expect_text(parser.builder.arena.source.len() / self.threads);
-        loop {
-            let chunk = self.next_chunk.fetch_add(1, Ordering::Relaxed);
-            let Some(&[start, end]) = self.cuts.get(chunk..chunk + 2) else {
+        let source = parser.builder.arena.source;
+        parser.builder.expect_text(source.len() / self.threads);
+        while !self.has_failed.load(Ordering::Relaxed) {
+            let first = self.start + self.window * self.next_window.fetch_add(1, Ordering::Relaxed);
+            if first >= source.len() {
                 return Some(parser);
-            };
-            parser.seek(start);
-            if parser.entities_before(end).is_err() || parser.offset() != end {
-                // Leave the other threads nothing to start on.
-                self.next_chunk.store(self.cuts.len(), Ordering::Relaxed);
-                return None;
+            }
+            let after = source.len().min(first + self.window);
+            let start = if first == self.start { Some(first) } else { cut(source, first..after) };
+            if let Some(start) = start {
+                let end = cut(source, after..source.len()).unwrap_or(source.len()) as u32;
+                parser.seek(start as u32);
+                (parser.entities_before(end).is_ok() && parser.offset() == end).then_some(())?;
             }
         }
+        None
     }
 }
 
-/// The first line after `offset` that looks like the start of a definition or a node.
-fn likely_entity(source: &[u8], offset: usize) -> Option<usize> {
-    let line_starts = memchr::memchr_iter(b'\n', source.get(offset..)?).map(|at| offset + at + 1);
-    line_starts.into_iter().find(|&start| {
+/// The first line after a line end in `range` that looks like the start of a definition or a node.
+fn cut(source: &[u8], range: Range<usize>) -> Option<usize> {
+    let mut starts =
+        memchr::memchr_iter(b'\n', &source[range.clone()]).map(|at| range.start + at + 1);
+    starts.find(|&start| {
         let line = &source[start..];
         line.starts_with(b"define ") || matches!(line, [b'!', b'0'..=b'9', ..])
     })
