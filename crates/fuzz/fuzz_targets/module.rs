@@ -14,6 +14,11 @@ libfuzzer_sys::fuzz_target!(|source: &[u8]| {
     let options = Options::new().release(Release::ALL[source.len() / 4 % Release::ALL.len()]);
     let full = options.clone().level(Level::Full);
     let summary = irscore::score(source, &options).map(|report| report.score());
+    // Starting threads is slow, so few inputs do.
+    if source.len() / 4 % 7 == 0 {
+        let shared = irscore::score(source, &options.clone().threads(3).chunk_size(1));
+        assert_eq!(shared.map(|report| report.score()), summary);
+    }
     let Ok(module) = irscore::parse(source, &full) else {
         // The summary of bitcode skips blocks that hold only names, and any damage in them.
         return assert!(summary.is_err() || irscore::is_bitcode(source));
