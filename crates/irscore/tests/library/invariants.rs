@@ -57,7 +57,7 @@ pub fn check_spacing(source: &[u8], options: &Options) {
     };
     // A Markdown fence is one only at the start of a line.
     let has = |mark: &[u8]| source.windows(mark.len()).any(|it| it == mark);
-    if !has(b"/*") && !has(b"```") {
+    if !has(b"/*") && !has(b"```") && !has(b"~~~") {
         assert_eq!(outcome(source), outcome(&broken.collect::<Vec<_>>()));
     }
 }

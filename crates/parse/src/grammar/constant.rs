@@ -94,10 +94,10 @@ impl Parser<'_> {
             let name = parser.name(b'@', "the name of a global")?;
             parser.builder.address_of(name, ty, parser.since(start))
         };
-        // A callee comes before a parenthesis, and is mostly one of the last few.
         if ty != TypeId::PTR {
             return read(self);
         }
+        // Names are long, and most were used a moment ago.
         self.remembering(self.phrase(*b"(,", 0), |parser| &mut parser.known_globals, read)
     }
 

@@ -1,5 +1,5 @@
-//! Remembers what stretches of text meant. A module repeats the same few lists of attributes, flags
-//! and operations over and over, and comparing bytes is several times faster than reading words.
+//! Remembers what stretches of text meant. A module repeats the same few lists of attributes, flags,
+//! operations and callees over and over, and comparing bytes is several times faster than reading them.
 
 use std::num::NonZero;
 

@@ -23,7 +23,8 @@ impl LocalName {
     /// Whether it is `""`, which stands for the next number.
     #[inline(always)]
     pub(crate) fn is_empty(self, source: &[u8]) -> bool {
-        matches!(self, Self::Text(span) if span.end() - span.start() == 2 && source[span.start() as usize] == b'"')
+        let Self::Text(span) = self else { return false };
+        span.end() - span.start() == 2 && source[span.start() as usize] == b'"'
     }
 
     pub(crate) fn resolve(self, source: &[u8]) -> Name<'_> {

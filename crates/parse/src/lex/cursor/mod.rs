@@ -340,6 +340,7 @@ fn has_length(text: &[u8], len: usize) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::lex::search::STEP;
 
     fn texts(source: &str) -> Vec<&str> {
         Cursor::new(source.as_bytes(), 0).tokens().map(|(_, span)| &source[span.range()]).collect()
@@ -371,7 +372,7 @@ mod tests {
     #[test]
     fn a_blank_may_end_anywhere_in_a_step() {
         for blank in [" ", "\n", "\r\n", "\t", "\n  ", " ;c\n"] {
-            for count in 1..2 * crate::lex::search::STEP {
+            for count in 1..2 * STEP {
                 let source = format!("a{0}b{0}", blank.repeat(count));
                 assert_eq!(texts(&source), ["a", "b"], "{source:?}");
             }
