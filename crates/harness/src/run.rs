@@ -179,8 +179,8 @@ impl Runner {
         let mut family = Family::start(exec, folder).map_err(&trouble)?;
         let mut pipes = Pipes::new(family.job.communicate().map_err(&trouble)?);
         let ending = loop {
-            let patience = if pipes.is_open { Duration::ZERO } else { POLL };
-            let status = family.job.wait_timeout(patience).map_err(&trouble)?;
+            let wait = if pipes.is_open { Duration::ZERO } else { POLL };
+            let status = family.job.wait_timeout(wait).map_err(&trouble)?;
             // This comes second, so that the last words of a process that has ended are heard.
             pipes.read().map_err(&trouble)?;
             self.poll()?;
@@ -210,10 +210,10 @@ struct Pipes {
 
 impl Pipes {
     /// The most that one call reads, so that a flood cannot hold up the checks between calls.
-    const GULP: usize = 4 << 20;
+    const MAX_READ: usize = 4 << 20;
 
     fn new(ends: Communicator) -> Self {
-        let ends = ends.limit_time(POLL).limit_size(Self::GULP);
+        let ends = ends.limit_time(POLL).limit_size(Self::MAX_READ);
         Self { ends, is_open: true, stdout: Vec::new(), stderr: Vec::new() }
     }
 
@@ -221,7 +221,7 @@ impl Pipes {
     fn read(&mut self) -> io::Result<()> {
         let before = self.len();
         match self.ends.read_to(&mut self.stdout, &mut self.stderr) {
-            Ok(()) => self.is_open = self.len() - before >= Self::GULP,
+            Ok(()) => self.is_open = self.len() - before >= Self::MAX_READ,
             Err(error) if error.kind() == io::ErrorKind::TimedOut => {}
             Err(error) => return Err(error),
         }

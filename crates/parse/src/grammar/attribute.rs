@@ -62,7 +62,7 @@ impl Parser<'_> {
     #[inline(always)]
     pub(super) fn attribute_list(&mut self, left_out: u32) -> Result<AttributeListId> {
         if let Some((number, rest)) =
-            self.input.printed().and_then(|it| it.skip("#")?.three_digits())
+            self.input.lookahead().and_then(|it| it.skip("#")?.three_digits())
         {
             self.input.skip_to(rest.offset());
             self.push_group(number);

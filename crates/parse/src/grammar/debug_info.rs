@@ -10,7 +10,7 @@ use irscore_ir::tables::features;
 use irscore_ir::{NodeKind, Span, Version};
 
 use super::Parser;
-use crate::lex::{Kind, Printed, WordTable, search};
+use crate::lex::{Kind, Lookahead, WordTable, search};
 
 static KINDS: WordTable<NodeKind, 128> = {
     let mut table = WordTable::new();
@@ -115,7 +115,7 @@ impl Parser<'_> {
         let keyword =
             Span::new(start, start + 1 + const { NodeKind::ALL[KIND].name().len() as u32 });
         let (mut tally, end) = self.fields_in_order::<KIND>(keyword.end() + 1)?;
-        if let Some(rest) = Printed::at(self.input.source, end).and_then(|it| it.skip(")")) {
+        if let Some(rest) = Lookahead::at(self.input.source, end).and_then(|it| it.skip(")")) {
             self.input.catch_up(rest, "\n");
         } else {
             cold_path();
@@ -187,7 +187,7 @@ impl Parser<'_> {
     #[expect(unused_assignments, reason = "no field follows the last")]
     fn fields_in_order<const KIND: usize>(&mut self, mut end: u32) -> Result<(Tally, u32)> {
         let (source, mut tally) = (self.input.source, Tally::default());
-        let Some(mut next) = Printed::at(source, end) else { return Ok((tally, end)) };
+        let Some(mut next) = Lookahead::at(source, end) else { return Ok((tally, end)) };
         macro_rules! unrolled {
             ($($at:literal)*) => {$(
                 if const { !matches!(rule(KIND, $at).since, Later) } {
@@ -202,7 +202,7 @@ impl Parser<'_> {
                             None => (self.field_value_at(rule, value.offset())?, self.since(0).end()),
                         };
                         tally.add($at, is_set);
-                        match Printed::past(source, end, ", ") {
+                        match Lookahead::past(source, end, ", ") {
                             Some(rest) => next = rest,
                             None => return Ok((tally, end)),
                         }

@@ -8,7 +8,7 @@ use irscore_ir::tables::debug_names::{DEBUG_NAMES, DebugName, Family};
 
 use super::Parser;
 use super::phrases::Phrase;
-use crate::lex::{Printed, WordTable, search, text};
+use crate::lex::{Lookahead, WordTable, search, text};
 
 const SUITABLE: &str = "a value that suits the field";
 
@@ -29,7 +29,7 @@ impl<'a> Parser<'a> {
     pub(super) fn plain_field_value(
         &mut self,
         rule: &FieldRule,
-        text: Printed<'_>,
+        text: Lookahead<'_>,
     ) -> Option<(bool, u32)> {
         let (number, end) = match rule.holds {
             Holds::Metadata => {

@@ -8,7 +8,7 @@ use irscore_ir::raw::{PackedSlot, Slot, Text, TypeId};
 use super::Parser;
 use super::combinators::{Mismatch, Wanted};
 use super::scope::{LocalId, LocalName, State};
-use crate::lex::{Cursor, Kind, Printed, search, text};
+use crate::lex::{Cursor, Kind, Lookahead, search, text};
 
 /// LLVM cuts a longer name short, and then refuses it for not being the one that was written.
 const LONGEST_NAME: usize = 1024;
@@ -21,7 +21,7 @@ pub(super) type DefinedName = Option<(LocalName, Span)>;
 pub(super) fn label_at(input: &Cursor<'_>) -> Option<(LocalName, u32)> {
     let named =
         |len| (LocalName::Text(Span::new(input.offset(), input.offset() + len as u32)), len);
-    if let Some(text) = input.printed() {
+    if let Some(text) = input.lookahead() {
         if let Some((number, rest)) = text.three_digits()
             && rest.peek() == b':'
         {
@@ -76,7 +76,7 @@ impl Parser<'_> {
     #[inline(never)]
     fn block_slot(&mut self) -> Result<PackedSlot> {
         if let Some((number, rest)) =
-            self.input.printed().and_then(|it| it.skip("%")?.three_digits())
+            self.input.lookahead().and_then(|it| it.skip("%")?.three_digits())
             && let Some(id) = self.scope.id_of_near_number(number)
             && let Some(slot) =
                 self.scope.mention_block(id, Span::new(self.offset(), rest.offset()))
@@ -175,7 +175,7 @@ impl Parser<'_> {
         &mut self,
         slot: PackedSlot,
         ty: TypeId,
-        rest: Printed<'_>,
+        rest: Lookahead<'_>,
     ) -> Option<PackedSlot> {
         if !self.builder.has_type(slot, ty) {
             return None;

@@ -191,7 +191,7 @@ impl<'a> Parser<'a> {
     /// The same after a comma.
     #[inline(always)]
     pub(super) fn next_attachment(&mut self) -> Result<Attachment> {
-        let printed = self.input.printed().and_then(|text| {
+        let printed = self.input.lookahead().and_then(|text| {
             let (kind, rest) = text.skip(", !")?.word(&self.recent_kinds)?;
             Some((kind, rest.digits()?))
         });
@@ -247,7 +247,7 @@ impl<'a> Parser<'a> {
 
     #[inline(always)]
     fn common_record_opening(&mut self) -> Option<RecordKind> {
-        let text = self.input.printed().filter(|_| self.builder.has(features::DEBUG_RECORDS))?;
+        let text = self.input.lookahead().filter(|_| self.builder.has(features::DEBUG_RECORDS))?;
         let (kind, rest) = match text.skip("#dbg_value(") {
             Some(rest) => (RecordKind::Value, rest),
             None => (RecordKind::Declare, text.skip("#dbg_declare(")?),
@@ -279,7 +279,7 @@ impl<'a> Parser<'a> {
     /// Takes `, !1, !DIExpression(), !2)`, which most records end with.
     #[inline(always)]
     fn plain_record_end(&mut self) -> Option<()> {
-        let (variable, rest) = self.input.printed()?.skip(", !")?.digits()?;
+        let (variable, rest) = self.input.lookahead()?.skip(", !")?.digits()?;
         let (location, rest) = rest.skip(", !DIExpression(), !")?.digits()?;
         self.input.skip_to(rest.skip(")")?.offset());
         let (variable, location) =

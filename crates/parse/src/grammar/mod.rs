@@ -34,7 +34,7 @@ use irscore_ir::raw::{
 };
 use irscore_ir::{Name, Span, Version};
 
-use crate::lex::{Cursor, Likeliest, Printed, search, text};
+use crate::lex::{Cursor, Lookahead, PrefixTable, search, text};
 use combinators::{Mismatch, Syntax, Wanted};
 use finish::Labels;
 use phrases::Phrases;
@@ -53,9 +53,9 @@ pub(crate) struct Parser<'a> {
     depth: u32,
     stacks: Stacks,
     /// Short arrays, structs and vectors.
-    recent_types: Likeliest<TypeId, 8, 64>,
+    recent_types: PrefixTable<TypeId, 8, 64>,
     /// The kinds of attachment, each with the start of its node, as in `dbg !`.
-    recent_kinds: Likeliest<StringId, 5, 64>,
+    recent_kinds: PrefixTable<StringId, 5, 64>,
     /// The attributes of calls in a summary, by their group and their number.
     recent_lists: Recent<AttributeListId, 64>,
     /// The attributes of parameters and of results, and how many they are.
@@ -92,8 +92,8 @@ impl<'a> Parser<'a> {
             scope: Scope::default(),
             depth: 0,
             stacks: Stacks::default(),
-            recent_types: Likeliest::new(TypeId::VOID),
-            recent_kinds: Likeliest::new(StringId::new(0)),
+            recent_types: PrefixTable::new(TypeId::VOID),
+            recent_kinds: PrefixTable::new(StringId::new(0)),
             recent_lists: Recent::default(),
             known_attributes: Phrases::default(),
             known_globals: Phrases::default(),
@@ -245,7 +245,7 @@ impl<'a> Parser<'a> {
 
     #[inline(never)]
     fn digits_after_sigil(&mut self) -> Result<u32> {
-        if let Some((number, rest)) = self.input.after_sigil().and_then(Printed::few_digits) {
+        if let Some((number, rest)) = self.input.after_sigil().and_then(Lookahead::few_digits) {
             self.input.catch_up(rest, "");
             return Ok(number);
         }

@@ -6,7 +6,7 @@ use irscore_ir::tables::debug_fields::Field;
 use irscore_ir::{NodeKind, Span};
 
 use super::Parser;
-use crate::lex::Printed;
+use crate::lex::Lookahead;
 
 /// `!0 = distinct`.
 #[derive(Clone, Copy)]
@@ -64,8 +64,8 @@ impl<'a> Parser<'a> {
     }
 
     #[inline(always)]
-    fn printed_head(&mut self) -> Option<(Head, Printed<'a>)> {
-        let (number, rest) = self.input.printed()?.skip("!")?.digits()?;
+    fn printed_head(&mut self) -> Option<(Head, Lookahead<'a>)> {
+        let (number, rest) = self.input.lookahead()?.skip("!")?.digits()?;
         let (name, text) = (Span::new(self.offset(), rest.offset()), rest.skip(" = ")?);
         let (distinct, first_entry) = (text.skip("distinct "), self.builder.entries().len());
         let head = Head { number, name, distinct: distinct.is_some(), first_entry };
@@ -74,7 +74,7 @@ impl<'a> Parser<'a> {
 
     /// Reads what follows `head`, which is `text`.
     #[inline(always)]
-    fn printed_node(&mut self, head: Head, text: Printed<'_>) -> Result<()> {
+    fn printed_node(&mut self, head: Head, text: Lookahead<'_>) -> Result<()> {
         let start = text.offset();
         // Half of all nodes are locations.
         if text.skip("!DILocation(").is_some() {
@@ -120,8 +120,8 @@ impl<'a> Parser<'a> {
     #[inline(never)]
     fn plain_elements(&mut self, mut start: u32) -> Option<()> {
         loop {
-            let text = Printed::at(self.input.source, start)?;
-            let (value, rest) = match text.skip("!").and_then(Printed::digits) {
+            let text = Lookahead::at(self.input.source, start)?;
+            let (value, rest) = match text.skip("!").and_then(Lookahead::digits) {
                 Some((number, rest)) => (NodeValue::Node(self.builder.use_node(number)), rest),
                 None => (NodeValue::Null, text.skip("null")?),
             };

@@ -1,6 +1,6 @@
 //! What lies between tokens, and the classes of bytes that tell where a token ends.
 
-use super::{Printed, search};
+use super::{Lookahead, search};
 
 /// White space. To LLVM that includes NUL.
 const SPACE: u8 = 1;
@@ -41,7 +41,7 @@ pub(super) fn is(byte: u8, classes: u8) -> bool {
 /// The length of the blank at `at` and the byte after it, if it is short and holds no comment.
 #[inline(always)]
 pub(super) fn short_blank(source: &[u8], at: u32) -> Option<(u32, u8)> {
-    let text = Printed::at(source, at)?;
+    let text = Lookahead::at(source, at)?;
     macro_rules! expect {
         ($($blank:literal),*) => {{$(
             if let Some(next) = text.token_after($blank) {
@@ -63,7 +63,7 @@ pub(super) fn short_blank(source: &[u8], at: u32) -> Option<(u32, u8)> {
 /// Where the line ends, if only a few spaces and a comment lie between `at` and there.
 #[inline(always)]
 pub(super) fn comment_end(source: &[u8], at: u32) -> Option<u32> {
-    let text: &[u8; 64] = Printed::at(source, at)?.bytes();
+    let text: &[u8; 64] = Lookahead::at(source, at)?.bytes();
     let start = at as usize + search::space_run(text);
     let comment = source.get(start..).filter(|it| it.starts_with(b";"))?;
     Some((start + search::line_length(comment)) as u32)

@@ -2,8 +2,8 @@
 
 mod blank;
 mod cursor;
-mod likeliest;
-mod printed;
+mod lookahead;
+mod prefix_table;
 mod scan;
 pub(crate) mod search;
 mod table;
@@ -13,8 +13,8 @@ mod words;
 
 pub(crate) use blank::block_comment_in;
 pub(crate) use cursor::Cursor;
-pub(crate) use likeliest::Likeliest;
-pub(crate) use printed::Printed;
+pub(crate) use lookahead::Lookahead;
+pub(crate) use prefix_table::PrefixTable;
 pub(crate) use table::WordTable;
 pub(crate) use token::Kind;
 pub(crate) use words::{COMMON_TYPES, Word};

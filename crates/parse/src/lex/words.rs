@@ -7,7 +7,7 @@ use irscore_ir::tables::attribute::AttributeKind;
 use irscore_ir::tables::convention::CONVENTIONS;
 use irscore_ir::{Flag, Opcode, Predicate};
 
-use super::{Likeliest, WordTable};
+use super::{PrefixTable, WordTable};
 
 /// What a word means.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,8 +43,8 @@ const TYPES: &[(&str, TypeId)] = &[
 ];
 
 /// The types that values mostly have.
-pub(crate) static COMMON_TYPES: Likeliest<TypeId, 2, 64> = {
-    let (mut table, mut rest) = (Likeliest::new(TypeId::VOID), TYPES);
+pub(crate) static COMMON_TYPES: PrefixTable<TypeId, 2, 64> = {
+    let (mut table, mut rest) = (PrefixTable::new(TypeId::VOID), TYPES);
     while let [commoner @ .., (name, ty)] = rest {
         if ty.index() != TypeId::VOID.index() {
             table.set(name.as_bytes(), *ty);
@@ -55,9 +55,9 @@ pub(crate) static COMMON_TYPES: Likeliest<TypeId, 2, 64> = {
 };
 
 /// The operations that instructions mostly have.
-pub(super) static COMMON_OPCODES: Likeliest<Opcode, 3, 256> = {
+pub(super) static COMMON_OPCODES: PrefixTable<Opcode, 3, 256> = {
     use Opcode::*;
-    let mut table = Likeliest::new(Unreachable);
+    let mut table = PrefixTable::new(Unreachable);
     for_each!(it in Opcode::ALL => table.set(it.name().as_bytes(), *it));
     // These take their places back from rarer words.
     for_each!(it in &[Add, And, AShr, Call, ExtractValue, InsertValue, Mul, Sub] => {

@@ -22,14 +22,14 @@ pub struct Judge {
     pub input: Vec<u8>,
     pub bar: ProgressBar,
     runs: AtomicU64,
-    /// Whether the test has given a shell's "not found" and still worked.
-    is_odd: AtomicBool,
+    /// Whether a shell's "not found" has already led to a check that the test still works.
+    has_rechecked: AtomicBool,
 }
 
 impl Judge {
     pub fn new(runner: Runner, command: Command, goal: Goal, bar: ProgressBar) -> Self {
-        let (assembler, input, runs, is_odd) = Default::default();
-        Self { runner, command, goal, assembler, input, bar, runs, is_odd }
+        let (assembler, input, runs, has_rechecked) = Default::default();
+        Self { runner, command, goal, assembler, input, bar, runs, has_rechecked }
     }
 
     pub fn runs(&self) -> u64 {
@@ -77,7 +77,7 @@ impl Judge {
         let holds = self.goal.is_met_by(candidate, &run);
         // A shell gives these codes while a compiler is being rebuilt.
         let is_missing = matches!(run.ending, Ending::Code(126 | 127));
-        if !holds && is_missing && !self.is_odd.swap(true, Ordering::Relaxed) {
+        if !holds && is_missing && !self.has_rechecked.swap(true, Ordering::Relaxed) {
             self.check_input()?;
         }
         Ok(holds)

@@ -39,7 +39,7 @@ use halt::Halt;
 use judge::Judge;
 use keeper::Keeper;
 use session::Session;
-use start::{Clue, Start, Starter};
+use start::{ReleaseHint, Start, Starter};
 use stats::Stats;
 
 const EXAMPLES: &str = "\
@@ -259,13 +259,13 @@ impl Args {
             *source = command::emit_ir(&self.file, judge)?;
         }
         let tool = judge.command.tool().or_else(|| files.assembler.as_ref()?.tool());
-        let clue = match self.reading.llvm {
-            Some(release) => Clue::Chosen(release),
-            None => Clue::ask(tool.as_ref(), judge)?,
+        let hint = match self.reading.llvm {
+            Some(release) => ReleaseHint::Chosen(release),
+            None => ReleaseHint::ask(tool.as_ref(), judge)?,
         };
         let assembler = assembler.as_ref();
         let start =
-            Starter { args: self, judge, clue, assembler, is_confirmed: false }.start(source)?;
+            Starter { args: self, judge, hint, assembler, is_confirmed: false }.start(source)?;
         let options = irscore::Options::new().threads(self.reading.threads).release(start.llvm);
         Ok((start, Keeper::new(files, options, judge)?))
     }

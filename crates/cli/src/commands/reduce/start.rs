@@ -17,19 +17,19 @@ use crate::diagnostic;
 use crate::work::Reading;
 
 /// By default a run may take this many times as long as the first, and a little more.
-const PATIENCE: u32 = 10;
+const TIMEOUT_FACTOR: u32 = 10;
 const GRACE: Duration = Duration::from_secs(3);
 
 /// What is known of the release that the test's tools belong to.
 #[derive(Clone, Copy)]
-pub enum Clue {
+pub enum ReleaseHint {
     Chosen(Release),
     /// A tool has given this major version.
     Told(u32),
     Unknown,
 }
 
-impl Clue {
+impl ReleaseHint {
     pub fn ask(tool: Option<&Tool>, judge: &Judge) -> Result<Self, Halt> {
         let version = tool.map(|it| it.version(&judge.runner)).transpose()?.flatten();
         Ok(version.map_or(Self::Unknown, |(_, major)| Self::Told(major)))
@@ -68,7 +68,7 @@ pub struct Start {
 pub struct Starter<'s> {
     pub args: &'s Args,
     pub judge: &'s mut Judge,
-    pub clue: Clue,
+    pub hint: ReleaseHint,
     pub assembler: Option<&'s Assembler>,
     /// Whether the file as it stands is known to be interesting.
     pub is_confirmed: bool,
@@ -90,8 +90,8 @@ impl Starter<'_> {
                 other => other,
             });
         };
-        if matches!(self.clue, Clue::Unknown) {
-            self.clue = Clue::ask(assembler.tool().as_ref(), self.judge)?;
+        if matches!(self.hint, ReleaseHint::Unknown) {
+            self.hint = ReleaseHint::ask(assembler.tool().as_ref(), self.judge)?;
         }
         self.judge.assembler = Some(assembler.clone());
         let as_bitcode = self.admit(source, source);
@@ -110,7 +110,7 @@ impl Starter<'_> {
 
     /// Prints `module` for one release after another until it is interesting, as `file` is.
     fn admit(&mut self, file: &[u8], module: &[u8]) -> Result<Start, Halt> {
-        let attempts = self.clue.attempts(module);
+        let attempts = self.hint.attempts(module);
         let (mut tried, mut first_miss, mut refusal) = (Vec::new(), None, None);
         for &(llvm, strict) in &attempts {
             self.judge.runner.poll()?;
@@ -140,7 +140,7 @@ impl Starter<'_> {
             }
             match self.try_text(file, &text) {
                 Ok(run) => {
-                    self.judge.runner.timeout.get_or_insert(run.time * PATIENCE + GRACE);
+                    self.judge.runner.timeout.get_or_insert(run.time * TIMEOUT_FACTOR + GRACE);
                     self.refuse_empty()?;
                     self.judge.input = text;
                     return Ok(Start { llvm, run });

@@ -38,7 +38,7 @@ pub struct WrongCode {
     /// What it does with a file that cannot be compiled.
     refusal: Run,
     /// How the input ends, if it is compiled to crash or to hang. No other such ending counts.
-    mishap: Option<Ending>,
+    abnormal_ending: Option<Ending>,
 }
 
 impl WrongCode {
@@ -55,7 +55,7 @@ impl WrongCode {
             passes_status: probe.ending == PROBE_ENDING,
             usual_lines: lines(&probe.stderr).map(Vec::from).collect(),
             refusal: judge.run_file(b"This is no module.\n")?,
-            mishap: None,
+            abnormal_ending: None,
         };
         let run = judge.run_file(file)?;
         if learned.is_abnormal(&run) {
@@ -63,7 +63,7 @@ impl WrongCode {
             if !is_crash || learned.names_compiler(text, &run) {
                 return Err(Problem::CompilerFails.shown_by(run));
             }
-            learned.mishap = Some(run.ending);
+            learned.abnormal_ending = Some(run.ending);
         }
         if learned.is_shown_by(text, &run) {
             Ok(learned)
@@ -75,7 +75,7 @@ impl WrongCode {
     /// Whether `run` shows that the program `text` was compiled, and wrongly.
     pub fn is_shown_by(&self, text: &[u8], run: &Run) -> bool {
         if self.is_abnormal(run)
-            && (self.mishap != Some(run.ending) || self.names_compiler(text, run))
+            && (self.abnormal_ending != Some(run.ending) || self.names_compiler(text, run))
         {
             return false;
         }

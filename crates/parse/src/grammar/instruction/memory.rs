@@ -126,7 +126,7 @@ impl Parser<'_> {
     /// Takes `, align 8` if only attachments follow it.
     #[inline(always)]
     fn printed_alignment(&mut self) -> Option<Align> {
-        let (bytes, rest) = self.input.printed()?.skip(", align ")?.three_digits()?;
+        let (bytes, rest) = self.input.lookahead()?.skip(", align ")?.three_digits()?;
         let align = Align::from_bytes(bytes.into())?;
         if rest.skip(", !").is_some() {
             self.input.catch_up(rest, "");

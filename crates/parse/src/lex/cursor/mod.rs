@@ -11,7 +11,7 @@ use std::hint::cold_path;
 
 use irscore_ir::Span;
 
-use super::Printed;
+use super::Lookahead;
 use super::blank::{self, BLANK, LABEL, WORD, is};
 use super::token::{Kind, first_token};
 
@@ -98,19 +98,19 @@ impl<'a> Cursor<'a> {
 
     /// The text from the next token on, to take several tokens at once.
     #[inline(always)]
-    pub(crate) fn printed(&self) -> Option<Printed<'a>> {
-        Printed::at(self.source, self.at)
+    pub(crate) fn lookahead(&self) -> Option<Lookahead<'a>> {
+        Lookahead::at(self.source, self.at)
     }
 
     /// The same after the first byte.
     #[inline(always)]
-    pub(crate) fn after_sigil(&self) -> Option<Printed<'a>> {
-        Some(self.printed()?.after(1))
+    pub(crate) fn after_sigil(&self) -> Option<Lookahead<'a>> {
+        Some(self.lookahead()?.after(1))
     }
 
     /// Takes the tokens before `rest`, which mostly starts with just this `blank`.
     #[inline(always)]
-    pub(crate) fn catch_up(&mut self, rest: Printed<'_>, blank: &str) {
+    pub(crate) fn catch_up(&mut self, rest: Lookahead<'_>, blank: &str) {
         match rest.token_after(blank) {
             Some(next) => self.land_at(rest.offset(), blank.len() as u32, next),
             None => {
@@ -252,7 +252,7 @@ impl<'a> Cursor<'a> {
     /// Takes several tokens in one step if they are next, spaced just so, and before a space.
     #[inline(always)]
     pub(crate) fn eat_phrase(&mut self, phrase: &str) -> bool {
-        let Some(text) = self.printed() else { return false };
+        let Some(text) = self.lookahead() else { return false };
         let Some(rest) = text.skip(phrase) else { return false };
         if rest.peek() == b' ' {
             self.catch_up(rest, " ");
@@ -263,7 +263,7 @@ impl<'a> Cursor<'a> {
     /// The same for a `phrase` that ends with a space and a sigil, which it leaves.
     #[inline(always)]
     pub(crate) fn eat_up_to_sigil(&mut self, phrase: &str) -> bool {
-        let Some(text) = self.printed() else { return false };
+        let Some(text) = self.lookahead() else { return false };
         let is_next = text.skip(phrase).is_some();
         if is_next {
             self.land(phrase.len() - 2, 1, phrase.as_bytes()[phrase.len() - 1]);

@@ -34,7 +34,7 @@ impl Cursor<'_> {
     /// Takes a number of up to seven digits that has no sign.
     #[inline(always)]
     pub(crate) fn eat_digits(&mut self) -> Option<u32> {
-        let (number, rest) = self.printed()?.few_digits()?;
+        let (number, rest) = self.lookahead()?.few_digits()?;
         rest.ends_word().then(|| {
             self.catch_up(rest, "");
             number

@@ -6,7 +6,7 @@ use irscore_ir::raw::TypeId;
 use super::Cursor;
 use crate::lex::blank::{BLANK, SUFFIX, is};
 use crate::lex::words::{COMMON_OPCODES, WORDS, Word};
-use crate::lex::{Likeliest, Printed, scan, search, text};
+use crate::lex::{Lookahead, PrefixTable, scan, search, text};
 
 impl<'a> Cursor<'a> {
     /// The word that is next, or nothing.
@@ -68,17 +68,17 @@ impl<'a> Cursor<'a> {
 
     /// The opcode that is next and what follows it, if it is common and a space follows.
     #[inline(always)]
-    pub(crate) fn common_opcode(&self) -> Option<(Opcode, Printed<'a>)> {
-        self.printed()?.word(&COMMON_OPCODES).filter(|(_, rest)| rest.peek() == b' ')
+    pub(crate) fn common_opcode(&self) -> Option<(Opcode, Lookahead<'a>)> {
+        self.lookahead()?.word(&COMMON_OPCODES).filter(|(_, rest)| rest.peek() == b' ')
     }
 
     /// Takes one of `types`, if what follows is plainly no part of the type.
     #[inline(always)]
     pub(crate) fn eat_type<const KEY: usize>(
         &mut self,
-        types: &Likeliest<TypeId, KEY, 64>,
+        types: &PrefixTable<TypeId, KEY, 64>,
     ) -> Option<TypeId> {
-        let (ty, after) = self.printed()?.word(types)?;
+        let (ty, after) = self.lookahead()?.word(types)?;
         match *after.bytes() {
             [b' ', next, _] if !is(next, BLANK | SUFFIX) => self.land_at(after.offset(), 1, next),
             // This is `align`, and not `addrspace`.

@@ -1,11 +1,11 @@
-//! Text that is spaced just as LLVM prints it.
+//! The next 64 bytes, for text that is spaced just as LLVM prints it.
 //!
 //! The cursor pays for a check of bounds and a look for blanks at each token. A production that
 //! knows how its next few tokens are printed takes them from here at the price of one, and then has
 //! the cursor catch up. If anything differs it has taken nothing, and reads token by token.
 
 use super::blank::{BLANK, LABEL, WORD, is};
-use super::likeliest::Likeliest;
+use super::prefix_table::PrefixTable;
 use super::{scan, search, text};
 
 /// How far a production can read. It is no use within this many bytes of the end.
@@ -13,13 +13,13 @@ const REACH: usize = 64;
 
 /// A place in the source, a little after one that was checked against its end.
 #[derive(Clone, Copy)]
-pub(crate) struct Printed<'a> {
+pub(crate) struct Lookahead<'a> {
     text: &'a [u8; REACH],
     start: usize,
     taken: usize,
 }
 
-impl<'a> Printed<'a> {
+impl<'a> Lookahead<'a> {
     #[inline(always)]
     pub(crate) fn at(source: &'a [u8], start: u32) -> Option<Self> {
         let start = start as usize;
@@ -135,12 +135,11 @@ impl<'a> Printed<'a> {
         !is(self.peek(), WORD | LABEL)
     }
 
-    /// The value of the word that `words` holds likeliest, if the text starts with it, and what
-    /// follows it.
+    /// The value of one of `words` that the text starts with, and what follows it.
     #[inline(always)]
     pub(crate) fn word<V: Copy, const KEY: usize, const PLACES: usize>(
         self,
-        words: &Likeliest<V, KEY, PLACES>,
+        words: &PrefixTable<V, KEY, PLACES>,
     ) -> Option<(V, Self)> {
         words.get(self.bytes()).map(|(value, len)| (value, self.after(len)))
     }

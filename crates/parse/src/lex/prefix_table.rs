@@ -7,7 +7,7 @@ use super::search::{self, STEP};
 /// For each way to start, one word of up to sixteen bytes.
 ///
 /// `KEY` bytes make the start, and `PLACES` is a power of two.
-pub(crate) struct Likeliest<V, const KEY: usize, const PLACES: usize>([Place<V>; PLACES]);
+pub(crate) struct PrefixTable<V, const KEY: usize, const PLACES: usize>([Place<V>; PLACES]);
 
 #[derive(Clone, Copy)]
 #[repr(align(32))]
@@ -19,7 +19,7 @@ struct Place<V> {
     value: V,
 }
 
-impl<V: Copy, const KEY: usize, const PLACES: usize> Likeliest<V, KEY, PLACES> {
+impl<V: Copy, const KEY: usize, const PLACES: usize> PrefixTable<V, KEY, PLACES> {
     /// An empty table. It never gives `filler`.
     pub(crate) const fn new(filler: V) -> Self {
         Self([Place { bytes: [0; STEP], needed: 1 << STEP, len: 0, value: filler }; PLACES])
@@ -57,7 +57,7 @@ mod tests {
 
     #[test]
     fn the_last_word_with_a_start_takes_its_place() {
-        let mut table = Likeliest::<u8, 3, 64>::new(0);
+        let mut table = PrefixTable::<u8, 3, 64>::new(0);
         assert_eq!(table.get(&[0; STEP]), None);
         table.set(b"callbr", 1);
         table.set(b"call", 2);
