@@ -56,8 +56,7 @@ fn read<'a>(source: &'a [u8], options: &Options) -> Result<Module<'a>> {
     let mut parser = read_head(source, options, LaterGlobals::default())?;
     if let Some(plan) = parallel::Plan::new(source, parser.offset(), options) {
         // Whatever goes wrong, reading again in order finds the error that one thread would.
-        let merged = plan.read(parser).filter(|it| it.builder.globals_for_rereading().is_none());
-        if let Some(Ok(module)) = merged.map(Parser::finish) {
+        if let Some(module) = read_on_threads(&plan, parser) {
             return Ok(module);
         }
         parser = read_head(source, options, LaterGlobals::default())?;
@@ -74,14 +73,21 @@ fn read<'a>(source: &'a [u8], options: &Options) -> Result<Module<'a>> {
     })
 }
 
+#[inline(never)]
+fn read_on_threads<'a>(plan: &parallel::Plan, head: Box<Parser<'a>>) -> Option<Module<'a>> {
+    plan.read(*head).filter(|it| it.builder.globals_for_rereading().is_none())?.finish().ok()
+}
+
+/// A parser is large, and a small module pays for every page of the stack that a copy touches.
+#[inline(never)]
 fn read_head<'a>(
     source: &'a [u8],
     options: &Options,
     later: LaterGlobals<'a>,
-) -> Result<Parser<'a>> {
+) -> Result<Box<Parser<'a>>> {
     let mut builder = Builder::new(source, Form::Text, options);
     builder.know_globals(later);
-    let mut parser = Parser::new(builder, irscore_ir::text_start(source) as u32);
+    let mut parser = Box::new(Parser::new(builder, irscore_ir::text_start(source) as u32));
     parser.head()?;
     Ok(parser)
 }

@@ -98,7 +98,7 @@ mod tests {
             return false;
         };
         let plan = Plan::new(source, parser.offset(), &options).expect("there are several chunks");
-        plan.read(parser).is_some_and(|parser| parser.finish().is_ok())
+        plan.read(*parser).is_some_and(|parser| parser.finish().is_ok())
     }
 
     #[test]
